@@ -1,0 +1,36 @@
+// The cache of fetched and built things, shared by every checkout of the user.
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+
+const userCache =
+  process.platform === "darwin"
+    ? join(homedir(), "Library", "Caches")
+    : process.env.XDG_CACHE_HOME || join(homedir(), ".cache");
+
+export const cacheRoot = resolve(process.env.PHASEWALK_CACHE || join(userCache, "phasewalk"));
+
+export function sha256(data: string | Uint8Array): string {
+  return createHash("sha256").update(data).digest("hex");
+}
+
+/** A short key that changes with the content of any of the files. */
+export function keyOfFiles(files: string[]): string {
+  return sha256(files.map((file) => sha256(readFileSync(file))).join()).slice(0, 12);
+}
+
+/**
+ * Returns the cache's folder `name`, filled by `fill` unless an earlier run finished doing so.
+ * After an interruption, `fill` finds the folder as it was left.
+ */
+export async function cached(name: string, fill: (folder: string) => Promise<void>): Promise<string> {
+  const folder = join(cacheRoot, name);
+  const stamp = join(folder, ".complete");
+  if (!existsSync(stamp)) {
+    mkdirSync(folder, { recursive: true });
+    await fill(folder);
+    writeFileSync(stamp, "");
+  }
+  return folder;
+}

@@ -1,0 +1,27 @@
+// Builds this project's C++, with everything that it needs.
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import { join } from "node:path";
+import { buildLlvm } from "./llvm-build.ts";
+import { checkout, run } from "./shell.ts";
+import { installTools } from "./tools.ts";
+
+export type Preset = "native" | "wasm";
+
+/** Builds CMake targets, and returns the folder that they are in. */
+export async function buildTargets(preset: Preset, targets: string[]): Promise<string> {
+  const tools = await installTools();
+  const llvm = preset === "wasm" ? await buildLlvm(tools) : "";
+  const env = { ...tools.env, PHASEWALK_LLVM_WASM: llvm };
+  const folder = join(checkout, "build", preset);
+
+  // CMake keeps the compiler that it first saw, so other tools need a fresh configuration.
+  const stamp = join(folder, "tools.txt");
+  const toolPaths = [tools.native, tools.toolchainFile, llvm].join("\n");
+  if (!existsSync(stamp) || readFileSync(stamp, "utf8") !== toolPaths) {
+    await run("cmake", ["--preset", preset, "--fresh", "--log-level=WARNING"], { env });
+    writeFileSync(stamp, toolPaths);
+  }
+  await run("ninja", ["-C", folder, "-j", String(availableParallelism()), ...targets], { env });
+  return folder;
+}
