@@ -1,0 +1,32 @@
+// The action table. Its rows are in actions.def.
+#pragma once
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+
+#include <cstdint>
+
+namespace phasewalk {
+
+struct Action {
+  enum Trait : uint8_t {
+    Plain,
+    /// Not in CompilerGym's action space.
+    Extra,
+    /// May change what the program does, so searches take it only when asked.
+    ChangesMeaning,
+  };
+
+  llvm::StringLiteral name;
+  llvm::StringLiteral pipeline;
+  llvm::StringLiteral group;
+  Trait trait;
+  llvm::StringLiteral description;
+};
+
+llvm::ArrayRef<Action> allActions();
+
+/// The action with exactly this name, or null.
+const Action *findAction(llvm::StringRef name);
+
+} // namespace phasewalk

@@ -1,0 +1,42 @@
+// Reading and writing sequences of steps.
+//
+//   "-SROA, instcombine\n gvn<pre>"  reads as  [sroa, instcombine, gvn<pre>]
+//   and is written   "function(sroa),function(instcombine<no-verify-fixpoint>),gvn<pre>"
+#pragma once
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/Error.h"
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace phasewalk {
+
+/// An action's name, or any other LLVM pipeline element as it was written.
+using Step = std::string;
+using Sequence = std::vector<Step>;
+
+/// Reads a sequence as people type it, a pasted `opt` command included, and checks each step.
+llvm::Expected<Sequence> parseSequence(llvm::StringRef text);
+
+/// Reads the actions that a search may take: a sequence, "compilergym" for the 124, or "all".
+llvm::Expected<Sequence> parseActionSet(llvm::StringRef text);
+
+/// The pipeline text that runs the step by itself.
+llvm::StringRef pipelineOf(llvm::StringRef step);
+
+/// An action as CompilerGym spells it, with its dash. Other steps are unchanged.
+std::string flagOf(llvm::StringRef step);
+
+enum class Analyses : uint8_t {
+  /// The short form: a pass may reuse what an earlier one computed, which can change its result.
+  Shared,
+  /// The exact form: each step starts afresh, as it does in an episode.
+  Fresh,
+};
+
+/// Text for `opt -passes=`, which parseSequence reads back as the same steps.
+std::string joinPipeline(llvm::ArrayRef<Step> steps, Analyses analyses);
+
+} // namespace phasewalk

@@ -1,0 +1,137 @@
+#include "core/env/episode.h"
+
+#include "core/observations/observations.h"
+#include "core/rewards/rewards.h"
+#include "core/support/error.h"
+#include "core/support/limits.h"
+
+using namespace llvm;
+
+namespace phasewalk {
+namespace {
+
+std::vector<std::string> namesOr(const std::optional<std::vector<std::string>> &listed,
+                                 const std::optional<std::string> &selected) {
+  if (listed)
+    return *listed;
+  return selected ? std::vector{*selected} : std::vector<std::string>{};
+}
+
+/// The reward since its space was last computed.
+Expected<double> collectReward(const Reward &reward, const Subject &subject, Episode &episode) {
+  TRY_SET(double current, measureCost(*reward.cost, subject));
+  TRY_SET(Subject start, subject.atBaseline(Baseline::O0));
+  TRY_SET(double startCost, measureCost(*reward.cost, start));
+  TRY_SET(Subject baseline, subject.atBaseline(reward.baseline));
+  TRY_SET(double baselineCost, measureCost(*reward.cost, baseline));
+
+  double &previous = episode.previousCosts.try_emplace(reward.name, startCost).first->second;
+  return (std::exchange(previous, current) - current) / reward.denominator(startCost, baselineCost);
+}
+
+} // namespace
+
+void Episode::selectReward(std::optional<std::string> name) {
+  if (name != rewardSpace)
+    reward = 0;
+  rewardSpace = std::move(name);
+}
+
+Environment::Environment(Program &program, const Assets &assets, ArrayRef<Wrapper> wrappers)
+    : program(program), assets(assets), wrappers(wrappers) {}
+
+/// Checks the whole request before any pass runs, and records its steps.
+Expected<Transition> Environment::begin(const Episode &episode, const StepRequest &request) const {
+  for (StringRef name : namesOr(request.observations, episode.observationSpace))
+    TRY(findObservation(name).takeError());
+  for (StringRef name : namesOr(request.rewards, episode.rewardSpace))
+    TRY(findReward(name).takeError());
+  TRY_SET(ActionSpace::Resolved resolved, ActionSpace(wrappers).resolve(request.actions));
+
+  Transition transition;
+  transition.episode = episode;
+  transition.episode.length += resolved.steps.size();
+  if (transition.episode.length > limits::sequenceSteps)
+    return inputError("An episode may have " + Twine(limits::sequenceSteps) + " steps at most.");
+  transition.steps = std::move(resolved.steps);
+  transition.terminal = resolved.terminal;
+  return transition;
+}
+
+void Environment::applyWrappers(Transition &transition) const {
+  bool choseTerminal = std::exchange(transition.terminal, false);
+  for (const Wrapper &wrapper : wrappers) {
+    if (wrapper.kind == Wrapper::TimeLimit && transition.episode.length >= wrapper.limit) {
+      transition.truncated = !transition.done;
+      transition.done = true;
+    } else if (wrapper.kind == Wrapper::CommandlineWithTerminalAction && choseTerminal &&
+               !transition.done) {
+      transition.terminal = transition.done = true;
+    }
+  }
+}
+
+Expected<Transition> Environment::step(const Episode &episode, const StepRequest &request,
+                                       std::optional<ArrayRef<Step>> history) const {
+  if (episode.failed && request.actions.empty())
+    return fail(episode, request);
+  if (episode.failed)
+    return inputError("The episode ended with a failed step. Undo it, or reset.");
+  TRY_SET(Transition transition, begin(episode, request));
+
+  StateCache &states = program.states();
+  State *state = episode.length == 0 ? &states.start() : states.find(episode.state);
+  if (!state && !history)
+    return make_error<Failure>(Failure::NeedsSteps,
+                               "This instance has not seen the episode's state.");
+  if (!state) {
+    TRY_SET(state, states.advance(states.start(), *history));
+  }
+  for (const Step &step : transition.steps) {
+    Hash before = state->fingerprint;
+    TRY_SET(state, states.advance(*state, step));
+    transition.changed |= state->fingerprint != before;
+  }
+  transition.episode.state = state->key;
+
+  Subject subject{program, *state, assets};
+  Sequence allSteps;
+  if (history) {
+    allSteps = history->vec();
+    append_range(allSteps, transition.steps);
+    subject.knownSteps = allSteps;
+  }
+  for (StringRef name : namesOr(request.observations, episode.observationSpace)) {
+    TRY_SET(Datum value, subject.observe(name));
+    transition.observations.push_back(std::move(value));
+  }
+  for (StringRef name : namesOr(request.rewards, episode.rewardSpace)) {
+    TRY_SET(transition.rewards.emplace_back(),
+            collectReward(*cantFail(findReward(name)), subject, transition.episode));
+  }
+  if (!request.rewards && episode.rewardSpace)
+    transition.episode.reward += transition.rewards.front();
+  applyWrappers(transition);
+  return transition;
+}
+
+Expected<Transition> Environment::fail(const Episode &episode, const StepRequest &request) const {
+  TRY_SET(Transition transition, begin(episode, request));
+  for (StringRef name : namesOr(request.observations, episode.observationSpace)) {
+    const Observation &observation = *cantFail(findObservation(name));
+    Datum value = observation.space.zero();
+    if (observation.computeDefault) {
+      TRY_SET(value, observation.computeDefault({program, program.states().start(), assets}));
+    }
+    transition.observations.push_back(std::move(value));
+  }
+  // Taking back all that was earned makes the episode total 0.
+  transition.rewards.assign(namesOr(request.rewards, episode.rewardSpace).size(),
+                            0 - episode.reward);
+  transition.episode.reward = 0;
+  transition.episode.failed = transition.done = true;
+  applyWrappers(transition);
+  return transition;
+}
+
+} // namespace phasewalk

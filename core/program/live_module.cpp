@@ -1,0 +1,108 @@
+#include "core/program/live_module.h"
+
+#include "core/support/error.h"
+
+#include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/Bitcode/BitcodeWriter.h"
+#include "llvm/IR/Intrinsics.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/ValueSymbolTable.h"
+#include "llvm/IR/Verifier.h"
+
+using namespace llvm;
+
+namespace phasewalk {
+
+// LLVM has no accessor for the counter. An explicit instantiation may name a private member, which
+// is the standard's one way in that needs no patch.
+using CounterMember = uint32_t ValueSymbolTable::*;
+static CounterMember counterMember();
+template <CounterMember Member> struct ExposeCounter {
+  friend CounterMember counterMember() { return Member; }
+};
+template struct ExposeCounter<&ValueSymbolTable::LastUnique>;
+
+namespace {
+
+/// A function has no table where local names are discarded.
+std::vector<ValueSymbolTable *> symbolTables(Module &module) {
+  std::vector<ValueSymbolTable *> tables = {&module.getValueSymbolTable()};
+  for (Function &function : module)
+    if (ValueSymbolTable *table = function.getValueSymbolTable())
+      tables.push_back(table);
+  return tables;
+}
+
+} // namespace
+
+LiveModule::LiveModule() : context(std::make_unique<LLVMContext>()) {}
+LiveModule::LiveModule(LiveModule &&) noexcept = default;
+LiveModule::~LiveModule() = default;
+
+LiveModule &LiveModule::operator=(LiveModule &&other) noexcept {
+  // The old module must go before its context does.
+  module = std::move(other.module);
+  context = std::move(other.context);
+  return *this;
+}
+
+Expected<LiveModule> LiveModule::restore(const Snapshot &snapshot, LocalNames names) {
+  LiveModule live;
+  live.context->setDiscardValueNames(names == LocalNames::Discard);
+  TRY_SET(live.module, parseBitcodeFile(MemoryBufferRef(snapshot.bitcode, "-"), *live.context));
+  std::vector<ValueSymbolTable *> tables = symbolTables(*live.module);
+  for (auto [table, counter] : zip(tables, snapshot.nameCounters))
+    table->*counterMember() = counter;
+  return live;
+}
+
+Snapshot LiveModule::save() const {
+  Snapshot snapshot{writeBitcode(*module), {}};
+  for (const ValueSymbolTable *table : symbolTables(*module))
+    snapshot.nameCounters.push_back(table->*counterMember());
+  return snapshot;
+}
+
+void LiveModule::settle() {
+  for (GlobalValue &global : module->global_values())
+    global.removeDeadConstantUsers();
+  // The bitcode reader does this too.
+  for (Function &function : *module)
+    if (Intrinsic::ID intrinsic = function.getIntrinsicID())
+      function.setAttributes(Intrinsic::getAttributes(*context, intrinsic));
+}
+
+std::string writeBitcode(const Module &module) {
+  // Unlike WriteBitcodeToFile, this leaves out the symbol table, which only linkers read.
+  SmallVector<char, 0> bytes;
+  {
+    BitcodeWriter writer(bytes);
+    writer.writeModule(module, /*ShouldPreserveUseListOrder=*/true);
+    writer.writeStrtab();
+  }
+  return {bytes.data(), bytes.size()};
+}
+
+std::string printModule(const Module &module) {
+  std::string text;
+  raw_string_ostream out(text);
+  out.SetBuffered();
+  module.print(out, nullptr);
+  out.flush();
+  return text;
+}
+
+Error verify(const Module &module) {
+  constexpr size_t longestMessage = 600;
+  std::string problems;
+  raw_string_ostream out(problems);
+  if (!verifyModule(module, &out))
+    return Error::success();
+  return stepError("invalid IR: " + StringRef(problems).take_front(longestMessage).trim());
+}
+
+uint32_t globalNameCounter(const Module &module) {
+  return module.getValueSymbolTable().*counterMember();
+}
+
+} // namespace phasewalk

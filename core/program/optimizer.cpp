@@ -1,0 +1,59 @@
+#include "core/program/optimizer.h"
+
+#include "core/program/diagnostics.h"
+#include "core/program/targets.h"
+#include "core/support/error.h"
+
+#include "llvm/IR/Module.h"
+#include "llvm/Passes/PassBuilder.h"
+#include "llvm/Target/TargetMachine.h"
+
+using namespace llvm;
+
+namespace phasewalk {
+
+struct Optimizer::Machinery {
+  explicit Machinery(StringRef triple)
+      : target(createTargetMachine(triple)), builder(target.get()) {
+    builder.registerModuleAnalyses(moduleAnalyses);
+    builder.registerCGSCCAnalyses(cgsccAnalyses);
+    builder.registerFunctionAnalyses(functionAnalyses);
+    builder.registerLoopAnalyses(loopAnalyses);
+    builder.crossRegisterProxies(loopAnalyses, functionAnalyses, cgsccAnalyses, moduleAnalyses);
+  }
+
+  void dropAnalyses() {
+    moduleAnalyses.clear();
+    cgsccAnalyses.clear();
+    functionAnalyses.clear();
+    loopAnalyses.clear();
+  }
+
+  std::unique_ptr<TargetMachine> target;
+  PassBuilder builder;
+  // Outer managers refer to inner ones, so they are declared later and destroyed first.
+  LoopAnalysisManager loopAnalyses;
+  FunctionAnalysisManager functionAnalyses;
+  CGSCCAnalysisManager cgsccAnalyses;
+  ModuleAnalysisManager moduleAnalyses;
+};
+
+Optimizer::Optimizer(StringRef triple) : machinery(std::make_unique<Machinery>(triple)) {}
+Optimizer::~Optimizer() = default;
+
+Error Optimizer::run(Module &module, StringRef pipeline) {
+  // A builder of its own, because parsing default<O3> leaves vectorisation on for later pipelines.
+  ModulePassManager passes;
+  TRY(PassBuilder(machinery->target.get()).parsePassPipeline(passes, pipeline));
+  return catchDiagnostics(module.getContext(), [&] {
+    passes.run(module, machinery->moduleAnalyses);
+    machinery->dropAnalyses();
+  });
+}
+
+Error checkPipeline(StringRef pipeline) {
+  ModulePassManager passes;
+  return PassBuilder().parsePassPipeline(passes, pipeline);
+}
+
+} // namespace phasewalk

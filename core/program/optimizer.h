@@ -1,0 +1,33 @@
+// Running LLVM's pipelines as `opt` does.
+#pragma once
+
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
+
+#include <memory>
+
+namespace llvm {
+class Module;
+} // namespace llvm
+
+namespace phasewalk {
+
+/// Runs pipelines on modules of one triple. It is kept between steps because the target's cost
+/// models are slow to set up.
+class Optimizer {
+public:
+  explicit Optimizer(llvm::StringRef triple);
+  ~Optimizer();
+
+  /// Runs `opt -passes=` text, with no analysis carried over from an earlier run.
+  llvm::Error run(llvm::Module &module, llvm::StringRef pipeline);
+
+private:
+  struct Machinery;
+  std::unique_ptr<Machinery> machinery;
+};
+
+/// Fails with LLVM's message if `pipeline` is not valid text for `opt -passes=`.
+llvm::Error checkPipeline(llvm::StringRef pipeline);
+
+} // namespace phasewalk

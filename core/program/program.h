@@ -1,0 +1,42 @@
+// A prepared program that is open in this instance, with what has been learnt about it.
+#pragma once
+
+#include "core/program/state_cache.h"
+
+#include <array>
+
+namespace phasewalk {
+
+enum class Baseline : uint8_t { O0, O3, Oz };
+
+constexpr std::array allBaselines = {Baseline::O0, Baseline::O3, Baseline::Oz};
+llvm::StringRef nameOf(Baseline baseline);
+Sequence stepsOf(Baseline baseline);
+
+class Program {
+public:
+  /// `source` is what the program was compiled from, if anything.
+  static llvm::Expected<Program> open(std::string bitcode, std::string source = {},
+                                      WorkListener listener = {});
+
+  StateCache &states() { return *cache; }
+  const std::string &source() const { return sourceText; }
+  llvm::Expected<State *> baseline(Baseline baseline);
+
+  /// The IR after `steps` with its values' names. Names are dropped elsewhere because they are
+  /// slow, and because their suffixes would tell equal states apart.
+  llvm::Expected<std::string> namedIr(llvm::ArrayRef<Step> steps);
+
+  void trim();
+  size_t memory() const;
+
+private:
+  Program() = default;
+
+  std::string sourceText;
+  WorkListener listener;
+  std::unique_ptr<StateCache> cache;
+  std::unique_ptr<StateCache> namedCache;
+};
+
+} // namespace phasewalk

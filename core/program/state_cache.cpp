@@ -1,0 +1,206 @@
+#include "core/program/state_cache.h"
+
+#include "core/actions/actions.h"
+#include "core/support/error.h"
+
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+
+namespace phasewalk {
+namespace {
+
+/// Saving costs about as much as a step, so a run of steps saves only this often.
+constexpr unsigned effortBetweenSnapshots = 8;
+
+/// A step that is not an action may be a whole pipeline, such as default<O3>.
+unsigned effortOf(const Step &step) { return findAction(step) ? 1 : effortBetweenSnapshots; }
+
+constexpr size_t bytesPerEdge = 64;
+
+} // namespace
+
+Expected<std::unique_ptr<StateCache>> StateCache::open(std::string bitcode, LocalNames names,
+                                                       WorkListener listener, size_t budget) {
+  Snapshot start{std::move(bitcode), {}};
+  TRY_SET(LiveModule module, LiveModule::restore(start, names));
+  return std::unique_ptr<StateCache>(
+      new StateCache(std::move(start), std::move(module), names, std::move(listener), budget));
+}
+
+StateCache::StateCache(Snapshot start, LiveModule module, LocalNames names, WorkListener listener,
+                       size_t budget)
+    : startSnapshot(std::move(start)), names(names), listener(std::move(listener)), budget(budget),
+      optimizer(module->getTargetTriple()), live(std::move(module)) {
+  startAfresh(digestModule(*live));
+  liveState = startState;
+}
+
+void StateCache::startAfresh(const ModuleDigest &digest) {
+  states.clear();
+  validFingerprints = {digest.fingerprint};
+  startState = &states[digest.key];
+  static_cast<ModuleDigest &>(*startState) = digest;
+  liveState = nullptr;
+  evictableBytes = 0;
+  graphBytes = startSnapshot.bitcode.size();
+}
+
+State *StateCache::find(Hash key) {
+  auto found = states.find(key);
+  return found == states.end() ? nullptr : &found->second;
+}
+
+Error StateCache::runStep(const Step &step) {
+  if (listener)
+    listener(step);
+  ++passCount;
+  liveState = nullptr;
+  TRY(optimizer.run(*live, pipelineOf(step)));
+  live.settle();
+  return Error::success();
+}
+
+Error StateCache::makeLive(State &state) {
+  state.lastUsed = ++clock;
+  std::vector<State *> toReplay;
+  State *base = &state;
+  for (; base != liveState && base != startState && !base->snapshot; base = base->parent)
+    toReplay.push_back(base);
+
+  if (base != liveState) {
+    base->lastUsed = ++clock;
+    TRY_SET(live, LiveModule::restore(base->snapshot ? *base->snapshot : startSnapshot, names));
+    liveState = base;
+  }
+  for (State *next : reverse(toReplay)) {
+    TRY(runStep(next->step));
+    liveState = next;
+    // Having been wanted twice, it is likely to be wanted again, as are the last steps to it.
+    if (next == &state || next == state.parent || next->replayEffort >= effortBetweenSnapshots)
+      saveLive();
+  }
+  return Error::success();
+}
+
+void StateCache::saveLive() {
+  if (liveState->snapshot || liveState == startState)
+    return;
+  liveState->snapshot = live.save();
+  charge(*liveState, liveState->snapshot->bitcode.size());
+}
+
+void StateCache::charge(State &state, size_t bytes) {
+  state.evictableBytes += bytes;
+  state.lastUsed = ++clock;
+  evictableBytes += bytes;
+}
+
+Expected<State *> StateCache::advance(State &from, const Step &step) {
+  if (State *known = from.next.lookup(step))
+    return known;
+
+  auto blameStep = [&](Error error) {
+    return stepError(step + " failed: " + toString(std::move(error)));
+  };
+  TRY(makeLive(from));
+  if (Error error = runStep(step))
+    return blameStep(std::move(error));
+  ModuleDigest digest = digestModule(*live);
+  bool isNewCode = !validFingerprints.contains(digest.fingerprint);
+  if (isNewCode) {
+    if (Error error = verify(*live))
+      return blameStep(std::move(error));
+    validFingerprints.insert(digest.fingerprint);
+  }
+  // The digest ignores local names, so where they are kept a state is known by its path.
+  if (names == LocalNames::Keep)
+    digest.key = Hash::of(from.key.hex() + step);
+
+  auto [entry, isNew] = states.try_emplace(digest.key);
+  State &reached = entry->second;
+  liveState = from.next[step] = &reached;
+  graphBytes += bytesPerEdge + step.size();
+  if (isNew) {
+    graphBytes += sizeof(State) + (3 * bytesPerEdge) + (digest.bodies.size() * sizeof(Digest));
+    static_cast<ModuleDigest &>(reached) = std::move(digest);
+    reached.parent = &from;
+    reached.step = step;
+    reached.isNewCode = isNewCode;
+    reached.replayEffort = (from.snapshot ? 0 : from.replayEffort) + effortOf(step);
+    if (reached.replayEffort >= effortBetweenSnapshots)
+      saveLive();
+  }
+  return &reached;
+}
+
+Expected<State *> StateCache::advance(State &from, ArrayRef<Step> steps) {
+  State *state = &from;
+  for (const Step &step : steps) {
+    TRY_SET(state, advance(*state, step));
+  }
+  return state;
+}
+
+Expected<const Module *> StateCache::moduleOf(State &state) {
+  TRY(makeLive(state));
+  return &*live;
+}
+
+Expected<LiveModule> StateCache::copyOf(State &state) {
+  if (!state.snapshot && &state != startState) {
+    TRY(makeLive(state));
+    saveLive();
+  }
+  return LiveModule::restore(state.snapshot ? *state.snapshot : startSnapshot, names);
+}
+
+void StateCache::expectReturn(State &state) {
+  if (&state == liveState && state.isNewCode)
+    saveLive();
+}
+
+Expected<Datum> StateCache::remember(State &state, StringRef name,
+                                     function_ref<Expected<Datum>()> compute) {
+  state.lastUsed = ++clock;
+  if (auto found = state.observations.find(name); found != state.observations.end())
+    return found->second;
+  if (listener)
+    listener(name);
+  TRY_SET(Datum value, compute());
+  charge(state, value.memory() + bytesPerEdge);
+  state.observations.try_emplace(name, value);
+  return value;
+}
+
+Expected<LiveModule> StateCache::replayAfresh(StringRef pipeline) {
+  if (listener)
+    listener("the exported line");
+  TRY_SET(LiveModule module, LiveModule::restore(startSnapshot, names));
+  if (!pipeline.empty())
+    TRY(Optimizer(module->getTargetTriple()).run(*module, pipeline));
+  return module;
+}
+
+void StateCache::trim() {
+  if (graphBytes - startSnapshot.bitcode.size() > budget / 2)
+    startAfresh(ModuleDigest(*startState));
+  if (memory() <= budget)
+    return;
+
+  std::vector<State *> holders;
+  for (auto &[key, state] : states)
+    if (state.evictableBytes > 0)
+      holders.push_back(&state);
+  llvm::sort(holders, [](const State *a, const State *b) { return a->lastUsed < b->lastUsed; });
+  // Going well under the budget keeps this scan rare.
+  for (State *state : holders) {
+    if (memory() <= budget / 4 * 3)
+      break;
+    state->snapshot.reset();
+    state->observations = {};
+    evictableBytes -= std::exchange(state->evictableBytes, 0);
+  }
+}
+
+} // namespace phasewalk

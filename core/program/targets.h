@@ -1,0 +1,22 @@
+// The back ends that are built in: WebAssembly and X86.
+#pragma once
+
+#include "llvm/Support/CodeGen.h"
+
+#include <memory>
+#include <optional>
+
+namespace llvm {
+class StringRef;
+class TargetMachine;
+} // namespace llvm
+
+namespace phasewalk {
+
+/// The machine that `opt` and `llc` would make for the triple, or null if it has no back end here.
+std::unique_ptr<llvm::TargetMachine>
+createTargetMachine(llvm::StringRef triple,
+                    llvm::CodeGenOptLevel level = llvm::CodeGenOptLevel::None,
+                    std::optional<llvm::Reloc::Model> relocation = std::nullopt);
+
+} // namespace phasewalk

@@ -1,0 +1,27 @@
+// The table of costs: what rewards and searches try to lower.
+#pragma once
+
+#include "core/observations/subject.h"
+
+namespace phasewalk {
+
+/// A row gives four observations (now, and at each baseline) and four rewards.
+struct Cost {
+  /// Of its observation, and of the reward that is its plain decrease.
+  llvm::StringLiteral name;
+  /// What the other names begin with: <stem>Oz, <stem>Norm.
+  llvm::StringLiteral stem;
+  llvm::StringLiteral unit;
+  llvm::StringLiteral description;
+  llvm::Expected<Datum> (*measure)(const Subject &);
+  /// Known for every state without further work.
+  bool isFree = false;
+  bool isPlatformDependent = false;
+  /// Its rewards turn on the program option `minsize`.
+  bool needsMinsize = false;
+};
+
+llvm::ArrayRef<Cost> allCosts();
+llvm::Expected<double> measureCost(const Cost &cost, const Subject &subject);
+
+} // namespace phasewalk

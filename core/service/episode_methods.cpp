@@ -1,0 +1,120 @@
+#include "core/env/episode.h"
+#include "core/observations/observations.h"
+#include "core/rewards/rewards.h"
+#include "core/service/methods.h"
+#include "core/spaces/space_json.h"
+
+using namespace llvm;
+
+namespace phasewalk {
+
+// These are found by llvm::json through their arguments' namespace.
+// NOLINTBEGIN(misc-use-internal-linkage)
+
+json::Value toJSON(const Episode &episode) {
+  json::Object previousCosts;
+  for (const auto &[name, cost] : episode.previousCosts)
+    previousCosts[name] = cost;
+  return json::Object{{"state", episode.state},
+                      {"length", episode.length},
+                      {"observationSpace", episode.observationSpace},
+                      {"rewardSpace", episode.rewardSpace},
+                      {"reward", episode.reward},
+                      {"previousCosts", std::move(previousCosts)},
+                      {"failed", episode.failed}};
+}
+
+bool fromJSON(const json::Value &value, Episode &episode, json::Path path) {
+  json::ObjectMapper in(value, path);
+  return in && in.map("state", episode.state) && in.map("length", episode.length) &&
+         in.map("observationSpace", episode.observationSpace) &&
+         in.map("rewardSpace", episode.rewardSpace) && in.map("reward", episode.reward) &&
+         in.map("previousCosts", episode.previousCosts) && in.map("failed", episode.failed);
+}
+
+/// {"timeLimit": n}, {"constrained": steps} or {"terminalAction": true}.
+bool fromJSON(const json::Value &value, Wrapper &wrapper, json::Path path) {
+  json::ObjectMapper in(value, path);
+  std::optional<uint64_t> limit;
+  std::optional<Sequence> flags;
+  if (!in || !in.map("timeLimit", limit) || !in.map("constrained", flags))
+    return false;
+  wrapper = limit   ? Wrapper{Wrapper::TimeLimit, *limit}
+            : flags ? Wrapper{Wrapper::ConstrainedCommandline, 0, *flags}
+                    : Wrapper{Wrapper::CommandlineWithTerminalAction};
+  return true;
+}
+
+// NOLINTEND(misc-use-internal-linkage)
+
+namespace methods {
+namespace {
+
+Expected<std::vector<Choice>> readChoices(const json::Value &request) {
+  std::vector<Choice> choices;
+  const json::Array *actions = request.getAsObject()->getArray("actions");
+  for (const json::Value &action : actions ? *actions : json::Array()) {
+    if (std::optional<StringRef> text = action.getAsString())
+      choices.emplace_back(text->str());
+    else if (std::optional<int64_t> index = action.getAsInteger())
+      choices.emplace_back(*index);
+    else
+      return inputError("An action is a name or a whole number.");
+  }
+  return choices;
+}
+
+Expected<json::Value> transit(Service::Call &call, bool hasFailed) {
+  Fields in(call.request);
+  auto episode = in.get<Episode>("episode");
+  auto wrappers = in.get("wrappers", std::vector<Wrapper>());
+  auto history = in.get<std::optional<Sequence>>("history");
+  StepRequest request;
+  request.observations = in.get<std::optional<std::vector<std::string>>>("observations");
+  request.rewards = in.get<std::optional<std::vector<std::string>>>("rewards");
+  TRY(in.check());
+  TRY_SET(request.actions, readChoices(call.request));
+  TRY_SET(Program * program, call.program());
+
+  Environment environment(*program, call.service.assets, wrappers);
+  TRY_SET(Transition transition, hasFailed ? environment.fail(episode, request)
+                                           : environment.step(episode, request, history));
+  json::Array observations;
+  for (Datum &value : transition.observations)
+    observations.push_back(encodeDatum(std::move(value), call.output));
+  return json::Object{{"episode", transition.episode},           {"steps", transition.steps},
+                      {"observations", std::move(observations)}, {"rewards", transition.rewards},
+                      {"changed", transition.changed},           {"done", transition.done},
+                      {"truncated", transition.truncated},       {"terminal", transition.terminal}};
+}
+
+} // namespace
+
+Expected<json::Value> step(Service::Call &call) { return transit(call, /*hasFailed=*/false); }
+Expected<json::Value> fail(Service::Call &call) { return transit(call, /*hasFailed=*/true); }
+
+/// Selects an episode's spaces, or a new episode's, and describes the actions under the wrappers.
+Expected<json::Value> configure(Service::Call &call) {
+  Fields in(call.request);
+  auto episode = in.get("episode", Episode());
+  auto wrappers = in.get("wrappers", std::vector<Wrapper>());
+  auto observationSpace = in.get<std::optional<std::string>>("observationSpace");
+  auto rewardSpace = in.get<std::optional<std::string>>("rewardSpace");
+  TRY(in.check());
+
+  if (observationSpace) {
+    TRY_SET(const Observation *observation, findObservation(*observationSpace));
+    observationSpace = observation->name;
+  }
+  if (rewardSpace) {
+    TRY_SET(const Reward *reward, findReward(*rewardSpace));
+    rewardSpace = reward->name;
+  }
+  episode.observationSpace = observationSpace;
+  episode.selectReward(rewardSpace);
+  return json::Object{{"episode", episode},
+                      {"actionSpace", describeSpace(ActionSpace(wrappers).describe())}};
+}
+
+} // namespace methods
+} // namespace phasewalk

@@ -1,0 +1,19 @@
+// The service's methods. Their requests and results are typed in web/engine/core.ts.
+#pragma once
+
+#include "core/service/service.h"
+
+namespace phasewalk::methods {
+
+using Method = llvm::Expected<llvm::json::Value>(Service::Call &);
+
+// catalog.cpp
+Method catalog;
+// program_methods.cpp
+Method prepare, open, addAsset, parse, evaluate, exportLine;
+// episode_methods.cpp
+Method configure, step, fail;
+// search_methods.cpp
+Method startSearch, exchange, endSearch;
+
+} // namespace phasewalk::methods

@@ -1,0 +1,253 @@
+#include "core/spaces/space.h"
+
+#include "core/support/names.h"
+#include "core/support/random.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/MathExtras.h"
+
+#include <cmath>
+
+using namespace llvm;
+
+namespace phasewalk {
+namespace {
+
+bool fits(Number number, DType dtype) {
+  if (number.dtype != DType::Untyped)
+    return fits(number.dtype, dtype);
+  if (dtype == DType::Bool || dtype > DType::Float64)
+    return false;
+  if (!isInteger(dtype))
+    return true;
+  double limit = dtype == DType::Int8 ? 0x1p7 : dtype == DType::Int32 ? 0x1p31 : 0x1p63;
+  return number.value == std::trunc(number.value) && -limit <= number.value && number.value < limit;
+}
+
+double castTo(DType dtype, double value) {
+  if (dtype == DType::Bool)
+    return value != 0;
+  if (dtype == DType::Float32)
+    return static_cast<float>(value);
+  return isInteger(dtype) ? std::trunc(value) : value;
+}
+
+template <typename Member>
+const Member *lookup(const std::vector<std::pair<std::string, Member>> &members, StringRef key) {
+  auto found = find_if(members, [&](const auto &member) { return member.first == key; });
+  return found == members.end() ? nullptr : &found->second;
+}
+
+/// Appends the numbers of a tensor or of nested lists, if they have exactly `shape`.
+bool flatten(const Datum &value, ArrayRef<size_t> shape, std::vector<Number> &numbers) {
+  if (const auto *number = value.as<Number>()) {
+    numbers.push_back(*number);
+    return shape.empty();
+  }
+  if (const auto *tensor = value.as<Tensor>()) {
+    for (double element : tensor->elements())
+      numbers.push_back({tensor->dtype, element});
+    return shape.equals(tensor->shape);
+  }
+  const auto *list = value.as<List>();
+  return list && !shape.empty() && list->size() == shape.front() &&
+         all_of(*list, [&](const Datum &element) {
+           return flatten(element, shape.drop_front(), numbers);
+         });
+}
+
+// Membership.
+
+bool holds(const ScalarSpace &space, const Datum &value) {
+  const auto *number = value.as<Number>();
+  return number && fits(*number, space.dtype) && !std::isnan(number->value) &&
+         space.range.contains(number->value);
+}
+
+bool holds(const SequenceSpace &space, const Datum &value) {
+  const auto *tensor = value.as<Tensor>();
+  const auto *list = value.as<List>();
+  auto hasLength = [&](size_t length) {
+    return space.length.contains(static_cast<double>(length));
+  };
+  if (space.dtype == DType::Str || space.dtype == DType::Bytes) {
+    auto isOfType = [&](const Tensor *candidate) {
+      return candidate && candidate->dtype == space.dtype;
+    };
+    if (space.format == SequenceSpace::listFormat)
+      return list && hasLength(list->size()) &&
+             all_of(*list, [&](const Datum &element) { return isOfType(element.as<Tensor>()); });
+    return isOfType(tensor) && hasLength(tensor->bytes.size());
+  }
+
+  ScalarSpace elements = space.elements.value_or(ScalarSpace{{}, space.dtype});
+  if (list)
+    return hasLength(list->size()) &&
+           all_of(*list, [&](const Datum &element) { return holds(elements, element); });
+  return tensor && !tensor->shape.empty() && hasLength(tensor->shape.front()) &&
+         fits(tensor->dtype, elements.dtype) && all_of(tensor->elements(), [&](double element) {
+           return holds(elements, {Number{tensor->dtype, element}});
+         });
+}
+
+bool holds(const BoxSpace &space, const Datum &value) {
+  std::vector<Number> numbers;
+  return flatten(value, space.shape, numbers) && numbers.size() == space.low.size() &&
+         all_of(zip(numbers, space.low, space.high), [&](const auto &element) {
+           auto [number, low, high] = element;
+           return fits(number, space.dtype) && low <= number.value && number.value <= high;
+         });
+}
+
+bool holds(const DictSpace &space, const Datum &value) {
+  const auto *dictionary = value.as<Dictionary>();
+  return dictionary && dictionary->size() == space.members.size() &&
+         all_of(space.members, [&](const auto &member) {
+           const Datum *entry = lookup(*dictionary, member.first);
+           return entry && member.second.contains(*entry);
+         });
+}
+
+bool holds(const DiscreteSpace &space, const Datum &value) {
+  return holds(ScalarSpace{{0, static_cast<double>(space.size) - 1}, DType::Int64}, value);
+}
+
+bool holds(const NamedDiscreteSpace &space, const Datum &value) {
+  return holds(DiscreteSpace{space.names.size()}, value);
+}
+
+// Sampling.
+
+Expected<Datum> draw(const ScalarSpace &space, Random &random) {
+  auto finite = [](std::optional<double> bound) {
+    return bound && std::isfinite(*bound) ? bound : std::nullopt;
+  };
+  std::optional<double> min = finite(space.range.min);
+  std::optional<double> max = finite(space.range.max);
+  // An absent bound is 0 or 1, unless that would fall on the wrong side of the other.
+  double low = min.value_or(max && *max < 0 ? *max - 1 : 0);
+  double high = max.value_or(low > 1 ? low + 1 : 1);
+  return Datum{Number{space.dtype, castTo(space.dtype, low + (random.uniform() * (high - low)))}};
+}
+
+Expected<Datum> draw(const SequenceSpace &, Random &) {
+  return inputError("Sampling a Sequence space is not implemented.");
+}
+
+Expected<Datum> draw(const BoxSpace &space, Random &random) {
+  auto exponential = [&] { return -std::log(1 - random.uniform()); };
+  std::vector<double> elements;
+  for (auto [low, high] : zip(space.low, space.high)) {
+    double element = 0;
+    if (std::isfinite(low) && std::isfinite(high)) {
+      element = low + (random.uniform() * (high - low + (isInteger(space.dtype) ? 1 : 0)));
+    } else if (std::isfinite(low)) {
+      element = low + exponential();
+    } else if (std::isfinite(high)) {
+      element = high - exponential();
+    } else {
+      double radius = std::sqrt(2 * exponential());
+      element = radius * std::cos(2 * numbers::pi * random.uniform());
+    }
+    elements.push_back(isInteger(space.dtype) ? std::floor(element) : element);
+  }
+  return Datum{Tensor::of(space.dtype, elements, space.shape)};
+}
+
+Expected<Datum> draw(const DictSpace &space, Random &random) {
+  Dictionary dictionary;
+  for (const auto &[key, member] : space.members) {
+    TRY_SET(Datum value, member.sample(random));
+    dictionary.emplace_back(key, std::move(value));
+  }
+  return Datum{std::move(dictionary)};
+}
+
+Expected<Datum> draw(const DiscreteSpace &space, Random &random) {
+  if (space.size == 0)
+    return inputError("An empty space has no sample.");
+  return Datum::integer(static_cast<int64_t>(random.below(space.size)));
+}
+
+Expected<Datum> draw(const NamedDiscreteSpace &space, Random &random) {
+  return draw(DiscreteSpace{space.names.size()}, random);
+}
+
+} // namespace
+
+BoxSpace BoxSpace::vector(DType dtype, size_t size, double low, double high) {
+  return {dtype, {size}, std::vector(size, low), std::vector(size, high)};
+}
+
+bool BoxSpace::operator==(const BoxSpace &other) const {
+  // NumPy's allclose, which Gym uses.
+  auto close = [](double a, double b) {
+    return a == b || (std::isfinite(b) && std::abs(a - b) <= 1e-8 + (1e-5 * std::abs(b)));
+  };
+  return shape == other.shape && std::ranges::equal(low, other.low, close) &&
+         std::ranges::equal(high, other.high, close);
+}
+
+bool DictSpace::operator==(const DictSpace &other) const {
+  return members.size() == other.members.size() && all_of(members, [&](const auto &member) {
+           const Space *counterpart = lookup(other.members, member.first);
+           return counterpart && *counterpart == member.second;
+         });
+}
+
+Expected<size_t> NamedDiscreteSpace::indexOf(StringRef name) const {
+  if (auto found = find(names, name); found != names.end())
+    return found - names.begin();
+  return unknownName("name", name, SmallVector<StringRef>(names.begin(), names.end()));
+}
+
+Expected<std::string> NamedDiscreteSpace::toString(ArrayRef<size_t> indices) const {
+  for (size_t index : indices)
+    if (index >= names.size())
+      return inputError("Index " + Twine(index) + " is out of range: the space has " +
+                        Twine(names.size()) + " names.");
+  return join(map_range(indices, [&](size_t index) -> StringRef { return names[index]; }), " ");
+}
+
+Expected<std::vector<size_t>> NamedDiscreteSpace::fromString(StringRef text) const {
+  SmallVector<StringRef> words;
+  SplitString(text, words);
+  std::vector<size_t> indices;
+  for (StringRef word : words) {
+    TRY_SET(indices.emplace_back(), indexOf(word));
+  }
+  return indices;
+}
+
+bool NamedDiscreteSpace::operator==(const NamedDiscreteSpace &other) const {
+  return std::ranges::is_permutation(names, other.names);
+}
+
+bool Space::contains(const Datum &value) const {
+  return std::visit([&](const auto &space) { return holds(space, value); }, kind);
+}
+
+Expected<Datum> Space::sample(Random &random) const {
+  return std::visit([&](const auto &space) { return draw(space, random); }, kind);
+}
+
+Datum Space::zero() const {
+  if (const auto *scalar = std::get_if<ScalarSpace>(&kind))
+    return {Number{scalar->dtype, 0}};
+  if (const auto *sequence = std::get_if<SequenceSpace>(&kind))
+    return sequence->format == SequenceSpace::listFormat ? Datum{List{}}
+                                                         : Datum{Tensor::of(sequence->dtype, {})};
+  if (const auto *box = std::get_if<BoxSpace>(&kind))
+    return {Tensor::of(box->dtype, std::vector(box->low.size(), 0.0), box->shape)};
+  if (const auto *dict = std::get_if<DictSpace>(&kind)) {
+    Dictionary dictionary;
+    for (const auto &[key, member] : dict->members)
+      dictionary.emplace_back(key, member.zero());
+    return {std::move(dictionary)};
+  }
+  return Datum::integer(0);
+}
+
+bool Space::operator==(const Space &) const = default;
+
+} // namespace phasewalk
