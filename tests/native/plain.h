@@ -1,0 +1,17 @@
+// The plain methods that Phasewalk is checked and timed against. They keep no snapshot and no
+// cache.
+#pragma once
+
+#include "core/actions/sequence.h"
+#include "core/program/live_module.h"
+
+#include "llvm/Support/JSON.h"
+
+namespace phasewalk {
+
+/// CompilerGym's exploration: for each edge, reset, replay its path, print, and take the SHA-256.
+/// Gives {costs, edges: [[source, action, target], ...]}.
+llvm::Expected<llvm::json::Value> explorePlainly(const Snapshot &start,
+                                                 llvm::ArrayRef<Step> actions, uint64_t depth);
+
+} // namespace phasewalk

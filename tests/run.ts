@@ -1,0 +1,39 @@
+// `npm test`. Name suites to run only those: `npm test -- native engine`.
+import { join } from "node:path";
+import { buildTargets } from "../wasm/toolchain/core-build.ts";
+import { announce, npmTool, run, runScript } from "../wasm/toolchain/shell.ts";
+import { installChromium } from "./support/chromium.ts";
+
+const suites: Record<string, () => Promise<void>> = {
+  async native() {
+    await run(join(await buildTargets("native", ["core-tests"]), "core-tests"), []);
+  },
+  async wasm() {
+    await run(process.execPath, [join(await buildTargets("wasm", ["core-tests"]), "core-tests.cjs")]);
+  },
+  async engine() {
+    await buildTargets("native", ["phasewalk-native"]);
+    await run(npmTool("vitest"), ["run", "--config", "tests/engine/vitest.config.ts"]);
+  },
+  async browser() {
+    await installChromium();
+    await run(npmTool("playwright"), ["test", "--config", "tests/browser/playwright.config.ts"]);
+  },
+  lint: () => run(npmTool("tsx"), ["tests/lint.ts"]),
+};
+
+runScript(async () => {
+  const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(suites);
+  const failed: string[] = [];
+  for (const name of chosen) {
+    const suite = suites[name];
+    if (!suite) throw new Error(`There is no suite '${name}'. Choose from: ${Object.keys(suites).join(", ")}.`);
+    announce(`testing: ${name}`);
+    await suite().catch((error: Error) => {
+      announce(error.message);
+      failed.push(name);
+    });
+  }
+  console.log(`suites: ${chosen.length - failed.length} passed, ${failed.length} failed`);
+  if (failed.length > 0) throw new Error(`These suites failed: ${failed.join(", ")}.`);
+});

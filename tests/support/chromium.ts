@@ -1,0 +1,27 @@
+// Finds Chromium, or installs it.
+import { existsSync } from "node:fs";
+import { chromium } from "@playwright/test";
+import { announce, findOnPath, npmTool, run } from "../../wasm/toolchain/shell.ts";
+
+export function findChromium(): string | undefined {
+  const candidates = [
+    process.env.PHASEWALK_CHROMIUM,
+    findOnPath("chromium", "chromium-browser", "google-chrome", "google-chrome-stable"),
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+    chromium.executablePath(),
+  ];
+  return candidates.find((path) => path && existsSync(path));
+}
+
+export async function installChromium(): Promise<void> {
+  if (findChromium()) return;
+  announce("installing Chromium");
+  if (process.getuid?.() === 0 && findOnPath("apt-get")) {
+    // It may warn of sources that have nothing to do with Chromium.
+    await run("apt-get", ["-qq", "update"]).catch(() => {});
+    const env = { ...process.env, DEBIAN_FRONTEND: "noninteractive" };
+    await run("apt-get", ["-qq", "install", "--yes", "chromium"], { env });
+  } else {
+    await run(npmTool("playwright"), ["install", "chromium"]);
+  }
+}

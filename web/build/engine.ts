@@ -1,0 +1,55 @@
+// Builds the engine and the command line.
+//
+// The engine goes inside the site, and the package exports that same copy, so LLVM ships once.
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { type BuildOptions, build } from "esbuild";
+import { buildTargets } from "../../wasm/toolchain/core-build.ts";
+import { checkout, npmTool, run } from "../../wasm/toolchain/shell.ts";
+import type { Catalog, CoreCatalog } from "../engine/catalog-types.ts";
+import { instantiate } from "../engine/instance.ts";
+import { readReply } from "../engine/values.ts";
+import { manifest } from "./manifest.ts";
+import { buildPrograms } from "./programs.ts";
+
+const engineFolder = join(checkout, "dist/site/engine");
+const common: BuildOptions = { absWorkingDir: checkout, bundle: true, format: "esm", target: "es2022" };
+
+export async function buildEngine(): Promise<void> {
+  const wasmFolder = await buildTargets("wasm", ["phasewalk"]);
+  const gluePath = join(wasmFolder, "phasewalk.mjs");
+  const wasm = readFileSync(join(wasmFolder, "phasewalk.wasm"));
+  const { default: glue } = await import(pathToFileURL(gluePath).href);
+  const core = await instantiate(glue, await WebAssembly.compile(wasm));
+
+  rmSync(engineFolder, { recursive: true, force: true });
+  mkdirSync(join(engineFolder, "data"), { recursive: true });
+  writeFileSync(join(engineFolder, "phasewalk.wasm"), wasm);
+  const catalog: Catalog = {
+    ...readReply<CoreCatalog>(core({ method: "catalog", request: "{}" })),
+    version: manifest.version,
+    benchmarks: await buildPrograms(core, join(engineFolder, "data")),
+    moduleBytes: wasm.length,
+  };
+
+  await build({
+    ...common,
+    entryPoints: ["web/engine/index.ts", "web/engine/worker.ts"],
+    outdir: engineFolder,
+    alias: { "phasewalk-glue": gluePath },
+    define: { BUILT_CATALOG: JSON.stringify(catalog) },
+  });
+  await build({
+    ...common,
+    entryPoints: ["web/cli/main.ts"],
+    outfile: "dist/cli.js",
+    platform: "node",
+    external: ["phasewalk"],
+    // Some of its dependencies are CommonJS.
+    banner: {
+      js: '#!/usr/bin/env node\nconst require = process.getBuiltinModule("node:module").createRequire(import.meta.url);',
+    },
+  });
+  await run(npmTool("tsc"), ["-p", "web/engine/tsconfig.json"]);
+}

@@ -1,0 +1,29 @@
+// `phasewalk link`: makes the fragment that opens a program and a sequence in the page.
+import type { Command } from "commander";
+import { make, writeLink } from "phasewalk";
+import { toJson } from "./output.ts";
+import { chooseProgram, type ProgramFlags, programCommand, reportProgram } from "./program.ts";
+import { addStepOptions, type StepFlags, takeSteps } from "./steps.ts";
+
+async function link(argument: string, flags: ProgramFlags & StepFlags): Promise<void> {
+  const env = await make("llvm-v0", {
+    ...chooseProgram(argument, flags),
+    rewardSpace: flags.reward,
+    deadline: flags.deadline,
+  });
+  reportProgram(env.program, argument, flags);
+  await takeSteps(env, flags.actions);
+  const fragment = writeLink({
+    ...env.program.choice,
+    passes: env.actions.join(),
+    reward: env.rewardSpace ?? undefined,
+    fingerprint: String(await env.observe("Fingerprint")),
+  });
+  console.log(flags.json ? toJson({ fragment }) : fragment);
+}
+
+export function addLink(root: Command): void {
+  addStepOptions(programCommand(root, "link", "print the link to a sequence, to put after the page's address")).action(
+    link,
+  );
+}

@@ -1,0 +1,23 @@
+// The `phasewalk` command. Each subcommand is a file beside this one.
+import { Command } from "commander";
+import { catalog } from "phasewalk";
+import { addExplore } from "./explore.ts";
+import { addLink } from "./link.ts";
+import { addList } from "./list.ts";
+import { addRun } from "./run.ts";
+import { addServe } from "./serve.ts";
+
+const root = new Command("phasewalk")
+  .description("Step through, explore and search orderings of LLVM 19's passes.")
+  .version(catalog.version)
+  .configureOutput({ outputError: (message, write) => write(message.replace(/^error:/, "phasewalk:")) });
+
+for (const add of [addRun, addExplore, addLink, addList, addServe]) add(root);
+
+// A reader such as `head` may close the pipe early.
+process.stdout.on("error", () => process.exit());
+
+root.parseAsync().catch((error: Error) => {
+  console.error(`phasewalk: ${error.message}`);
+  process.exitCode = 1;
+});

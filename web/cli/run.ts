@@ -1,0 +1,72 @@
+// `phasewalk run`: takes a sequence, and prints its rewards and observations.
+import type { Command } from "commander";
+import { catalog, type Environment, make, type RewardInfo, type Value } from "phasewalk";
+import { formatTable, note, toJson } from "./output.ts";
+import { chooseProgram, type ProgramFlags, preparedPlaceholder, programCommand, reportProgram } from "./program.ts";
+import { addStepOptions, type StepFlags, takeSteps } from "./steps.ts";
+
+interface RunFlags extends ProgramFlags, StepFlags {
+  observe?: string;
+}
+
+interface StepRow {
+  action: string;
+  reward: number;
+  changed: boolean;
+  cost: number;
+}
+
+function describeRun(env: Environment, reward: RewardInfo, startCost: number, steps: StepRow[]): string {
+  const rows = steps.map((step, index) => [
+    String(index + 1),
+    step.action,
+    step.cost.toLocaleString("en"),
+    step.reward.toFixed(4),
+    step.changed ? "" : "no change",
+  ]);
+  const table = formatTable([
+    ["#", "step", reward.unit, "reward", ""],
+    ["0", `(${env.program.name})`, startCost.toLocaleString("en")],
+    ...rows,
+  ]);
+  return `${table}\n\nTotal ${reward.name}: ${env.episodeReward?.toFixed(4)}`;
+}
+
+async function run(argument: string, flags: RunFlags): Promise<void> {
+  const { reward: rewardSpace = catalog.defaultReward, deadline } = flags;
+  const env = await make("llvm-v0", { ...chooseProgram(argument, flags), rewardSpace, deadline });
+  const input = reportProgram(env.program, argument, flags);
+  const reward = catalog.rewards.find(({ name }) => name === env.rewardSpace) as RewardInfo;
+
+  const steps: StepRow[] = [];
+  await takeSteps(env, flags.actions, async (action, result) => {
+    const cost = Number(await env.observe(reward.cost));
+    steps.push({ action, reward: Number(result.reward), changed: !result.info.action_had_no_effect, cost });
+  });
+  const names = flags.observe?.split(/[\s,;]+/).filter(Boolean) ?? [];
+  const values = await env.observe(names);
+  const observations: Record<string, Value | undefined> = Object.fromEntries(names.map((name, i) => [name, values[i]]));
+  const { pipeline, command, verified } = await env.export(input);
+  if (!verified) note("A fresh replay of the exported line gave other code: one of its passes is not deterministic.");
+
+  if (flags.json) {
+    const { actions, episodeReward } = env;
+    return console.log(toJson({ actions, pipeline, command, reward: episodeReward, steps, observations }));
+  }
+  // With observations, standard output holds only those, so that it can be piped.
+  const summary = names.length > 0 ? console.error : console.log;
+  summary(describeRun(env, reward, Number(await env.observe(reward.baselines.O0)), steps));
+  summary(
+    `\n${command}${input === preparedPlaceholder && !flags.savePrepared ? `\n(--save-prepared=${input} writes its input.)` : ""}`,
+  );
+  for (const [name, value] of Object.entries(observations)) {
+    const text = typeof value === "string" ? value.trimEnd() : toJson(value);
+    console.log(names.length > 1 ? `${name}:${text.includes("\n") ? "\n" : " "}${text}` : text);
+  }
+}
+
+export function addRun(root: Command): void {
+  addStepOptions(programCommand(root, "run", "take a sequence of steps, and show what each did"))
+    .option("--observe <names>", "what to observe at the end (see `phasewalk list observations`)")
+    .action(run);
+}

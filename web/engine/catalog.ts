@@ -1,0 +1,19 @@
+import type { Catalog } from "./catalog-types.ts";
+import { PhasewalkError } from "./errors.ts";
+
+/** Put in by web/build/engine.ts. */
+declare const BUILT_CATALOG: Catalog;
+
+/** The tables of actions, observations, rewards, searches and bundled programs. It needs no worker. */
+export const catalog: Catalog = BUILT_CATALOG;
+
+export function findByName<Row extends { name: string }>(rows: Row[], name: string): Row | undefined {
+  const wanted = name.trim().toLowerCase();
+  return rows.find((row) => row.name.toLowerCase() === wanted);
+}
+
+export function requireByName<Row extends { name: string }>(rows: Row[], kind: string, name: string): Row {
+  const row = findByName(rows, String(name));
+  if (row) return row;
+  throw new PhasewalkError(`Unknown ${kind} '${name}'. Choose from: ${rows.map((row) => row.name).join(", ")}.`);
+}

@@ -1,0 +1,109 @@
+// The methods of the core's Service (core/service/methods.h), with their requests and results.
+import type { CommandlineSpace, CoreCatalog } from "./catalog-types.ts";
+import type { SearchProgress, SearchResult } from "./search-types.ts";
+import type { Value } from "./values.ts";
+
+/** core/env/episode.h. The engine only holds it and hands it back. */
+export interface Episode {
+  length: number;
+  observationSpace: string | null;
+  rewardSpace: string | null;
+  reward: number;
+  failed: boolean;
+}
+
+export type Wrapper = { timeLimit: number } | { constrained: string[] } | { terminalAction: true };
+
+export interface StepRequest {
+  episode: Episode;
+  wrappers: Wrapper[];
+  actions: (string | number)[];
+  observations?: string[] | undefined;
+  rewards?: string[] | undefined;
+  history?: string[];
+}
+
+export interface Transition {
+  episode: Episode;
+  steps: string[];
+  observations: Value[];
+  rewards: number[];
+  changed: boolean;
+  done: boolean;
+  truncated: boolean | null;
+  terminal: boolean;
+}
+
+export interface Prepared {
+  /** A hash of the prepared module. */
+  id: string;
+  triple: string;
+  instructions: number;
+  /** What loading changed that the user should know of. */
+  notes: string[];
+  /** Whether exported commands must start from `bitcode` and not from the input. */
+  differsFromInput: boolean;
+  /** The prepared module. */
+  bitcode: Uint8Array;
+}
+
+export interface ExportedLine {
+  /** Text for LLVM 19's `opt -passes=`. */
+  pipeline: string;
+  /** The whole command, quoted for a shell. */
+  command: string;
+  /** Whether running the line afresh gave the same code as the steps. */
+  verified: boolean;
+}
+
+export interface Job {
+  ticket: number;
+  method: string;
+  request: string;
+}
+
+export interface Batch {
+  worker: number;
+  /** On the way back, a job without a reply is one that the worker did not reach. */
+  jobs: (Job | { ticket: number; reply: string })[];
+}
+
+export interface Turn {
+  log: string[];
+  /** The algorithm is running: the baselines are known, and the final replay has not begun. */
+  isSearching: boolean;
+  batches?: { worker: number; jobs: Job[] }[];
+  progress?: SearchProgress;
+  result?: SearchResult;
+}
+
+export interface Methods {
+  catalog(request: object): CoreCatalog;
+  prepare(request: { name: string; minsize?: boolean; exports?: string[] }): Prepared;
+  parse(request: { text: string }): string[];
+  export(request: { steps: string[]; expected: string; tryShortForm: boolean; input: string }): ExportedLine;
+  configure(request: {
+    episode?: Episode | undefined;
+    wrappers: Wrapper[];
+    observationSpace: string | null;
+    rewardSpace: string | null;
+  }): { episode: Episode; actionSpace: CommandlineSpace };
+  step(request: StepRequest): Transition;
+  fail(request: StepRequest): Transition;
+  startSearch(request: { id: number; algorithm: string; options: object; workers: number }): null;
+  exchange(request: {
+    id: number;
+    seconds: number;
+    workers: number;
+    idle: number[];
+    finished: Batch[];
+    stop: boolean;
+    wantsProgress: boolean;
+  }): Turn;
+  endSearch(request: { id: number }): null;
+  /** The worker's own: the size of its WebAssembly memory. */
+  memory(request: object): number;
+}
+
+export type Request<Name extends keyof Methods> = Parameters<Methods[Name]>[0];
+export type Result<Name extends keyof Methods> = ReturnType<Methods[Name]>;

@@ -1,0 +1,37 @@
+// The workers that everything shares. Each starts when it is first needed.
+import { coreCount } from "./platform.ts";
+import { Slot } from "./slot.ts";
+
+/** Each worker holds its own copy of LLVM's data, and its own caches. */
+export const mostWorkers = 64;
+/** What a search uses unless it is told otherwise. */
+export const defaultWorkers: number = Math.min(coreCount, 16);
+
+/** It loads programs and steps the first environment. No search occupies it, so a page stays quick. */
+export const frontSlot = new Slot();
+/** It holds the state of searches and runs no pass, so no pass can take that state down. */
+export const coordinatorSlot = new Slot();
+
+const evaluators: Slot[] = [];
+
+export function evaluatorSlots(count: number): Slot[] {
+  while (evaluators.length < count) evaluators.push(new Slot());
+  return evaluators.slice(0, count);
+}
+
+/** Where an environment and its forks run, which is where their states are cached. */
+export interface Home {
+  slot: Slot;
+  residents: number;
+}
+
+const homes: Home[] = [frontSlot, ...evaluatorSlots(defaultWorkers - 1)].map((slot) => ({ slot, residents: 0 }));
+
+export function emptiestHome(): Home {
+  return homes.reduce((emptiest, home) => (home.residents < emptiest.residents ? home : emptiest));
+}
+
+/** The bytes of WebAssembly memory that the worker of the first environment holds. */
+export function memoryInUse(): Promise<number> {
+  return frontSlot.call("memory", {});
+}

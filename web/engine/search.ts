@@ -1,0 +1,61 @@
+// Starting searches. The algorithms are in core/search.
+import { PhasewalkError } from "./errors.ts";
+import { coordinatorSlot, defaultWorkers, evaluatorSlots, mostWorkers } from "./pool.ts";
+import { loadProgram, splitChoice } from "./program.ts";
+import { routeSearch } from "./router.ts";
+import type {
+  CommonSearchOptions,
+  ExploreOptions,
+  ExploreResult,
+  SearchProgress,
+  SearchResult,
+} from "./search-types.ts";
+import { checkDeadline } from "./slot.ts";
+import { Lacking } from "./values.ts";
+
+const mostRestarts = 20;
+
+/** Far less than an episode's, but enough for -Oz on a slow machine. */
+function deadlineFor(instructions: number): number {
+  return Math.max(5, Math.ceil(instructions / 1000));
+}
+
+async function runSearch(algorithm: string, given: CommonSearchOptions<SearchProgress>): Promise<SearchResult> {
+  const [choice, { workers = defaultWorkers, deadline, onProgress, onLog, signal, ...options }] = splitChoice(given);
+  if (!(Number.isInteger(workers) && workers >= 1 && workers <= mostWorkers)) {
+    throw new PhasewalkError(`The option workers takes a whole number from 1 to ${mostWorkers}, not '${workers}'.`);
+  }
+  if (deadline !== undefined) checkDeadline(deadline);
+  const evaluators = evaluatorSlots(workers);
+  const loading = loadProgram({ ...choice, reward: options.reward });
+  for (const slot of [coordinatorSlot, ...evaluators]) slot.warmUp();
+  const program = await loading;
+
+  const incidents = new Set<string>();
+  const route = {
+    algorithm,
+    options,
+    program,
+    evaluators,
+    onProgress,
+    onLog,
+    signal,
+    incidents,
+    began: performance.now(),
+  };
+  for (let restarts = 0; ; restarts++) {
+    try {
+      return await routeSearch({ ...route, deadline: deadline ?? deadlineFor(program.instructions) });
+    } catch (error) {
+      if (!(error instanceof Lacking)) throw error;
+      if (restarts === mostRestarts) throw new PhasewalkError("The search's coordinator keeps dying.", "worker");
+      // Searches are deterministic and the evaluators keep their caches, so this catches up quickly.
+      incidents.add("The worker that coordinated the search died. The search was started again on a new one.");
+    }
+  }
+}
+
+/** Tries every sequence up to a length, or a beam of them, and visits each distinct state once. */
+export function explore(options: ExploreOptions = {}): Promise<ExploreResult> {
+  return runSearch("explore", options) as Promise<ExploreResult>;
+}
