@@ -11,8 +11,10 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR})
 set(native $ENV{PHASEWALK_NATIVE})
 
 # LLVM's headers must be compiled as its libraries were.
-add_compile_options(-fno-rtti -fno-exceptions -Wall -Wextra -Werror -Wno-missing-designated-field-initializers)
+add_compile_options(-fno-rtti -fno-exceptions)
 add_compile_definitions(NDEBUG)
+# -Wno-cpp: they include <ciso646>, which newer standard libraries warn of.
+add_compile_options(-Wall -Wextra -Werror -Wno-missing-designated-field-initializers -Wno-cpp)
 
 add_library(llvm INTERFACE)
 if(EMSCRIPTEN)

@@ -21,7 +21,7 @@ async function tidy(native: string): Promise<void> {
   const failed: string[] = [];
   const work = async (): Promise<void> => {
     for (let file = queue.pop(); file; file = queue.pop()) {
-      const args = ["--quiet", file, "--", "-fno-caret-diagnostics", ...flagsOf(file)];
+      const args = ["--quiet", file, "--", "-fno-caret-diagnostics", "-Wno-cpp", ...flagsOf(file)];
       await run(join(native, "bin/clang-tidy"), args).catch(() => failed.push(file));
     }
   };
