@@ -188,6 +188,13 @@ bool BoxSpace::operator==(const BoxSpace &other) const {
          std::ranges::equal(high, other.high, close);
 }
 
+DictSpace::DictSpace() = default;
+DictSpace::DictSpace(std::vector<std::pair<std::string, Space>> members)
+    : members(std::move(members)) {}
+DictSpace::DictSpace(const DictSpace &) = default;
+DictSpace &DictSpace::operator=(const DictSpace &) = default;
+DictSpace::~DictSpace() = default;
+
 bool DictSpace::operator==(const DictSpace &other) const {
   return members.size() == other.members.size() && all_of(members, [&](const auto &member) {
            const Space *counterpart = lookup(other.members, member.first);

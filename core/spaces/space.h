@@ -50,6 +50,13 @@ struct BoxSpace {
 struct Space;
 
 struct DictSpace {
+  // These are defined apart, where Space is complete.
+  DictSpace();
+  explicit DictSpace(std::vector<std::pair<std::string, Space>> members);
+  DictSpace(const DictSpace &);
+  DictSpace &operator=(const DictSpace &);
+  ~DictSpace();
+
   std::vector<std::pair<std::string, Space>> members;
   bool operator==(const DictSpace &other) const;
 };
