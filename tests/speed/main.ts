@@ -1,0 +1,19 @@
+// `npm run bench`. Name sections to run only those: `npm run bench -- explore steps`.
+// Each figure is a ratio taken side by side in one run. docs/performance.md has the method.
+import { buildTargets } from "../../wasm/toolchain/core-build.ts";
+import { announce, runScript } from "../../wasm/toolchain/shell.ts";
+
+const sections: Record<string, () => Promise<{ measure(): Promise<void> }>> = {
+  explore: () => import("./explore.ts"),
+};
+
+runScript(async () => {
+  const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(sections);
+  await buildTargets("native", ["phasewalk-native"]);
+  for (const name of chosen) {
+    const load = sections[name];
+    if (!load) throw new Error(`There is no section '${name}'. Choose from: ${Object.keys(sections).join(", ")}.`);
+    announce(`measuring: ${name}`);
+    await (await load()).measure();
+  }
+});
