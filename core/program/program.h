@@ -13,6 +13,8 @@ constexpr std::array allBaselines = {Baseline::O0, Baseline::O3, Baseline::Oz};
 llvm::StringRef nameOf(Baseline baseline);
 Sequence stepsOf(Baseline baseline);
 
+struct CodeMemo;
+
 class Program {
 public:
   /// `source` is what the program was compiled from, if anything.
@@ -29,6 +31,9 @@ public:
 
   void trim();
   size_t memory() const;
+
+  /// What code generation keeps between states, within a bound of its own.
+  std::shared_ptr<CodeMemo> codeMemo;
 
 private:
   Program() = default;

@@ -1,5 +1,7 @@
 #include "core/rewards/costs.h"
 
+#include "core/program/object_size.h"
+#include "core/rewards/code_size.h"
 #include "core/support/error.h"
 
 using namespace llvm;
@@ -9,6 +11,20 @@ namespace {
 
 Expected<Datum> instructionCount(const Subject &subject) {
   return Datum::integer(subject.state.instructions);
+}
+
+Expected<Datum> objectTextSize(const Subject &subject) {
+  TRY_SET(std::string object, emitCode(subject, {.level = CodeGenOptLevel::None}));
+  TRY_SET(ObjectSizes sizes, measureObject(object));
+  return Datum::integer(static_cast<int64_t>(sizes.text));
+}
+
+Expected<Datum> textSize(const Subject &subject) { return subject.observe("ObjectTextSizeBytes"); }
+
+Expected<Datum> codeSize(const Subject &subject) {
+  TRY_SET(std::string object, emitCode(subject));
+  TRY_SET(ObjectSizes sizes, measureObject(object));
+  return Datum::integer(static_cast<int64_t>(sizes.shipped()));
 }
 
 } // namespace
@@ -21,6 +37,28 @@ ArrayRef<Cost> allCosts() {
        .description = "The number of instructions in the module.",
        .measure = instructionCount,
        .isFree = true},
+      {.name = "ObjectTextSizeBytes",
+       .stem = "ObjectTextSize",
+       .unit = "bytes",
+       .description = "The text size of the object file from unoptimised code generation: code, "
+                      "read-only data and unwind tables, or for WebAssembly the code section.",
+       .measure = objectTextSize,
+       .isPlatformDependent = true},
+      {.name = "TextSizeBytes",
+       .stem = "TextSize",
+       .unit = "bytes",
+       .description = "The text size of the linked program, or of the object file if the program "
+                      "cannot be linked.",
+       .measure = textSize,
+       .isPlatformDependent = true},
+      {.name = "CodeSizeBytes",
+       .stem = "CodeSize",
+       .unit = "bytes",
+       .description = "What would ship: code and read-only data after optimised code generation, "
+                      "or for WebAssembly the code and data sections.",
+       .measure = codeSize,
+       .isPlatformDependent = true,
+       .needsMinsize = true},
   };
   return table;
 }

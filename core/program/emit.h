@@ -1,0 +1,57 @@
+// Code generation, as `llc` does it, by the back end that the module's triple names.
+#pragma once
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/Support/CodeGen.h"
+#include "llvm/Support/Error.h"
+
+#include <cstdint>
+#include <memory>
+#include <string>
+
+namespace llvm {
+class MachineFunction;
+class Module;
+class TargetMachine;
+} // namespace llvm
+
+namespace phasewalk {
+
+enum class CodeForm : uint8_t { Object, Assembly, MachineIr };
+
+struct EmitOptions {
+  CodeForm form = CodeForm::Object;
+  /// `None` is what `clang -c` uses, and `Default` what -O2 and -Oz do.
+  llvm::CodeGenOptLevel level = llvm::CodeGenOptLevel::Default;
+  /// As -ffunction-sections.
+  bool functionSections = false;
+  /// Shown each function once its machine code is final.
+  llvm::function_ref<void(const llvm::MachineFunction &)> inspect = {};
+};
+
+/// Generates code for a copy of the module. It is position independent if the module's flags say
+/// so.
+llvm::Expected<std::string> emitCode(const llvm::Module &module, const EmitOptions &options = {});
+
+/// Generates code many times over, keeping the target's tables, which are slow to set up.
+class CodeGenerator {
+public:
+  CodeGenerator();
+  ~CodeGenerator();
+
+  /// Lowers the module itself, which is then fit only to be thrown away.
+  llvm::Expected<std::string> consume(llvm::Module &module, const EmitOptions &options = {});
+
+private:
+  llvm::Expected<llvm::TargetMachine *> targetFor(const llvm::Module &module,
+                                                  llvm::CodeGenOptLevel level);
+
+  struct Kept {
+    std::string settings;
+    std::unique_ptr<llvm::TargetMachine> target;
+  };
+  /// One for each level.
+  Kept kept[4];
+};
+
+} // namespace phasewalk
