@@ -13,8 +13,8 @@ using namespace llvm;
 namespace phasewalk {
 
 struct Optimizer::Machinery {
-  explicit Machinery(StringRef triple)
-      : target(createTargetMachine(triple)), builder(target.get()) {
+  Machinery(StringRef triple, PassInstrumentationCallbacks *callbacks)
+      : target(createTargetMachine(triple)), builder(target.get(), {}, std::nullopt, callbacks) {
     builder.registerModuleAnalyses(moduleAnalyses);
     builder.registerCGSCCAnalyses(cgsccAnalyses);
     builder.registerFunctionAnalyses(functionAnalyses);
@@ -38,7 +38,8 @@ struct Optimizer::Machinery {
   ModuleAnalysisManager moduleAnalyses;
 };
 
-Optimizer::Optimizer(StringRef triple) : machinery(std::make_unique<Machinery>(triple)) {}
+Optimizer::Optimizer(StringRef triple, PassInstrumentationCallbacks *callbacks)
+    : machinery(std::make_unique<Machinery>(triple, callbacks)) {}
 Optimizer::~Optimizer() = default;
 
 Error Optimizer::run(Module &module, StringRef pipeline) {

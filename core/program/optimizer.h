@@ -8,6 +8,7 @@
 
 namespace llvm {
 class Module;
+class PassInstrumentationCallbacks;
 } // namespace llvm
 
 namespace phasewalk {
@@ -16,7 +17,9 @@ namespace phasewalk {
 /// models are slow to set up.
 class Optimizer {
 public:
-  explicit Optimizer(llvm::StringRef triple);
+  /// `callbacks` are told of every pass that runs, and must outlive this.
+  explicit Optimizer(llvm::StringRef triple,
+                     llvm::PassInstrumentationCallbacks *callbacks = nullptr);
   ~Optimizer();
 
   /// Runs `opt -passes=` text, with no analysis carried over from an earlier run.

@@ -29,17 +29,26 @@ Expected<State *> Program::baseline(Baseline baseline) {
   return cache->advance(cache->start(), stepsOf(baseline));
 }
 
-Expected<std::string> Program::namedIr(ArrayRef<Step> steps) {
+Expected<std::pair<StateCache *, State *>> Program::namedState(ArrayRef<Step> steps) {
   if (!namedCache) {
     TRY_SET(namedCache, StateCache::open(cache->startBitcode(), LocalNames::Keep, listener));
   }
   TRY_SET(State * plain, cache->advance(cache->start(), steps));
   TRY_SET(State * named, namedCache->advance(namedCache->start(), steps));
   // A few passes read names. Then the true state is worth more than the readable one.
-  TRY_SET(const Module *module, named->fingerprint == plain->fingerprint
-                                    ? namedCache->moduleOf(*named)
-                                    : cache->moduleOf(*plain));
+  return named->fingerprint == plain->fingerprint ? std::pair(namedCache.get(), named)
+                                                  : std::pair(cache.get(), plain);
+}
+
+Expected<std::string> Program::namedIr(ArrayRef<Step> steps) {
+  TRY_SET(auto found, namedState(steps));
+  TRY_SET(const Module *module, found.first->moduleOf(*found.second));
   return printModule(*module);
+}
+
+Expected<LiveModule> Program::namedCopy(ArrayRef<Step> steps) {
+  TRY_SET(auto found, namedState(steps));
+  return found.first->copyOf(*found.second);
 }
 
 void Program::trim() {

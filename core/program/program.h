@@ -28,6 +28,8 @@ public:
   /// The IR after `steps` with its values' names. Names are dropped elsewhere because they are
   /// slow, and because their suffixes would tell equal states apart.
   llvm::Expected<std::string> namedIr(llvm::ArrayRef<Step> steps);
+  /// The module that namedIr prints, to do with as you like.
+  llvm::Expected<LiveModule> namedCopy(llvm::ArrayRef<Step> steps);
 
   void trim();
   size_t memory() const;
@@ -37,6 +39,7 @@ public:
 
 private:
   Program() = default;
+  llvm::Expected<std::pair<StateCache *, State *>> namedState(llvm::ArrayRef<Step> steps);
 
   std::string sourceText;
   WorkListener listener;

@@ -4,6 +4,7 @@ export type * from "./catalog-types.ts";
 export type { ExportedLine } from "./core.ts";
 export type { Action, Environment, Spaces, StepInfo, StepLists, StepResult } from "./environment.ts";
 export { type ErrorKind, PhasewalkError } from "./errors.ts";
+export { type EvaluateOptions, type Evaluation, evaluateAll } from "./evaluate.ts";
 export { type Link, type ReadLink, readLink, replayWarning, writeLink } from "./link.ts";
 export { type MakeOptions, make } from "./make.ts";
 export { type LoadListener, preload } from "./module.ts";

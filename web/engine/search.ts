@@ -16,7 +16,7 @@ import { Lacking } from "./values.ts";
 const mostRestarts = 20;
 
 /** Far less than an episode's, but enough for -Oz on a slow machine. */
-function deadlineFor(instructions: number): number {
+export function deadlineFor(instructions: number): number {
   return Math.max(5, Math.ceil(instructions / 1000));
 }
 
