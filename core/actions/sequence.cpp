@@ -66,7 +66,8 @@ Expected<std::vector<std::string>> splitElements(StringRef text) {
 /// Of a pasted `opt` command in either syntax, the part that names passes. Other text is unchanged.
 std::string passesOfCommand(StringRef text) {
   static const Regex command(
-      R"(^(\$ +)?([^ ,(<]*/)?opt(-[0-9]+|\.exe)?[[:space:]]|^--?(passes|p)[= ])",
+      R"(^(\$ +)?([^ ,(<]*/)?opt(-[0-9]+|\.exe)?[[:space:]]|^--?(passes|p)[= ])"
+      R"(|input\.bc +-o +output\.bc$)",
       Regex::IgnoreCase);
   if (!command.match(text))
     return text.str();

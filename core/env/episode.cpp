@@ -17,13 +17,20 @@ std::vector<std::string> namesOr(const std::optional<std::vector<std::string>> &
   return selected ? std::vector{*selected} : std::vector<std::string>{};
 }
 
-/// The reward since its space was last computed.
-Expected<double> collectReward(const Reward &reward, const Subject &subject, Episode &episode) {
-  TRY_SET(double current, measureCost(*reward.cost, subject));
+/// The reward's cost at the start, and at its baseline.
+Expected<std::pair<double, double>> referenceCosts(const Reward &reward, const Subject &subject) {
   TRY_SET(Subject start, subject.atBaseline(Baseline::O0));
   TRY_SET(double startCost, measureCost(*reward.cost, start));
   TRY_SET(Subject baseline, subject.atBaseline(reward.baseline));
   TRY_SET(double baselineCost, measureCost(*reward.cost, baseline));
+  return std::pair{startCost, baselineCost};
+}
+
+/// The reward since its space was last computed.
+Expected<double> collectReward(const Reward &reward, const Subject &subject, Episode &episode) {
+  TRY_SET(double current, measureCost(*reward.cost, subject));
+  TRY_SET(auto costs, referenceCosts(reward, subject));
+  auto [startCost, baselineCost] = costs;
 
   double &previous = episode.previousCosts.try_emplace(reward.name, startCost).first->second;
   return (std::exchange(previous, current) - current) / reward.denominator(startCost, baselineCost);
@@ -46,7 +53,8 @@ Expected<Transition> Environment::begin(const Episode &episode, const StepReques
     TRY(findObservation(name).takeError());
   for (StringRef name : namesOr(request.rewards, episode.rewardSpace))
     TRY(findReward(name).takeError());
-  TRY_SET(ActionSpace::Resolved resolved, ActionSpace(wrappers).resolve(request.actions));
+  ActionSpace actionSpace(wrappers);
+  TRY_SET(ActionSpace::Resolved resolved, actionSpace.resolve(request.actions));
 
   Transition transition;
   transition.episode = episode;
@@ -54,6 +62,8 @@ Expected<Transition> Environment::begin(const Episode &episode, const StepReques
   if (transition.episode.length > limits::sequenceSteps)
     return inputError("An episode may have " + Twine(limits::sequenceSteps) + " steps at most.");
   transition.steps = std::move(resolved.steps);
+  for (const Step &step : transition.steps)
+    transition.indices.push_back(actionSpace.indexOf(step));
   transition.terminal = resolved.terminal;
   return transition;
 }
@@ -132,6 +142,12 @@ Expected<Transition> Environment::fail(const Episode &episode, const StepRequest
   transition.episode.failed = transition.done = true;
   applyWrappers(transition);
   return transition;
+}
+
+Expected<std::optional<std::string>> Environment::caveat(StringRef rewardName) const {
+  TRY_SET(const Reward *reward, findReward(rewardName));
+  TRY_SET(auto costs, referenceCosts(*reward, {program, program.states().start(), assets}));
+  return reward->caveat(costs.first, costs.second);
 }
 
 } // namespace phasewalk

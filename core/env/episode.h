@@ -42,6 +42,8 @@ struct Transition {
   Episode episode;
   /// What the actions meant, to be recorded by the holder.
   Sequence steps;
+  /// Each step's index in the action space, if it has one.
+  std::vector<std::optional<size_t>> indices;
   std::vector<Datum> observations;
   std::vector<double> rewards;
   bool changed = false;
@@ -63,6 +65,9 @@ public:
 
   /// What `step` gives in place of its result when a pass aborts, hangs or leaves invalid IR.
   llvm::Expected<Transition> fail(const Episode &episode, const StepRequest &request) const;
+
+  /// Says so if the reward's baseline gains nothing on this program.
+  llvm::Expected<std::optional<std::string>> caveat(llvm::StringRef rewardName) const;
 
 private:
   llvm::Expected<Transition> begin(const Episode &episode, const StepRequest &request) const;

@@ -1,8 +1,11 @@
 #include "core/env/episode.h"
+#include "core/env/export.h"
 #include "core/observations/observations.h"
 #include "core/rewards/rewards.h"
 #include "core/service/methods.h"
 #include "core/spaces/space_json.h"
+
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 
@@ -82,10 +85,15 @@ Expected<json::Value> transit(Service::Call &call, bool hasFailed) {
   json::Array observations;
   for (Datum &value : transition.observations)
     observations.push_back(encodeDatum(std::move(value), call.output));
-  return json::Object{{"episode", transition.episode},           {"steps", transition.steps},
-                      {"observations", std::move(observations)}, {"rewards", transition.rewards},
-                      {"changed", transition.changed},           {"done", transition.done},
-                      {"truncated", transition.truncated},       {"terminal", transition.terminal}};
+  return json::Object{{"episode", transition.episode},
+                      {"steps", transition.steps},
+                      {"observations", std::move(observations)},
+                      {"rewards", transition.rewards},
+                      {"changed", transition.changed},
+                      {"done", transition.done},
+                      {"truncated", transition.truncated},
+                      {"terminal", transition.terminal},
+                      {"indices", transition.indices}};
 }
 
 } // namespace
@@ -93,27 +101,85 @@ Expected<json::Value> transit(Service::Call &call, bool hasFailed) {
 Expected<json::Value> step(Service::Call &call) { return transit(call, /*hasFailed=*/false); }
 Expected<json::Value> fail(Service::Call &call) { return transit(call, /*hasFailed=*/true); }
 
-/// Selects an episode's spaces, or a new episode's, and describes the actions under the wrappers.
+/// The wrappers that the options of `make` ask for, and the action space under them.
+Expected<json::Value> wrap(Service::Call &call) {
+  Fields in(call.request);
+  auto actions = in.get<std::optional<std::string>>("actions");
+  auto timeLimit = in.get<std::optional<double>>("timeLimit");
+  bool terminalAction = in.get("terminalAction", false);
+  TRY(in.check());
+
+  json::Array encoded;
+  if (actions) {
+    TRY_SET(Sequence flags, parseActionSet(*actions));
+    if (flags.empty())
+      return inputError("The list of actions is empty.");
+    encoded.push_back(json::Object{{"constrained", flags}});
+  }
+  if (timeLimit) {
+    if (*timeLimit < 1 || *timeLimit > 0x1p53 || *timeLimit != std::trunc(*timeLimit))
+      return inputError("The time limit is a whole number of steps, at least 1.");
+    encoded.push_back(json::Object{{"timeLimit", static_cast<uint64_t>(*timeLimit)}});
+  }
+  if (terminalAction)
+    encoded.push_back(json::Object{{"terminalAction", true}});
+
+  json::Value result = json::Object{{"wrappers", std::move(encoded)}};
+  ActionSpace actionSpace(Fields(result).get<std::vector<Wrapper>>("wrappers"));
+  result.getAsObject()->try_emplace("actionSpace", describeSpace(actionSpace.describe()));
+  return result;
+}
+
+/// Selects an episode's spaces, or a new episode's. Those that the user derives are only names
+/// here.
 Expected<json::Value> configure(Service::Call &call) {
   Fields in(call.request);
   auto episode = in.get("episode", Episode());
-  auto wrappers = in.get("wrappers", std::vector<Wrapper>());
+  bool observationIsDerived = in.get("observationIsDerived", false);
+  bool rewardIsDerived = in.get("rewardIsDerived", false);
   auto observationSpace = in.get<std::optional<std::string>>("observationSpace");
   auto rewardSpace = in.get<std::optional<std::string>>("rewardSpace");
   TRY(in.check());
 
-  if (observationSpace) {
+  if (observationSpace && !observationIsDerived) {
     TRY_SET(const Observation *observation, findObservation(*observationSpace));
     observationSpace = observation->name;
   }
-  if (rewardSpace) {
+  if (rewardSpace && !rewardIsDerived) {
     TRY_SET(const Reward *reward, findReward(*rewardSpace));
     rewardSpace = reward->name;
   }
   episode.observationSpace = observationSpace;
   episode.selectReward(rewardSpace);
-  return json::Object{{"episode", episode},
-                      {"actionSpace", describeSpace(ActionSpace(wrappers).describe())}};
+  return json::Object{{"episode", episode}};
+}
+
+Expected<json::Value> caveat(Service::Call &call) {
+  Fields in(call.request);
+  auto rewardSpace = in.get<std::string>("rewardSpace");
+  TRY(in.check());
+  TRY_SET(Program * program, call.program());
+  return Environment(*program, call.service.assets).caveat(rewardSpace);
+}
+
+Expected<json::Value> commandline(Service::Call &call) {
+  Fields in(call.request);
+  auto steps = in.get<Sequence>("steps");
+  TRY(in.check());
+  return compilerGymCommand(steps);
+}
+
+/// Says so if a replay earned another reward than its state claims.
+Expected<json::Value> checkReward(Service::Call &call) {
+  Fields in(call.request);
+  auto claimed = in.get<double>("claimed");
+  auto earned = in.get<double>("earned");
+  TRY(in.check());
+  if (areClose(claimed, earned))
+    return nullptr;
+  return formatv("The state claims a reward of {0}, but its replay earns {1}.",
+                 format("%.8g", claimed), format("%.8g", earned))
+      .str();
 }
 
 } // namespace methods

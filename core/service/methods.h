@@ -12,7 +12,9 @@ Method catalog;
 // program_methods.cpp
 Method prepare, open, addAsset, parse, evaluate, exportLine;
 // episode_methods.cpp
-Method configure, step, fail;
+Method wrap, configure, step, fail, caveat, commandline, checkReward;
+// space_methods.cpp
+Method space;
 // search_methods.cpp
 Method startSearch, exchange, endSearch;
 

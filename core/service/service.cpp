@@ -14,13 +14,24 @@ struct MethodRow {
 };
 
 constexpr MethodRow methodTable[] = {
-    {"evaluate", methods::evaluate},   {"step", methods::step},
-    {"exchange", methods::exchange},   {"configure", methods::configure},
-    {"fail", methods::fail},           {"catalog", methods::catalog},
-    {"prepare", methods::prepare},     {"open", methods::open},
-    {"addAsset", methods::addAsset},   {"parse", methods::parse},
-    {"export", methods::exportLine},   {"startSearch", methods::startSearch},
+    {"evaluate", methods::evaluate},
+    {"step", methods::step},
+    {"exchange", methods::exchange},
+    {"configure", methods::configure},
+    {"fail", methods::fail},
+    {"catalog", methods::catalog},
+    {"prepare", methods::prepare},
+    {"open", methods::open},
+    {"addAsset", methods::addAsset},
+    {"parse", methods::parse},
+    {"export", methods::exportLine},
+    {"startSearch", methods::startSearch},
     {"endSearch", methods::endSearch},
+    {"wrap", methods::wrap},
+    {"caveat", methods::caveat},
+    {"commandline", methods::commandline},
+    {"checkReward", methods::checkReward},
+    {"space", methods::space},
 };
 
 json::Value describeError(Error error) {

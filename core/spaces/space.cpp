@@ -1,5 +1,6 @@
 #include "core/spaces/space.h"
 
+#include "core/spaces/bounds.h"
 #include "core/support/names.h"
 #include "core/support/random.h"
 
@@ -20,8 +21,9 @@ bool fits(Number number, DType dtype) {
     return false;
   if (!isInteger(dtype))
     return true;
-  double limit = dtype == DType::Int8 ? 0x1p7 : dtype == DType::Int32 ? 0x1p31 : 0x1p63;
-  return number.value == std::trunc(number.value) && -limit <= number.value && number.value < limit;
+  auto [least, greatest] = extremesOf(dtype);
+  return number.value == std::trunc(number.value) && least <= number.value &&
+         number.value < greatest + 1;
 }
 
 double castTo(DType dtype, double value) {
@@ -29,7 +31,18 @@ double castTo(DType dtype, double value) {
     return value != 0;
   if (dtype == DType::Float32)
     return static_cast<float>(value);
-  return isInteger(dtype) ? std::trunc(value) : value;
+  if (!isInteger(dtype))
+    return value;
+  auto [least, greatest] = extremesOf(dtype);
+  return std::trunc(std::clamp(value, least, std::nextafter(greatest + 1, 0.0)));
+}
+
+/// A float32 space compares at its own precision, or 0.1 would be outside [0.1, 1].
+bool isWithin(DType dtype, double low, double value, double high) {
+  auto round = [&](double number) {
+    return dtype == DType::Float32 ? castTo(dtype, number) : number;
+  };
+  return round(low) <= round(value) && round(value) <= round(high);
 }
 
 template <typename Member>
@@ -60,8 +73,10 @@ bool flatten(const Datum &value, ArrayRef<size_t> shape, std::vector<Number> &nu
 
 bool holds(const ScalarSpace &space, const Datum &value) {
   const auto *number = value.as<Number>();
-  return number && fits(*number, space.dtype) && !std::isnan(number->value) &&
-         space.range.contains(number->value);
+  auto [least, greatest] = extremesOf(DType::Float64);
+  return number && fits(*number, space.dtype) &&
+         isWithin(space.dtype, space.range.min.value_or(least), number->value,
+                  space.range.max.value_or(greatest));
 }
 
 bool holds(const SequenceSpace &space, const Datum &value) {
@@ -77,17 +92,24 @@ bool holds(const SequenceSpace &space, const Datum &value) {
     if (space.format == SequenceSpace::listFormat)
       return list && hasLength(list->size()) &&
              all_of(*list, [&](const Datum &element) { return isOfType(element.as<Tensor>()); });
-    return isOfType(tensor) && hasLength(tensor->bytes.size());
+    // Text is as long as its characters are many, and later bytes of one begin with the bits 10.
+    auto counts = [&](char byte) { return space.dtype == DType::Bytes || (byte & 0xC0) != 0x80; };
+    return isOfType(tensor) && hasLength(count_if(tensor->bytes, counts));
   }
 
   ScalarSpace elements = space.elements.value_or(ScalarSpace{{}, space.dtype});
+  auto holdsAll = [&](const Tensor &numbers) {
+    return fits(numbers.dtype, elements.dtype) && all_of(numbers.elements(), [&](double element) {
+             return holds(elements, {Number{numbers.dtype, element}});
+           });
+  };
+  // A matrix is a sequence of its rows.
   if (list)
-    return hasLength(list->size()) &&
-           all_of(*list, [&](const Datum &element) { return holds(elements, element); });
-  return tensor && !tensor->shape.empty() && hasLength(tensor->shape.front()) &&
-         fits(tensor->dtype, elements.dtype) && all_of(tensor->elements(), [&](double element) {
-           return holds(elements, {Number{tensor->dtype, element}});
-         });
+    return hasLength(list->size()) && all_of(*list, [&](const Datum &element) {
+             const auto *row = element.as<Tensor>();
+             return row ? holdsAll(*row) : holds(elements, element);
+           });
+  return tensor && !tensor->shape.empty() && hasLength(tensor->shape.front()) && holdsAll(*tensor);
 }
 
 bool holds(const BoxSpace &space, const Datum &value) {
@@ -95,7 +117,7 @@ bool holds(const BoxSpace &space, const Datum &value) {
   return flatten(value, space.shape, numbers) && numbers.size() == space.low.size() &&
          all_of(zip(numbers, space.low, space.high), [&](const auto &element) {
            auto [number, low, high] = element;
-           return fits(number, space.dtype) && low <= number.value && number.value <= high;
+           return fits(number, space.dtype) && isWithin(space.dtype, low, number.value, high);
          });
 }
 
@@ -127,7 +149,7 @@ Expected<Datum> draw(const ScalarSpace &space, Random &random) {
   // An absent bound is 0 or 1, unless that would fall on the wrong side of the other.
   double low = min.value_or(max && *max < 0 ? *max - 1 : 0);
   double high = max.value_or(low > 1 ? low + 1 : 1);
-  return Datum{Number{space.dtype, castTo(space.dtype, low + (random.uniform() * (high - low)))}};
+  return Datum{Number{space.dtype, castTo(space.dtype, std::lerp(low, high, random.uniform()))}};
 }
 
 Expected<Datum> draw(const SequenceSpace &, Random &) {
@@ -140,7 +162,7 @@ Expected<Datum> draw(const BoxSpace &space, Random &random) {
   for (auto [low, high] : zip(space.low, space.high)) {
     double element = 0;
     if (std::isfinite(low) && std::isfinite(high)) {
-      element = low + (random.uniform() * (high - low + (isInteger(space.dtype) ? 1 : 0)));
+      element = std::lerp(low, high + (isInteger(space.dtype) ? 1 : 0), random.uniform());
     } else if (std::isfinite(low)) {
       element = low + exponential();
     } else if (std::isfinite(high)) {
@@ -149,7 +171,9 @@ Expected<Datum> draw(const BoxSpace &space, Random &random) {
       double radius = std::sqrt(2 * exponential());
       element = radius * std::cos(2 * numbers::pi * random.uniform());
     }
-    elements.push_back(isInteger(space.dtype) ? std::floor(element) : element);
+    if (space.dtype == DType::Bool)
+      element = std::clamp(element, 0.0, 1.0);
+    elements.push_back(castTo(space.dtype, isInteger(space.dtype) ? std::floor(element) : element));
   }
   return Datum{Tensor::of(space.dtype, elements, space.shape)};
 }

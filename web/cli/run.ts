@@ -43,6 +43,8 @@ async function run(argument: string, flags: RunFlags): Promise<void> {
     const cost = Number(await env.observe(reward.cost));
     steps.push({ action, reward: Number(result.reward), changed: !result.info.action_had_no_effect, cost });
   });
+  const caveat = await env.caveat();
+  if (caveat) note(caveat);
   const names = flags.observe?.split(/[\s,;]+/).filter(Boolean) ?? [];
   const values = await env.observe(names);
   const observations: Record<string, Value | undefined> = Object.fromEntries(names.map((name, i) => [name, values[i]]));

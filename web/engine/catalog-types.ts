@@ -11,7 +11,7 @@ export interface ScalarSpace {
   max?: Bound;
 }
 
-export type Space = { name?: string } & (
+export type SpaceDescription = { name?: string } & (
   | ScalarSpace
   | {
       kind: "Sequence";
@@ -21,7 +21,7 @@ export type Space = { name?: string } & (
       opaqueDataFormat?: string;
     }
   | { kind: "Box"; dtype: DType; shape: number[]; low: Bound | Bound[]; high: Bound | Bound[] }
-  | { kind: "Dict"; members: [string, Space][] }
+  | { kind: "Dict"; members: [string, SpaceDescription][] }
   | { kind: "Discrete"; n: number }
   | { kind: "NamedDiscrete"; n: number; names: string[] }
   | CommandlineSpace
@@ -49,7 +49,7 @@ export interface ActionInfo extends Described {
 }
 
 export interface ObservationInfo extends Described {
-  space: Space;
+  space: SpaceDescription;
   deterministic: boolean;
   platformDependent: boolean;
 }

@@ -26,6 +26,7 @@ export interface StepRequest {
 export interface Transition {
   episode: Episode;
   steps: string[];
+  indices: (number | null)[];
   observations: Value[];
   rewards: number[];
   changed: boolean;
@@ -84,10 +85,24 @@ export interface Methods {
   export(request: { steps: string[]; expected: string; tryShortForm: boolean; input: string }): ExportedLine;
   configure(request: {
     episode?: Episode | undefined;
-    wrappers: Wrapper[];
     observationSpace: string | null;
     rewardSpace: string | null;
-  }): { episode: Episode; actionSpace: CommandlineSpace };
+    observationIsDerived?: boolean;
+    rewardIsDerived?: boolean;
+  }): { episode: Episode };
+  wrap(request: {
+    actions?: string | undefined;
+    timeLimit?: number | undefined;
+    terminalAction?: boolean | undefined;
+  }): {
+    wrappers: Wrapper[];
+    actionSpace: CommandlineSpace;
+  };
+  caveat(request: { rewardSpace: string }): string | null;
+  commandline(request: { steps: string[] }): string;
+  checkReward(request: { claimed: number; earned: number }): string | null;
+  /** Its operations are typed in spaces.ts. */
+  space(request: { operation: string; space: unknown; isSerialized?: boolean }): unknown;
   step(request: StepRequest): Transition;
   fail(request: StepRequest): Transition;
   startSearch(request: { id: number; algorithm: string; options: object; workers: number }): null;

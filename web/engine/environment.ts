@@ -1,61 +1,32 @@
-// An environment, as scripts and the page hold it. The rules of an episode are in core/env; this
-// keeps the episode's value and history, so that the worker which computes for it may die.
-import type { CommandlineSpace } from "./catalog-types.ts";
-import type { ExportedLine, StepRequest, Transition, Wrapper } from "./core.ts";
+// An environment, as scripts and the page hold it: a Setup, and a queue of the calls that replace it.
+import { resolveBenchmark, uriOf } from "./benchmarks.ts";
+import { catalog, findByName, requireByName } from "./catalog.ts";
+import type { ExportedLine, Transition } from "./core.ts";
+import type { DerivedObservation, DerivedReward } from "./derived.ts";
+import type {
+  Action,
+  ObservationDetails,
+  ProgramlGraph,
+  ResultFor,
+  Spaces,
+  StepInfo,
+  StepLists,
+  StepResult,
+} from "./environment-types.ts";
 import { PhasewalkError } from "./errors.ts";
-import { type Frame, stepsUpTo } from "./history.ts";
-import type { Home } from "./pool.ts";
-import { choiceForReward, loadProgram, type Program, type ProgramChoice, splitChoice } from "./program.ts";
+import { framesUpTo, stepsUpTo } from "./history.ts";
+import { type Program, type ProgramChoice, splitChoice } from "./program.ts";
 import { Queue } from "./queue.ts";
-import { Lacking, type Value } from "./values.ts";
+import { parseSequence } from "./sequence.ts";
+import { frameOf, reconfigured, restarted, type Setup, transit } from "./setup.ts";
+import { makeSpace, type Space } from "./spaces.ts";
+import { type StateValidation, validateState } from "./state-validation.ts";
+import type { EpisodeState } from "./states.ts";
+import type { Value } from "./values.ts";
 
-/** A step's name or other pipeline text, or an index in the action space. */
-export type Action = string | number;
-
-export interface Spaces {
-  /** What reset, step and undo return. */
-  observationSpace?: string | null | undefined;
-  rewardSpace?: string | null | undefined;
-}
-
-export interface StepInfo {
-  action_had_no_effect: boolean;
-  new_action_space: false;
-  /** After a failed step. */
-  error_type?: string;
-  error_details?: string;
-  "TimeLimit.truncated"?: boolean;
-  terminal_action?: true;
-}
-
-export interface StepResult<Observation = Value | undefined, Reward = number | undefined> {
-  observation: Observation;
-  reward: Reward;
-  done: boolean;
-  info: StepInfo;
-}
-
-export interface StepLists {
-  /** In place of the selected space. Then the result holds a list too. */
-  observations?: string[];
-  rewards?: string[];
-}
-
-type ResultFor<Lists extends StepLists> = StepResult<
-  Lists extends { observations: string[] } ? Value[] : Value | undefined,
-  Lists extends { rewards: string[] } ? number[] : number | undefined
->;
-
-/** All that a fork copies. It is replaced, never changed. */
-export interface Setup {
-  home: Home;
-  program: Program;
-  wrappers: Wrapper[];
-  actionSpace: CommandlineSpace;
-  /** The episode as reset leaves it. It names the selected spaces. */
-  start: Frame;
-  /** Absent until the first reset. */
-  frame?: Frame | undefined;
+export function refuseUnknown(options: object): void {
+  const [name] = Object.keys(options);
+  if (name) throw new PhasewalkError(`Unknown option '${name}'.`);
 }
 
 function describeStep(transition: Transition, failure?: PhasewalkError): StepInfo {
@@ -72,6 +43,7 @@ export class Environment {
   /** The seconds that one pass may take before its step fails. */
   deadline: number;
   #setup: Setup;
+  #nextBenchmark: string | undefined;
   #closed = false;
   readonly #queue = new Queue();
 
@@ -85,7 +57,15 @@ export class Environment {
   get program(): Program {
     return this.#setup.program;
   }
-  get actionSpace(): CommandlineSpace {
+  /** The URI of the program in use, with its options. One that is assigned takes effect at the next reset. */
+  get benchmark(): string {
+    return uriOf(this.program.choice);
+  }
+  set benchmark(nameOrUri: string) {
+    this.#nextBenchmark = nameOrUri;
+  }
+  /** Forks share it, and so draw from one stream of samples. */
+  get actionSpace(): Space<"Commandline"> {
     return this.#setup.actionSpace;
   }
   get observationSpace(): string | null {
@@ -98,6 +78,10 @@ export class Environment {
   get actions(): string[] {
     return stepsUpTo(this.#setup.frame);
   }
+  /** The same steps by index. One that is not an action has none. */
+  get actionIndices(): (number | null)[] {
+    return framesUpTo(this.#setup.frame).flatMap(({ indices }) => indices);
+  }
   /** The sum of the selected space's rewards, if there is an episode and a selected space. */
   get episodeReward(): number | undefined {
     return this.rewardSpace ? this.#setup.frame?.episode.reward : undefined;
@@ -106,10 +90,7 @@ export class Environment {
   /** Starts an episode, on another program or with other spaces if told. Returns the selected observation. */
   reset(changes: ProgramChoice & Spaces = {}): Promise<Value | undefined> {
     return this.#inTurn(async () => {
-      const [choice, spaces] = splitChoice(changes);
-      const given = Object.fromEntries(Object.entries(choice).filter(([, value]) => value !== undefined));
-      const setup = await this.#configured(spaces, choice.benchmark || choice.program ? given : undefined, given);
-      this.#setup = { ...setup, frame: setup.start };
+      await this.#reset(changes);
       return this.#selectedObservation();
     });
   }
@@ -117,47 +98,37 @@ export class Environment {
   /** Selects other spaces within the episode. A reward that needs `minsize` starts a new one. */
   select(spaces: Spaces): Promise<void> {
     return this.#inTurn(async () => {
-      this.#setup = await this.#configured(spaces);
+      const { observationSpace, rewardSpace, ...unknown } = spaces;
+      refuseUnknown(unknown);
+      this.#setup = await reconfigured(this.#setup, { observationSpace, rewardSpace });
     });
   }
 
-  step<const Lists extends StepLists = object>(action: Action, lists?: Lists): Promise<ResultFor<Lists>> {
+  /** The action may be a promise, so that `env.step(env.actionSpace.sample())` works. */
+  step<const Lists extends StepLists = object>(
+    action: Action | Promise<Action>,
+    lists?: Lists,
+  ): Promise<ResultFor<Lists>> {
     return this.multistep([action], lists);
   }
 
   /** Takes several actions, then observes and rewards once. */
   multistep<const Lists extends StepLists = object>(
-    actions: Iterable<Action> | string,
+    actions: Iterable<Action | Promise<Action>> | string,
     lists?: Lists,
   ): Promise<ResultFor<Lists>> {
-    const request = { actions: typeof actions === "string" ? [actions] : [...actions], ...lists };
-    return this.#inTurn(async () => {
-      const previous = this.#frame();
-      let failure: PhasewalkError | undefined;
-      const transition = await this.#ask("step", request).catch((error: unknown) => {
-        if (!(error instanceof PhasewalkError) || error.kind === "input" || error.kind === "load") throw error;
-        failure = error;
-        return this.#ask("fail", request);
-      });
-      const { episode, steps, observations, rewards, done } = transition;
-      this.#setup = { ...this.#setup, frame: { episode, steps, previous } };
-      return {
-        observation: lists?.observations ? observations : observations[0],
-        reward: lists?.rewards ? rewards : rewards[0],
-        done,
-        info: describeStep(transition, failure),
-      } as ResultFor<Lists>;
-    });
+    const chosen = typeof actions === "string" ? [actions] : [...actions];
+    return this.#inTurn(async () => this.#step(await Promise.all(chosen), lists)) as Promise<ResultFor<Lists>>;
   }
 
   /** Takes back the last step or multistep, failed or not. Returns the selected observation. */
   undo(): Promise<Value | undefined> {
     return this.#inTurn(async () => {
-      const frame = this.#frame();
+      const frame = frameOf(this.#setup);
       this.#setup = { ...this.#setup, frame: frame.previous ?? frame };
-      const { observationSpace, rewardSpace } = this.#frame().episode;
+      const { observationSpace, rewardSpace } = frameOf(this.#setup).episode;
       if (observationSpace !== this.observationSpace || rewardSpace !== this.rewardSpace) {
-        this.#setup = await this.#configured({});
+        this.#setup = await reconfigured(this.#setup, {});
       }
       return this.#selectedObservation();
     });
@@ -167,27 +138,77 @@ export class Environment {
   observe(names: string[]): Promise<Value[]>;
   observe(names: string | string[]): Promise<Value | undefined> {
     return this.#inTurn(async () => {
-      const { observations } = await this.#ask("step", { actions: [], observations: [names].flat(), rewards: [] });
+      const observations = await this.#observe([names].flat());
       return Array.isArray(names) ? observations : observations[0];
+    });
+  }
+
+  /** The observation Programl, parsed. */
+  async programl(): Promise<ProgramlGraph> {
+    const text = String(await this.observe("Programl"));
+    if (text === "") throw new PhasewalkError("The last step failed. Undo it, or reset.");
+    return JSON.parse(text);
+  }
+
+  /** An observation's space, default and traits. Without a name, the selected one's. */
+  describeObservation(name?: string): Promise<ObservationDetails> {
+    return this.#inTurn(async () => {
+      const { derivations } = this.#setup;
+      const wanted = name ?? this.observationSpace;
+      if (wanted === null) throw new PhasewalkError("No observation space is selected. Name one.");
+      const lists = { observations: [wanted], rewards: [] };
+      const { observations } = await transit(restarted(this.#setup), this.deadline, "fail", [], lists);
+      const row = requireByName([...catalog.observations, ...derivations.observations], "observation", wanted);
+      return {
+        name: row.name,
+        description: row.description ?? "",
+        space: row.space && (await makeSpace(row.space)),
+        default: observations[0] as Value,
+        ...derivations.traitsOf(row.name),
+      };
     });
   }
 
   /** A space's reward since it was last computed. It does not add to `episodeReward`. */
   reward(name: string): Promise<number> {
     return this.#inTurn(async () => {
-      const { episode, rewards } = await this.#ask("step", { actions: [], observations: [], rewards: [name] });
-      this.#setup = { ...this.#setup, frame: { ...this.#frame(), episode } };
+      const lists = { observations: [], rewards: [name] };
+      const { episode, seen, rewards } = await transit(this.#setup, this.deadline, "step", [], lists);
+      this.#setup = { ...this.#setup, frame: { ...frameOf(this.#setup), episode, seen } };
       return rewards[0] as number;
+    });
+  }
+
+  /** A sentence for the user if the selected reward's baseline does not shrink this program. */
+  caveat(): Promise<string | undefined> {
+    return this.#inTurn(async () => {
+      const { rewardSpace, deadline, program } = this;
+      if (!rewardSpace || !findByName(catalog.rewards, rewardSpace)) return undefined;
+      return (await this.#setup.home.slot.call("caveat", { rewardSpace }, { program, deadline })) ?? undefined;
+    });
+  }
+
+  /** Adds an observation that a function computes from others. Later forks have it too. */
+  addObservation(observation: DerivedObservation): Promise<void> {
+    return this.#inTurn(async () => {
+      this.#setup = { ...this.#setup, derivations: this.#setup.derivations.withObservation(observation) };
+    });
+  }
+
+  /** Adds a reward that a function computes from observations. Later forks have it too. */
+  addReward(reward: DerivedReward): Promise<void> {
+    return this.#inTurn(async () => {
+      this.#setup = { ...this.#setup, derivations: this.#setup.derivations.withReward(reward) };
     });
   }
 
   /** The episode as a line for native `opt`, checked by running it. `input` is the file that it names. */
   export(input = "input.bc"): Promise<ExportedLine> {
     return this.#inTurn(async () => {
-      if (this.#frame().episode.failed) throw new PhasewalkError("The last step failed. Undo it, or reset.");
-      const { observations } = await this.#ask("step", { actions: [], observations: ["Fingerprint"], rewards: [] });
+      if (frameOf(this.#setup).episode.failed) throw new PhasewalkError("The last step failed. Undo it, or reset.");
+      const [fingerprint] = await this.#observe(["Fingerprint"]);
       const { home, program } = this.#setup;
-      const request = { steps: this.actions, expected: String(observations[0]), input };
+      const request = { steps: this.actions, expected: String(fingerprint), input };
       // The whole line runs as one piece of work.
       const settings = { program, deadline: this.deadline * (1 + request.steps.length) };
       const exportLine = (tryShortForm: boolean): Promise<ExportedLine> =>
@@ -196,10 +217,58 @@ export class Environment {
     });
   }
 
+  /** `opt -passes=… input.bc -o output.bc`. `parseSequence` is its inverse. */
+  async commandline(): Promise<string> {
+    return (await this.export()).command;
+  }
+
+  /** The episode as a row for `writeStates`. */
+  state(): Promise<EpisodeState> {
+    return this.#inTurn(async () => {
+      const { home, began = performance.now() } = this.#setup;
+      const walltime = (performance.now() - began) / 1000;
+      const commandline = await home.slot.call("commandline", { steps: this.actions });
+      return { benchmark: this.benchmark, reward: this.episodeReward, walltime, commandline };
+    });
+  }
+
+  /** Takes a state's steps from where the episode is, or outside an episode, from the start of its program. */
+  apply(state: Pick<EpisodeState, "benchmark" | "commandline">): Promise<void> {
+    return this.#inTurn(async () => {
+      const steps = await parseSequence(state.commandline);
+      if (!this.#setup.frame) await this.#reset(this.#choiceOf(state.benchmark));
+      for (const [index, step] of steps.entries()) {
+        const { done, info } = await this.#step([step], { observations: [] });
+        // A time limit that the last step just meets is how the state's own episode ended.
+        if (info.error_details || (done && index + 1 < steps.length)) {
+          const message = `Step ${index + 1} of the state ended the episode`;
+          throw new PhasewalkError(`${message}: ${info.error_details ?? "it met the time limit."}`, "step");
+        }
+      }
+    });
+  }
+
+  /**
+   * Replays a state, or the current one, on a copy, and checks its reward in the selected space.
+   * Unless told not to, it also runs the program before and after.
+   */
+  async validate(state?: EpisodeState, { run = true }: { run?: boolean } = {}): Promise<StateValidation> {
+    const unwrapped = (): Environment =>
+      new Environment({ ...this.#setup, wrappers: [], frame: undefined }, this.deadline);
+    const [claim, copy] = await Promise.all([state ?? this.state(), this.#inTurn(async () => unwrapped())]);
+    try {
+      await copy.#reset(state ? copy.#choiceOf(state.benchmark) : {});
+      const reward = copy.#setup.derivations.isDeterministicReward(String(copy.rewardSpace));
+      return await validateState(copy, claim, { reward, run });
+    } finally {
+      await copy.close();
+    }
+  }
+
   /** An independent copy. It copies no module, so it costs next to nothing. */
   fork(): Promise<Environment> {
     return this.#inTurn(async () => {
-      this.#setup = { ...this.#setup, frame: this.#setup.frame ?? this.#setup.start };
+      if (!this.#setup.frame) await this.#reset({});
       return new Environment(this.#setup, this.deadline);
     });
   }
@@ -219,41 +288,43 @@ export class Environment {
     });
   }
 
-  #frame(): Frame {
-    if (!this.#setup.frame) throw new PhasewalkError("There is no episode yet. Call reset() first.");
-    return this.#setup.frame;
+  #choiceOf(uri: string): ProgramChoice {
+    return uri === this.benchmark ? {} : resolveBenchmark({ benchmark: uri }, this.program.choice.program);
+  }
+
+  async #reset(changes: ProgramChoice & Spaces): Promise<void> {
+    if (typeof changes !== "object") throw new PhasewalkError(`reset takes options, such as { benchmark: "qsort" }.`);
+    const [choice, { observationSpace, rewardSpace, ...unknown }] = splitChoice(changes);
+    refuseUnknown(unknown);
+    if (!choice.program) choice.benchmark ??= this.#nextBenchmark;
+    this.#nextBenchmark = undefined;
+    const ended = { ...this.#setup, frame: undefined };
+    this.#setup = restarted(await reconfigured(ended, { observationSpace, rewardSpace }, choice));
+  }
+
+  async #step(actions: Action[], lists: StepLists = {}): Promise<StepResult<unknown, unknown>> {
+    const previous = frameOf(this.#setup);
+    let failure: PhasewalkError | undefined;
+    const outcome = await transit(this.#setup, this.deadline, "step", actions, lists).catch((error: unknown) => {
+      if (!(error instanceof PhasewalkError) || error.kind === "input" || error.kind === "load") throw error;
+      failure = error;
+      return transit(this.#setup, this.deadline, "fail", actions, lists);
+    });
+    const { episode, steps, indices, seen, observations, rewards, done } = outcome;
+    this.#setup = { ...this.#setup, frame: { episode, steps, indices, seen, previous } };
+    return {
+      observation: lists.observations ? observations : observations[0],
+      reward: lists.rewards ? rewards : rewards[0],
+      done,
+      info: describeStep(outcome, failure),
+    };
+  }
+
+  async #observe(observations: string[]): Promise<Value[]> {
+    return (await transit(this.#setup, this.deadline, "step", [], { observations, rewards: [] })).observations;
   }
 
   async #selectedObservation(): Promise<Value | undefined> {
-    if (!this.observationSpace) return undefined;
-    return (await this.#ask("step", { actions: [], rewards: [] })).observations[0];
-  }
-
-  async #ask(method: "step" | "fail", parts: Omit<StepRequest, "episode" | "wrappers">): Promise<Transition> {
-    const { home, program, wrappers } = this.#setup;
-    const request = { ...parts, episode: this.#frame().episode, wrappers };
-    const settings = { program, deadline: this.deadline };
-    try {
-      return await home.slot.call(method, request, settings);
-    } catch (error) {
-      if (!(error instanceof Lacking)) throw error;
-      return home.slot.call(method, { ...request, history: this.actions }, settings);
-    }
-  }
-
-  /** This setup with other spaces, another program, or other options for the same program. */
-  async #configured(spaces: Spaces, newChoice?: ProgramChoice, newOptions: ProgramChoice = {}): Promise<Setup> {
-    const { home, wrappers, frame } = this.#setup;
-    const { observationSpace = this.observationSpace, rewardSpace = this.rewardSpace } = spaces;
-    const configure = async (from?: Frame): Promise<Frame> => {
-      const request = { episode: from?.episode, wrappers, observationSpace, rewardSpace };
-      return { steps: [], ...from, episode: (await home.slot.call("configure", request)).episode };
-    };
-    const start = await configure();
-    const choice = choiceForReward(newChoice ?? { ...this.program.choice, ...newOptions }, rewardSpace);
-    if (newChoice || Object.keys(newOptions).length > 0 || choice.minsize !== this.program.choice.minsize) {
-      return { ...this.#setup, program: await loadProgram(choice), start, frame: frame && start };
-    }
-    return { ...this.#setup, start, frame: frame && (await configure(frame)) };
+    return this.observationSpace ? (await this.#observe([this.observationSpace]))[0] : undefined;
   }
 }

@@ -1,8 +1,11 @@
 // The public API. The same module serves a browser and Node.
+export { addBenchmark, type Benchmark, listBenchmarks } from "./benchmarks.ts";
 export { catalog } from "./catalog.ts";
 export type * from "./catalog-types.ts";
 export type { ExportedLine } from "./core.ts";
-export type { Action, Environment, Spaces, StepInfo, StepLists, StepResult } from "./environment.ts";
+export type { DerivedObservation, DerivedReward } from "./derived.ts";
+export type { Environment } from "./environment.ts";
+export type * from "./environment-types.ts";
 export { type ErrorKind, PhasewalkError } from "./errors.ts";
 export { type EvaluateOptions, type Evaluation, evaluateAll } from "./evaluate.ts";
 export { type Link, type ReadLink, readLink, replayWarning, writeLink } from "./link.ts";
@@ -13,4 +16,7 @@ export { loadProgram, type Program, type ProgramChoice, type ProgramFile, type P
 export { explore } from "./search.ts";
 export type * from "./search-types.ts";
 export { parseSequence } from "./sequence.ts";
+export { deserializeSpace, makeSpace, type Space, type SpaceDefinition } from "./spaces.ts";
+export type { StateValidation } from "./state-validation.ts";
+export { type EpisodeState, readStates, statesEqual, writeStates } from "./states.ts";
 export type { Value, Vector } from "./values.ts";

@@ -1,13 +1,21 @@
 import { catalog, requireByName } from "./catalog.ts";
-import { Environment, type Spaces } from "./environment.ts";
-import { PhasewalkError } from "./errors.ts";
+import { Derivations } from "./derived.ts";
+import { Environment, refuseUnknown } from "./environment.ts";
+import type { Spaces } from "./environment-types.ts";
 import { emptiestHome, frontSlot } from "./pool.ts";
 import { loadProgram, type ProgramChoice, splitChoice } from "./program.ts";
 import { checkDeadline, defaultDeadline } from "./slot.ts";
+import { spaceFrom } from "./spaces.ts";
 
 export interface MakeOptions extends ProgramChoice, Spaces {
   /** The seconds that one pass may take before its step fails. 30 unless told. */
   deadline?: number | undefined;
+  /** The wrapper ConstrainedCommandline: action i is the ith of these. "all" adds the extra actions. */
+  actions?: string | string[] | undefined;
+  /** The wrapper TimeLimit: the episode is done after this many steps. */
+  timeLimit?: number | undefined;
+  /** The wrapper CommandlineWithTerminalAction: the last index ends the episode. */
+  terminalAction?: boolean | undefined;
 }
 
 /** Makes an environment from a preset, such as "llvm-autophase-ic-v0". Call its `reset` to begin. */
@@ -18,16 +26,27 @@ export async function make(presetName = "llvm-v0", options: MakeOptions = {}): P
     observationSpace = preset.observationSpace,
     rewardSpace = preset.rewardSpace,
     deadline = defaultDeadline,
+    actions,
+    timeLimit,
+    terminalAction,
     ...unknown
   } = settings;
-  const [unknownName] = Object.keys(unknown);
-  if (unknownName) throw new PhasewalkError(`Unknown option '${unknownName}'.`);
+  refuseUnknown(unknown);
   checkDeadline(deadline);
 
-  const [program, { episode, actionSpace }] = await Promise.all([
+  const [program, { episode }, { wrappers, actionSpace }] = await Promise.all([
     loadProgram({ ...choice, reward: rewardSpace }),
-    frontSlot.call("configure", { wrappers: [], observationSpace, rewardSpace }),
+    frontSlot.call("configure", { observationSpace, rewardSpace }),
+    frontSlot.call("wrap", { actions: actions && [actions].flat().join(), timeLimit, terminalAction }),
   ]);
-  const start = { episode, steps: [] };
-  return new Environment({ home: emptiestHome(), program, wrappers: [], actionSpace, start }, deadline);
+  const home = emptiestHome();
+  const setup = {
+    home,
+    program,
+    wrappers,
+    actionSpace: spaceFrom(actionSpace, home.slot),
+    derivations: new Derivations(),
+    start: { episode, steps: [], indices: [] },
+  };
+  return new Environment(setup, deadline);
 }

@@ -1,4 +1,5 @@
 // From what a user names as a program to a prepared module.
+import { resolveBenchmark } from "./benchmarks.ts";
 import { catalog, findByName, requireByName } from "./catalog.ts";
 import type { Target } from "./catalog-types.ts";
 import type { Prepared } from "./core.ts";
@@ -77,7 +78,7 @@ function checkFile({ name, data }: ProgramFile): ProgramFile & { source: string 
 
 /** Loads a program and prepares its module, as it would be for `reward`. */
 export async function loadProgram(options: ProgramChoice & { reward?: string | null | undefined }): Promise<Program> {
-  const choice = choiceForReward(splitChoice(options)[0], options.reward);
+  const choice = choiceForReward(splitChoice(resolveBenchmark(options))[0], options.reward);
   if (choice.benchmark !== undefined && choice.program) {
     throw new PhasewalkError("Give either a benchmark or a program, not both.");
   }

@@ -1,0 +1,62 @@
+// Checking a saved state: do its steps replay, earn what it claims, and keep the program's meaning?
+import type { Environment } from "./environment.ts";
+import { PhasewalkError } from "./errors.ts";
+import { frontSlot } from "./pool.ts";
+import type { EpisodeState } from "./states.ts";
+
+export interface StateValidation {
+  state: EpisodeState;
+  /** The seconds that the check took. */
+  walltime: number;
+  errors: string[];
+  /** No flag of failure is set. */
+  okay: boolean;
+  /** `passed` only if the program also ran and did as before. */
+  status: "passed" | "failed" | "not-checked";
+  actions_replay_failed: boolean;
+  reward_validated: boolean;
+  reward_validation_failed: boolean;
+  benchmark_semantics_validated: boolean;
+  benchmark_semantics_validation_failed: boolean;
+}
+
+/** Why the state does not replay, if it does not. */
+async function replay(copy: Environment, state: EpisodeState): Promise<string | undefined> {
+  try {
+    await copy.apply(state);
+    // Steps may come from a worker's cache, whereas exporting runs them all again.
+    return (await copy.export()).verified ? undefined : "Running the same steps again gave other code.";
+  } catch (error) {
+    if (!(error instanceof PhasewalkError) || error.kind === "load") throw error;
+    return error.message;
+  }
+}
+
+/** `copy` is freshly reset on the state's program, and has no wrappers. */
+export async function validateState(
+  copy: Environment,
+  state: EpisodeState,
+  checks: { reward: boolean; run: boolean },
+): Promise<StateValidation> {
+  const began = performance.now();
+  const replayError = await replay(copy, state);
+
+  const { reward: claimed } = state;
+  const { episodeReward: earned } = copy;
+  const checksReward = !replayError && checks.reward && typeof claimed === "number" && earned !== undefined;
+  const rewardError = checksReward ? await frontSlot.call("checkReward", { claimed, earned }) : null;
+
+  const errors = [replayError, rewardError].filter((error) => typeof error === "string");
+  return {
+    state,
+    walltime: (performance.now() - began) / 1000,
+    errors,
+    okay: errors.length === 0,
+    status: errors.length === 0 ? "not-checked" : "failed",
+    actions_replay_failed: replayError !== undefined,
+    reward_validated: checksReward,
+    reward_validation_failed: rewardError !== null,
+    benchmark_semantics_validated: false,
+    benchmark_semantics_validation_failed: false,
+  };
+}
