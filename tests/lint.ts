@@ -1,28 +1,45 @@
 // The formatters, linters and type checker. `npm run format` runs this file with --write.
+// `--tidy FOLDER...` runs clang-tidy alone, on those folders.
 import { execFileSync } from "node:child_process";
 import { availableParallelism } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { checkout, npmTool, run, runScript } from "../wasm/toolchain/shell.ts";
 import { installEnvironment, installTools } from "../wasm/toolchain/tools.ts";
 
 const listed = execFileSync("git", ["ls-files", "--cached", "--others", "--exclude-standard"], { cwd: checkout });
 const files = listed.toString().split("\n");
 
+/**
+ * clang-tidy spends nearly all its time on LLVM's headers, so it reads each folder of C++ as one unit.
+ * The bundled programs each have a `main`, and are read alone.
+ */
+function tidyUnits(): Map<string, string[]> {
+  const units = new Map<string, string[]>();
+  for (const file of files.filter((name) => /\.(c|cpp)$/.test(name))) {
+    const unit = file.startsWith("benchmarks-small/") ? file : dirname(file);
+    units.set(unit, [...(units.get(unit) ?? []), file]);
+  }
+  return units;
+}
+
 /** clang-tidy needs no build, since it is given the flags here. */
-async function tidy(native: string): Promise<void> {
+async function tidy(native: string, prefixes: string[]): Promise<void> {
   const { emscripten } = await installTools();
   const cxx = ["-std=c++20", "-fno-rtti", "-fno-exceptions", "-DNDEBUG", "-I.", `-isystem${native}/include`];
-  const flagsOf = (file: string): string[] => {
-    if (file.endsWith(".c")) return ["-std=c17"];
-    if (file.startsWith("wasm/")) return [...cxx, `-idirafter${emscripten}/system/include`];
+  const flagsOf = (unit: string): string[] => {
+    if (unit.endsWith(".c")) return ["-std=c17"];
+    if (unit === "wasm") return [...cxx, `-idirafter${emscripten}/system/include`];
     return [...cxx, "-DDOCTEST_CONFIG_NO_EXCEPTIONS_BUT_WITH_ALL_ASSERTS"];
   };
-  const queue = files.filter((file) => /\.(c|cpp)$/.test(file));
+  const queue = [...tidyUnits()].filter(([unit]) => prefixes.some((prefix) => unit.startsWith(prefix)));
   const failed: string[] = [];
   const work = async (): Promise<void> => {
-    for (let file = queue.pop(); file; file = queue.pop()) {
-      const args = ["--quiet", file, "--", "-fno-caret-diagnostics", "-Wno-cpp", ...flagsOf(file)];
-      await run(join(native, "bin/clang-tidy"), args).catch(() => failed.push(file));
+    for (let next = queue.pop(); next; next = queue.pop()) {
+      const [unit, sources] = next;
+      const included = sources.slice(1).flatMap((source) => ["-include", source]);
+      const flags = ["-fno-caret-diagnostics", "-Wno-cpp", ...flagsOf(unit), ...included];
+      const args = ["--quiet", ...sources.slice(0, 1), "--", ...flags];
+      await run(join(native, "bin/clang-tidy"), args).catch(() => failed.push(unit));
     }
   };
   await Promise.all(Array.from({ length: availableParallelism() }, work));
@@ -32,9 +49,10 @@ async function tidy(native: string): Promise<void> {
 runScript(async () => {
   const write = process.argv.includes("--write");
   const native = await installEnvironment("native");
+  if (process.argv[2] === "--tidy") return tidy(native, process.argv.slice(3));
   const cFiles = files.filter((file) => /\.(c|cpp|h)$/.test(file));
   await run(join(native, "bin/clang-format"), [...(write ? ["-i"] : ["--dry-run", "--Werror"]), ...cFiles]);
   await run(npmTool("biome"), ["check", "--error-on-warnings", ...(write ? ["--write"] : [])]);
   await run(npmTool("tsc"), []);
-  if (!write) await tidy(native);
+  if (!write) await tidy(native, [""]);
 });
