@@ -1,0 +1,80 @@
+// What every spec starts from. A test fails if its page throws, breaks the content security policy, or
+// asks for anything outside the site.
+import { readFile } from "node:fs/promises";
+import AxeBuilder from "@axe-core/playwright";
+import { test as base, expect, type Locator, type Page } from "@playwright/test";
+import { make, type ProgramChoice } from "phasewalk";
+import { serveSite } from "../support/site.ts";
+
+export { expect };
+
+export const test = base.extend<object, { site: string }>({
+  site: [
+    // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
+    async ({}, use) => {
+      const site = await serveSite();
+      await use(site.url);
+      site.close();
+    },
+    { scope: "worker" },
+  ],
+  baseURL: ({ site }, use) => use(site),
+  page: async ({ page, site }, use) => {
+    const problems: string[] = [];
+    page.on("pageerror", (error) => problems.push(error.message));
+    page.on("console", (line) => /Content.Security.Policy/i.test(line.text()) && problems.push(line.text()));
+    page.on("request", (request) => {
+      if (!request.url().startsWith(site) && !request.url().startsWith("blob:")) problems.push(request.url());
+    });
+    await use(page);
+    expect(problems).toEqual([]);
+  },
+});
+
+export const instructionCount = (page: Page) => page.getByTestId("instruction-count");
+
+/** Opens a link, such as "program=gcd&passes=sroa&view=ir", and waits until its state is shown. */
+export async function open(page: Page, parameters = "") {
+  await page.goto(parameters ? `./#v=1&${parameters}` : "./");
+  await expect(instructionCount(page)).toHaveText(/^\d+$/);
+}
+
+/** Clicks a group's tab, and then the tab of one of its views. */
+export async function openView(page: Page, group: string, title?: string) {
+  await page.getByRole("tablist", { name: "Kinds of view" }).getByRole("tab", { name: group }).click();
+  if (!title) return;
+  await page
+    .getByRole("tablist", { name: `${group} views` })
+    .getByRole("tab", { name: title, exact: true })
+    .click();
+}
+
+/** What the engine observes in Node, to hold the page against. A string names a bundled program. */
+export async function observe(program: string | ProgramChoice, steps: string[], observation: string) {
+  const env = await make("llvm-v0", typeof program === "string" ? { benchmark: program } : program);
+  await env.reset();
+  await env.multistep(steps);
+  const value = await env.observe(observation);
+  await env.close();
+  return value;
+}
+
+/** All the text of an editor, which draws only the lines in sight. */
+export function editorText(editor: Locator): Promise<string> {
+  // biome-ignore lint/suspicious/noExplicitAny: this is how EditorView.findFromDOM gets there.
+  return editor.evaluate((content: any) => content.cmTile.root.view.state.doc.toString());
+}
+
+/** The file that clicking `button` saves. */
+export async function saved(button: Locator) {
+  const [download] = await Promise.all([button.page().waitForEvent("download"), button.click()]);
+  return { name: download.suggestedFilename(), data: await readFile(await download.path()) };
+}
+
+export async function expectAccessible(page: Page) {
+  const { violations } = await new AxeBuilder({ page }).analyze();
+  const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+  expect(serious.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`))).toEqual(
+    [],
+  );
+}

@@ -1,0 +1,168 @@
+// The address bar always holds the link. Each edit is an entry in the browser's history; the
+// selection, the view and the settings change the entry in place.
+import { batch, effect, untracked } from "@preact/signals";
+import { catalog, type Link, parseSequence, type ReadLink, readLink, replayWarning, writeLink } from "phasewalk";
+import { notices, notify } from "./notices.ts";
+import { settings } from "./settings.ts";
+import { last } from "./shown.ts";
+import {
+  arrive,
+  draft,
+  edit,
+  firstWork,
+  isOpening,
+  newStep,
+  type Step,
+  selected,
+  sequence,
+  type Work,
+  work,
+} from "./work.ts";
+
+/** Firefox refuses addresses of a mebibyte, and Chromium those of two. */
+const longestAddress = 1_000_000;
+/** Browsers stop obeying a page that changes its address too often. */
+const burst = { writes: 80, milliseconds: 10_000, pause: 400 };
+export const linkFileEnding = ".phasewalk";
+
+/** What this tab's history entries stand for, so that Back and Forward need not load anything again. */
+const entries = new Map<string, { work: Work; selected: number; settings: Record<string, string> }>();
+/** The work that the present entry stands for. */
+let addressed: Work | undefined;
+/** A link whose replay has yet to be checked. */
+let unchecked: { link: Link; work: Work } | undefined;
+let opening: object | undefined;
+
+function describeWork(): Link {
+  const { choice, reward, steps } = work.value;
+  const off = steps.flatMap((step, index) => (step.disabled ? [`${index + 1}:${step.name}`] : []));
+  const step = selected.value === steps.length ? "" : String(selected.value);
+  const extras = { ...settings.value, off: off.join("|"), step };
+  return { ...choice, reward, passes: sequence.value.join(), fingerprint: last.value?.fingerprint, extras };
+}
+
+/** The whole link to what is on the page. It throws if the program is too large for one. */
+export function currentLink(): string {
+  return location.href.replace(/#.*/s, "") + writeLink(describeWork());
+}
+
+function fragmentForAddress(link: Link): string {
+  try {
+    const fragment = writeLink(link);
+    if (fragment.length <= longestAddress) return fragment;
+  } catch {
+    // Too large even for a file, which Share explains.
+  }
+  return writeLink({ passes: link.passes, reward: link.reward, extras: { ...link.extras, omitted: "1" } });
+}
+
+function withDisabled(names: string[], off: string): Step[] {
+  const steps = names.map((name) => newStep(name));
+  for (const [, place, name = ""] of off.matchAll(/(\d+):([^|]+)/g)) {
+    steps.splice(Number(place) - 1, 0, newStep(name, true));
+  }
+  return steps.slice(0, catalog.limits.sequenceSteps);
+}
+
+function rewardNamed(name = catalog.defaultReward): string {
+  const found = catalog.rewards.find((row) => row.name.toLowerCase() === name.toLowerCase());
+  if (!found) notify(`The link's reward '${name}' is unknown, so ${catalog.defaultReward} is used.`);
+  return found?.name ?? catalog.defaultReward;
+}
+
+async function open(link: ReadLink, isFromAddress: boolean): Promise<void> {
+  const { passes, reward, engine: _engine, fingerprint: _fingerprint, extras = {}, problems, ...given } = link;
+  const { off = "", step = "", omitted, ...linkSettings } = extras;
+  const choice = given.benchmark || given.program ? given : { ...given, ...firstWork.choice };
+  const isFirst = addressed === undefined;
+  const token = {};
+  opening = token;
+  batch(() => {
+    notices.value = [];
+    for (const problem of problems) notify(problem);
+    if (omitted) notify("The program was too large for the address bar. Open its file again.");
+    const start = { choice, reward: rewardNamed(reward), steps: [] };
+    if (isFirst) arrive({ work: start, selected: 0 });
+    else edit(start);
+    settings.value = linkSettings;
+    draft.value = undefined;
+    isOpening.value = true;
+  });
+  const names = await (passes ? parseSequence(passes) : Promise.resolve([])).catch((error: unknown) => {
+    if (opening !== token) return [];
+    notify(error);
+    draft.value = passes;
+    return [];
+  });
+  if (opening !== token || !isOpening.peek()) return;
+  const opened = { ...work.peek(), steps: withDisabled(names, off) };
+  if (isFromAddress) addressed = opened;
+  unchecked = draft.peek() === undefined && problems.length === 0 ? { link, work: opened } : undefined;
+  arrive({ work: opened, selected: /^\d+$/.test(step) ? Number(step) : opened.steps.length });
+}
+
+/** Opens a link or its fragment. What was on the page can be had back by undo. */
+export async function openLink(text: string, isFromAddress = false): Promise<void> {
+  try {
+    await open(readLink(text), isFromAddress);
+  } catch (error) {
+    notify(error);
+  }
+}
+
+export function isLinkFile(file: File): boolean {
+  return file.name.toLowerCase().endsWith(linkFileEnding);
+}
+
+export async function openLinkFile(file: File): Promise<void> {
+  const text = await file.text();
+  if (/#.*\bv=/is.test(text)) await openLink(text.replace(/\s+/g, ""));
+  else notify(`${file.name} holds no Phasewalk link.`);
+}
+
+function onNavigation(): void {
+  const entry = entries.get(history.state);
+  if (!entry) return void openLink(location.hash, true);
+  addressed = entry.work;
+  batch(() => {
+    edit(entry.work, entry.selected);
+    addressed = work.peek();
+    settings.value = entry.settings;
+    draft.value = undefined;
+  });
+}
+
+function writeAddress(link: Link): void {
+  const isEdit = addressed !== undefined && addressed !== work.peek();
+  const key = isEdit || !entries.has(history.state) ? `${performance.timeOrigin}:${entries.size}` : history.state;
+  addressed = work.peek();
+  entries.set(key, { work: addressed, selected: selected.peek(), settings: settings.peek() });
+  history[isEdit ? "pushState" : "replaceState"](key, "", fragmentForAddress(link));
+}
+
+export function followAddress(): void {
+  void openLink(location.hash, true);
+  addEventListener("popstate", onNavigation);
+
+  let recentWrites: number[] = [];
+  effect(() => {
+    const link = describeWork();
+    if (isOpening.value) return;
+    const write = (): void => {
+      recentWrites.push(performance.now());
+      untracked(() => writeAddress(link));
+    };
+    recentWrites = recentWrites.filter((time) => time > performance.now() - burst.milliseconds);
+    if (recentWrites.length < burst.writes) return write();
+    const timer = setTimeout(write, burst.pause);
+    return () => clearTimeout(timer);
+  });
+
+  effect(() => {
+    const fingerprint = last.value?.fingerprint;
+    if (!fingerprint || unchecked?.work !== work.value) return;
+    const warning = replayWarning(unchecked.link, fingerprint);
+    unchecked = undefined;
+    if (warning) notify(warning, "warning");
+  });
+}

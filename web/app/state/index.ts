@@ -1,0 +1,15 @@
+// The page's one store. Panels read its signals and call its functions, and keep no copy of either.
+//
+//   work.ts      what the user has made: program, reward, steps. Undo, redo and branches.
+//   settings.ts  the view, and whatever else a link restores
+//   session.ts   the engine's states for one program and reward
+//   shown.ts     those states along the sequence, and the selected one
+//   searches.ts  the latest search and exploration
+//   address.ts   all of it to and from the address bar
+export { currentLink, isLinkFile, openLink, openLinkFile } from "./address.ts";
+export { dismiss, messageOf, notices, notify } from "./notices.ts";
+export * from "./searches.ts";
+export type { Session, State } from "./session.ts";
+export * from "./settings.ts";
+export * from "./shown.ts";
+export * from "./work.ts";

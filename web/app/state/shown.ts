@@ -1,0 +1,91 @@
+// The engine's view of the work. Each value here is derived from today's work or is undefined, so
+// nothing stale can be shown.
+import { computed, effect, signal } from "@preact/signals";
+import { type ProgramChoice, preload, type RewardInfo } from "phasewalk";
+import { messageOf, notify } from "./notices.ts";
+import { type Outcome, Session, type State } from "./session.ts";
+import { choice, isOpening, reward, selected, steps } from "./work.ts";
+
+interface Loaded {
+  choice: ProgramChoice;
+  reward: RewardInfo;
+  session?: Session;
+  error?: string;
+}
+
+/** The share of LLVM that has arrived, until it has been compiled. */
+export const download = signal<number | undefined>(0);
+
+const loaded = signal<Loaded | undefined>(undefined);
+const attempts = signal(0);
+const stepsTaken = signal(0);
+
+const upToDate = computed(() => {
+  const latest = loaded.value;
+  return !isOpening.value && latest?.choice === choice.value && latest.reward === reward.value ? latest : undefined;
+});
+
+export const session = computed(() => upToDate.value?.session);
+/** Why there is no session, if it is not just on its way. */
+export const loadError = computed(() => upToDate.value?.error);
+
+/** The start, then the outcome of each step as far as the replay has come. A disabled step repeats the state. */
+export const trace = computed<Outcome[]>(() => {
+  stepsTaken.value;
+  const open = session.value;
+  if (!open) return [];
+  let state = open.start;
+  const outcomes: Outcome[] = [{ state }];
+  for (const step of steps.value) {
+    const outcome = step.disabled ? { state } : open.known(state, step.name);
+    if (!outcome) break;
+    outcomes.push(outcome);
+    state = outcome.state;
+  }
+  return outcomes;
+});
+
+/** The selected state, the one before the selected step, and the one at the end of the sequence. */
+export const shown = computed<State | undefined>(() => trace.value[selected.value]?.state);
+export const shownBefore = computed<State | undefined>(() => trace.value[selected.value - 1]?.state);
+export const last = computed<State | undefined>(() => trace.value[steps.value.length]?.state);
+
+export function retryLoading(): void {
+  loaded.value = undefined;
+  attempts.value++;
+}
+
+async function load(wanted: Loaded, stop: AbortSignal): Promise<void> {
+  const previous = loaded.peek()?.session;
+  loaded.value = undefined;
+  try {
+    await preload((progress) => {
+      download.value = Math.min(1, progress.loaded / progress.total);
+    });
+    download.value = undefined;
+    // First, so that the new session takes over the worker that no search occupies.
+    await previous?.close();
+    if (stop.aborted) return;
+    const opened = await Session.open(wanted.choice, wanted.reward);
+    if (stop.aborted) return await opened.close();
+    loaded.value = { ...wanted, session: opened };
+    await opened.measureBaselines().catch((error: unknown) => stop.aborted || notify(error));
+  } catch (error) {
+    if (!stop.aborted) loaded.value = { ...wanted, error: messageOf(error) };
+  }
+}
+
+/** Keeps the engine in step with the work. */
+export function followWork(): void {
+  effect(() => {
+    attempts.value;
+    const stop = new AbortController();
+    void load({ choice: choice.value, reward: reward.value }, stop.signal);
+    return () => stop.abort();
+  });
+  effect(() => {
+    const reached = trace.value.at(-1)?.state;
+    const next = steps.value[trace.value.length - 1];
+    if (reached && next) void reached.session.step(reached, next.name).then(() => stepsTaken.value++);
+  });
+}

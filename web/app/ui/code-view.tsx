@@ -1,0 +1,34 @@
+import { standardKeymap } from "@codemirror/commands";
+import { EditorState } from "@codemirror/state";
+import { EditorView, keymap, lineNumbers } from "@codemirror/view";
+import type { JSX } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { mountEditor } from "./editor.ts";
+import { highlight, type Language } from "./highlight.ts";
+
+interface CodeViewProps {
+  label: string;
+  text: string;
+  language: Language;
+  /** The line to scroll to, from 1. */
+  line?: number | undefined;
+}
+
+/** Text of any length, to read. It fills a `<Panel fill>`, or any box that has a height. */
+export function CodeView({ label, text, language, line }: CodeViewProps): JSX.Element {
+  const host = useRef<HTMLDivElement>(null);
+  const editor = useRef<EditorView | undefined>(undefined);
+  useLayoutEffect(() => {
+    const extensions = [EditorState.readOnly.of(true), lineNumbers(), highlight(language), keymap.of(standardKeymap)];
+    const view = mountEditor(host.current as HTMLElement, label, text, extensions);
+    editor.current = view;
+    return () => view.destroy();
+  }, [label, text, language]);
+  useLayoutEffect(() => {
+    const view = editor.current;
+    if (!view || !line) return;
+    const anchor = view.state.doc.line(Math.min(line, view.state.doc.lines)).from;
+    view.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { y: "start" }) });
+  }, [text, line]);
+  return <div class="code" ref={host} />;
+}

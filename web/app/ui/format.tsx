@@ -1,0 +1,35 @@
+import type { JSX } from "preact";
+
+const counts = new Intl.NumberFormat("en", { maximumFractionDigits: 3 });
+
+export function formatCount(count: number): string {
+  return counts.format(count);
+}
+
+/** With its sign, and a true minus. */
+export function formatChange(change: number, digits?: number): string {
+  const size = digits === undefined ? formatCount(Math.abs(change)) : Math.abs(change).toFixed(digits);
+  return `${change < 0 ? "−" : change > 0 ? "+" : ""}${size}`;
+}
+
+export function plural(count: number, noun: string): string {
+  return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** Such as "8.2% smaller than -Oz". */
+export function formatAgainst(cost: number, baseline: number, name: string): string {
+  if (cost === baseline) return `the same as ${name}`;
+  const share = (100 * Math.abs(cost - baseline)) / baseline;
+  const size =
+    baseline === 0 ? formatCount(cost) : share < 0.05 ? "under 0.1%" : `${share.toFixed(share < 100 ? 1 : 0)}%`;
+  return `${size} ${cost < baseline ? "smaller" : "larger"} than ${name}`;
+}
+
+/** A change in cost, where less is better. */
+export function Delta({ change }: { change: number }): JSX.Element {
+  return (
+    <span class={`delta ${change < 0 ? "good" : change > 0 ? "bad" : "muted"}`}>
+      {change === 0 ? "±0" : formatChange(change)}
+    </span>
+  );
+}

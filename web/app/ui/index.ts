@@ -1,0 +1,11 @@
+// The parts that panels are made of. The heavy ones are imported from their own files, so that they
+// load on first use: chart.tsx, code-view.tsx, diff-view.tsx, editor.ts and csv.ts.
+export * from "./controls.tsx";
+export * from "./download.ts";
+export * from "./format.tsx";
+export * from "./icons.tsx";
+export * from "./panel.tsx";
+export * from "./status.tsx";
+export * from "./table.tsx";
+export * from "./theme.ts";
+export * from "./use-async.ts";

@@ -1,0 +1,53 @@
+// What stands in a view's place while it is empty, loading or broken.
+import type { ComponentChildren, JSX } from "preact";
+import { Icon } from "./icons.tsx";
+import type { Async } from "./use-async.ts";
+
+export function Empty({ title, children }: { title: string; children?: ComponentChildren }): JSX.Element {
+  return (
+    <div class="placeholder">
+      <p class="placeholder-title">{title}</p>
+      {children}
+    </div>
+  );
+}
+
+/** It fades in late, so that a short wait shows nothing. `share` runs from 0 to 1. */
+export function Loading({ label = "Working…", share }: { label?: string; share?: number | undefined }): JSX.Element {
+  return (
+    <div class="placeholder loading" role="status">
+      {share === undefined ? <span class="spinner" /> : <progress value={share} aria-label={label} />}
+      <p>{label}</p>
+    </div>
+  );
+}
+
+interface NoteProps {
+  kind?: "info" | "warning" | "error";
+  children: ComponentChildren;
+  /** Buttons at its end. */
+  actions?: ComponentChildren;
+}
+
+export function Note({ kind = "info", children, actions }: NoteProps): JSX.Element {
+  return (
+    <div class={`note ${kind}`}>
+      <Icon name={kind === "info" ? "info" : "warning"} />
+      <div class="note-text" role={kind === "error" ? "alert" : "status"}>
+        {children}
+      </div>
+      {actions}
+    </div>
+  );
+}
+
+interface AwaitProps<Value> {
+  result: Async<Value>;
+  label?: string;
+  children: (value: Value) => ComponentChildren;
+}
+
+export function Await<Value>({ result, label, children }: AwaitProps<Value>): ComponentChildren {
+  if (result.status === "pending") return <Loading label={label} />;
+  return result.status === "failed" ? <Note kind="error">{result.error}</Note> : children(result.value);
+}

@@ -1,0 +1,29 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { defineConfig } from "vite";
+
+const site = join(import.meta.dirname, "../../dist/site");
+
+export default defineConfig({
+  root: import.meta.dirname,
+  base: "./",
+  worker: { format: "es" },
+  plugins: [
+    { name: "clear-assets", buildStart: () => rmSync(join(site, "assets"), { recursive: true, force: true }) },
+    {
+      // The page runs the very file that the package exports, which is in the site already.
+      name: "built-engine",
+      enforce: "pre",
+      resolveId: (id) => (id === "phasewalk" ? { id, external: true } : undefined),
+    },
+  ],
+  build: {
+    outDir: site,
+    emptyOutDir: false,
+    // The content security policy allows no data: URLs.
+    assetsInlineLimit: 0,
+    reportCompressedSize: false,
+    modulePreload: { polyfill: false },
+    rolldownOptions: { output: { paths: { phasewalk: "../engine/index.js" } } },
+  },
+});
