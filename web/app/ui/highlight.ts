@@ -1,39 +1,19 @@
-// Colours for IR and assembly. Each line stands alone, so only those in sight are looked at.
+// Colours for IR and assembly in an editor. Only the lines in sight are looked at.
 import type { Extension } from "@codemirror/state";
 import { Decoration, MatchDecorator, ViewPlugin, type ViewUpdate } from "@codemirror/view";
+import { type Language, lexers } from "./grammar.ts";
 
-export type Language = "ir" | "asm" | "text";
-
-/** Earlier kinds win. The kind `plain` keeps later ones from matching inside it. */
-const grammars: Record<Exclude<Language, "text">, Record<string, RegExp>> = {
-  ir: {
-    label: /^(?:[\w.$-]+|"[^"]*"):/,
-    comment: /;.*|[!#][\w.]+|\balign \d+/,
-    global: /@(?:[\w.$-]+|"[^"]*")/,
-    plain: /%(?:[\w.$-]+|"[^"]*")/,
-    string: /c?"[^"]*"/,
-    type: /\b(?:i\d+|ptr|void|half|bfloat|float|double|fp128|x86_fp80|label|metadata|token)\b/,
-    keyword: /(?<=^\s*|^\s+%\S+ = |tail )[a-z_]+\b/,
-    number: /-?\b(?:0x[\dA-F]+|\d+(?:\.\d+)?(?:e[+-]\d+)?|true|false|null|undef|poison|zeroinitializer)\b/,
-  },
-  asm: {
-    string: /"(?:[^"\\]|\\.)*"/,
-    comment: /#.*/,
-    label: /^[\w.$]+:|\.L[\w.$]+/,
-    global: /(?<=^\s+)\.\w+/,
-    keyword: /(?<=^\s+)[a-z][\w.]*/,
-    type: /%\w+|\b[if](?:32|64)\b/,
-    number: /\$?-?\b(?:0x[\da-f.p+-]+|\d+)\b/,
-  },
-};
+export type { Language };
 
 export function highlight(language: Language): Extension {
   if (language === "text") return [];
-  const kinds = Object.entries(grammars[language]);
-  const marks = kinds.map(([kind]) => (kind === "plain" ? null : Decoration.mark({ class: `token-${kind}` })));
+  const { pattern, classOf } = lexers[language];
   const matcher = new MatchDecorator({
-    regexp: new RegExp(kinds.map(([, pattern]) => `(${pattern.source})`).join("|"), "g"),
-    decoration: (match) => marks[match.findIndex((text, group) => group > 0 && text !== undefined) - 1] ?? null,
+    regexp: new RegExp(pattern),
+    decoration(match) {
+      const kind = classOf(match);
+      return kind ? Decoration.mark({ class: kind }) : null;
+    },
   });
   return ViewPlugin.define(
     (view) => ({

@@ -1,0 +1,42 @@
+// The kinds of token in IR and assembly. Each line stands alone.
+export type Language = "ir" | "asm" | "text";
+
+/** Earlier kinds win. The kind `plain` keeps later ones from matching inside it. */
+const grammars: Record<Exclude<Language, "text">, Record<string, RegExp>> = {
+  ir: {
+    label: /^(?:[\w.$-]+|"[^"]*"):/,
+    comment: /;.*|[!#][\w.]+|\balign \d+/,
+    global: /@(?:[\w.$-]+|"[^"]*")/,
+    plain: /%(?:[\w.$-]+|"[^"]*")/,
+    string: /c?"[^"]*"/,
+    type: /\b(?:i\d+|ptr|void|half|bfloat|float|double|fp128|x86_fp80|label|metadata|token)\b/,
+    keyword: /(?<=^\s*|^\s+%\S+ = |tail )[a-z_]+\b/,
+    number: /-?\b(?:0x[\dA-F]+|\d+(?:\.\d+)?(?:e[+-]\d+)?|true|false|null|undef|poison|zeroinitializer)\b/,
+  },
+  asm: {
+    string: /"(?:[^"\\]|\\.)*"/,
+    comment: /#.*/,
+    label: /^[\w.$]+:|\.L[\w.$]+/,
+    global: /(?<=^\s+)\.\w+/,
+    keyword: /(?<=^\s+)[a-z][\w.]*/,
+    type: /%\w+|\b[if](?:32|64)\b/,
+    number: /\$?-?\b(?:0x[\da-f.p+-]+|\d+)\b/,
+  },
+};
+
+export interface Lexer {
+  pattern: RegExp;
+  /** The class of a match, unless it is plain. */
+  classOf(match: RegExpMatchArray): string | undefined;
+}
+
+function lexerFor(grammar: Record<string, RegExp>): Lexer {
+  const kinds = Object.entries(grammar);
+  const classes = kinds.map(([kind]) => (kind === "plain" ? undefined : `token-${kind}`));
+  return {
+    pattern: new RegExp(kinds.map(([, pattern]) => `(${pattern.source})`).join("|"), "g"),
+    classOf: (match) => classes[match.findIndex((text, group) => group > 0 && text !== undefined) - 1],
+  };
+}
+
+export const lexers = { ir: lexerFor(grammars.ir), asm: lexerFor(grammars.asm) };
