@@ -92,6 +92,7 @@ export interface CoreCatalog {
   rewards: RewardInfo[];
   defaultReward: string;
   autophaseFeatures: Described[];
+  instCountFeatures: Described[];
   algorithms: AlgorithmInfo[];
   presets: Preset[];
   limits: { programBytes: number; sequenceSteps: number };

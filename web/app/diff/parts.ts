@@ -63,6 +63,16 @@ function nameTableEntries(texts: string[], intern: Interner): Map<string, string
   return names;
 }
 
+/** The line, from 1, on which each function starts. */
+export function functionStarts(whole: string, language: DiffLanguage): Map<string, number> {
+  const starts = new Map<string, number>();
+  for (const [index, text] of whole.split("\n").entries()) {
+    const title = syntax[language].opens.exec(text)?.[1];
+    if (title) starts.set(title, index + 1);
+  }
+  return starts;
+}
+
 export function cutIntoParts(whole: string, language: DiffLanguage, intern: Interner): Part[] {
   const { opens, closes, unstable, rest } = syntax[language];
   const texts = whole.split("\n");

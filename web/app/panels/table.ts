@@ -2,7 +2,7 @@
 //
 // Adding a panel: make a folder here whose index.tsx exports a component as its default, and add a
 // row. It loads when it is first opened. Read the store (../state/index.ts), build it from the parts
-// in ../ui/index.ts, and take colours from ../styles/tokens.css. ir/index.tsx is a short example.
+// in ../ui/index.ts, and take colours from ../styles/tokens.css. cost/index.tsx is an example.
 // Start work on the engine through useShown or useAsync, so that no stale result is drawn.
 // Links hold a row's id, so it never changes.
 import type { ComponentType } from "preact";
@@ -20,13 +20,19 @@ export interface PanelRow {
 
 export const panels: PanelRow[] = [
   // Code: what the selected step did.
-  { id: "ir", group: "Code", title: "IR", load: () => import("./ir/index.tsx") },
+  { id: "changes", group: "Code", title: "Changes", load: () => import("./changes/index.tsx") },
+  { id: "ir", group: "Code", title: "Whole module", load: () => import("./ir/index.tsx") },
 
   // Measure: numbers about the selected state.
+  { id: "cost", group: "Measure", title: "Cost", load: () => import("./cost/index.tsx") },
+  { id: "features", group: "Measure", title: "Features", load: () => import("./features/index.tsx") },
+  { id: "observations", group: "Measure", title: "Observations", load: () => import("./observations/index.tsx") },
 
   // Search: looking for better sequences.
+  { id: "explore", group: "Search", title: "Explore", load: () => import("./explore/index.tsx") },
 
   // Compare: this sequence beside others.
+  { id: "branches", group: "Compare", title: "Branches", load: () => import("./branches/index.tsx") },
 
   // Program: its source, and running it.
 ];

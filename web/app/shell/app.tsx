@@ -1,12 +1,16 @@
 import "./shell.css";
 import type { JSX } from "preact";
-import { dismiss, notices, shown } from "../state/index.ts";
+import { Palette } from "../palette/index.tsx";
+import { Sequence } from "../sequence/index.tsx";
+import { dismiss, notices } from "../state/index.ts";
 import { Button, Note } from "../ui/index.ts";
+import { Header } from "./header.tsx";
+import { Score } from "./score.tsx";
 import { Views } from "./views.tsx";
 
-export function App(): JSX.Element {
+function Notices(): JSX.Element {
   return (
-    <main>
+    <div class="notices">
       {notices.value.map((notice) => (
         <Note
           key={notice.text}
@@ -16,8 +20,21 @@ export function App(): JSX.Element {
           {notice.text}
         </Note>
       ))}
-      <span data-testid="instruction-count">{shown.value?.instructions}</span>
-      <Views />
-    </main>
+    </div>
+  );
+}
+
+export function App(): JSX.Element {
+  return (
+    <>
+      <Header />
+      <Notices />
+      <main>
+        <Score />
+        <Palette />
+        <Sequence />
+        <Views />
+      </main>
+    </>
   );
 }

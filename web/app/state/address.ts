@@ -11,10 +11,12 @@ import {
   edit,
   firstWork,
   isOpening,
+  mostSteps,
   newStep,
   type Step,
   selected,
   sequence,
+  tooManySteps,
   type Work,
   work,
 } from "./work.ts";
@@ -61,13 +63,19 @@ function withDisabled(names: string[], off: string): Step[] {
   for (const [, place, name = ""] of off.matchAll(/(\d+):([^|]+)/g)) {
     steps.splice(Number(place) - 1, 0, newStep(name, true));
   }
-  return steps.slice(0, catalog.limits.sequenceSteps);
+  return steps.slice(0, mostSteps);
 }
 
 function rewardNamed(name = catalog.defaultReward): string {
   const found = catalog.rewards.find((row) => row.name.toLowerCase() === name.toLowerCase());
   if (!found) notify(`The link's reward '${name}' is unknown, so ${catalog.defaultReward} is used.`);
   return found?.name ?? catalog.defaultReward;
+}
+
+async function readPasses(passes: string): Promise<string[]> {
+  const names = passes ? await parseSequence(passes) : [];
+  if (names.length > mostSteps) throw new Error(tooManySteps);
+  return names;
 }
 
 async function open(link: ReadLink, isFromAddress: boolean): Promise<void> {
@@ -88,7 +96,7 @@ async function open(link: ReadLink, isFromAddress: boolean): Promise<void> {
     draft.value = undefined;
     isOpening.value = true;
   });
-  const names = await (passes ? parseSequence(passes) : Promise.resolve([])).catch((error: unknown) => {
+  const names = await readPasses(passes).catch((error: unknown) => {
     if (opening !== token) return [];
     notify(error);
     draft.value = passes;

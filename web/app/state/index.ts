@@ -5,9 +5,11 @@
 //   session.ts   the engine's states for one program and reward
 //   shown.ts     those states along the sequence, and the selected one
 //   searches.ts  the latest search and exploration
+//   search-settings.ts  their options
 //   address.ts   all of it to and from the address bar
 export { currentLink, isLinkFile, openLink, openLinkFile } from "./address.ts";
 export { dismiss, messageOf, notices, notify } from "./notices.ts";
+export * from "./search-settings.ts";
 export * from "./searches.ts";
 export type { Session, State } from "./session.ts";
 export * from "./settings.ts";

@@ -3,6 +3,7 @@
 import { computed, effect, type ReadonlySignal, signal } from "@preact/signals";
 import { type ExploreOptions, type ExploreProgress, type ExploreResult, explore, type ProgramChoice } from "phasewalk";
 import { messageOf } from "./notices.ts";
+import { chosenOptions } from "./search-settings.ts";
 import { choice, reward } from "./work.ts";
 
 export interface Run<Options, Progress, Result> {
@@ -82,3 +83,12 @@ function createRunner<Options extends object, Progress, Result extends Progress>
 }
 
 export const exploration = createRunner<ExploreOptions, ExploreProgress, ExploreResult>(explore);
+
+/** A larger graph would hold up the page as it arrives. */
+const mostStatesInGraph = 20_000;
+
+/** With the options of the Explore view. */
+export function startExploration(): Promise<ExploreResult | undefined> {
+  const options = chosenOptions("explore");
+  return exploration.start({ ...options, graph: Number(options.maxStates) <= mostStatesInGraph });
+}

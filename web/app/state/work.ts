@@ -22,6 +22,10 @@ interface Moment {
   selected: number;
 }
 
+/** The page keeps every state along the sequence at hand, so it takes fewer steps than the engine. */
+export const mostSteps = 2000;
+export const tooManySteps = `The page takes at most ${mostSteps} steps. The command line takes longer sequences.`;
+
 export const firstWork: Work = { choice: { benchmark: "dijkstra" }, reward: catalog.defaultReward, steps: [] };
 
 export const work = signal<Work>(firstWork);
@@ -82,18 +86,18 @@ export function arrive(moment: Moment): void {
   });
 }
 
-/** The one way in which the work changes. The selection goes to the end unless told. */
-export function edit(changes: Partial<Work>, position = Number.POSITIVE_INFINITY): void {
-  const most = catalog.limits.sequenceSteps;
-  if (changes.steps && changes.steps.length > most) {
-    notify(`A sequence may have at most ${most} steps.`);
-    return;
+/** The one way in which the work changes. The selection goes to the end unless told. False if refused. */
+export function edit(changes: Partial<Work>, position = Number.POSITIVE_INFINITY): boolean {
+  if (changes.steps && changes.steps.length > mostSteps) {
+    notify(tooManySteps);
+    return false;
   }
   batch(() => {
     past.value = [...past.peek(), now()];
     future.value = [];
     arrive({ work: { ...work.peek(), ...changes }, selected: position });
   });
+  return true;
 }
 
 function travel(from: typeof past, to: typeof past): void {
@@ -122,8 +126,8 @@ export function setReward(name: string): void {
   edit({ reward: name }, selected.peek());
 }
 
-export function setSequence(names: string[], position?: number): void {
-  edit({ steps: names.map((name) => newStep(name)) }, position);
+export function setSequence(names: string[], position?: number): boolean {
+  return edit({ steps: names.map((name) => newStep(name)) }, position);
 }
 
 /** Puts steps after the selected one unless told, and selects the last of them. */

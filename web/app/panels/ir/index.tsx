@@ -1,13 +1,50 @@
-// The whole module in the selected state.
+// The whole module in the selected state, as IR or as assembly.
 import type { JSX } from "preact";
+import { useMemo, useState } from "preact/hooks";
+import { functionStarts } from "../../diff/parts.ts";
+import { session } from "../../state/index.ts";
 import { CodeView } from "../../ui/code-view.tsx";
-import { Await, Panel, useShown } from "../../ui/index.ts";
+import { Await, Button, Panel, Select, saveFile, stemOf, useShown } from "../../ui/index.ts";
+import { CodeFormChoice, codeForm, codeOf } from "../code-form.tsx";
 
-export default function IrPanel(): JSX.Element {
-  const ir = useShown((state) => state.session.ir(state));
+export default function CodePanel(): JSX.Element {
+  const form = codeForm.value;
+  const code = useShown((state) => codeOf(state, form), [form]);
+  const [wanted, setWanted] = useState("");
+  const lines = useMemo(() => functionStarts(code.value ?? "", form), [code]);
+  const file = `${stemOf(session.value?.program.name ?? "")}.${form === "ir" ? "ll" : "s"}`;
   return (
-    <Panel fill>
-      <Await result={ir}>{(text) => <CodeView label="IR" language="ir" text={text} />}</Await>
+    <Panel
+      fill
+      toolbar={
+        <>
+          <Select
+            label="Go to"
+            value={lines.has(wanted) ? wanted : ""}
+            options={[{ value: "", label: "the top" }, ...lines.keys()]}
+            onChange={setWanted}
+          />
+          <span class="spacer" />
+          <CodeFormChoice />
+          <Button
+            icon="download"
+            label={`Download ${file}`}
+            disabled={code.value === undefined}
+            onClick={() => saveFile(file, code.value ?? "", "text/plain")}
+          />
+        </>
+      }
+    >
+      <Await result={code}>
+        {(text) => (
+          <CodeView
+            label={form === "ir" ? "IR" : "Assembly"}
+            language={form}
+            text={text}
+            line={lines.get(wanted) ?? 1}
+          />
+        )}
+      </Await>
     </Panel>
   );
 }

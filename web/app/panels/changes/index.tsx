@@ -1,0 +1,94 @@
+// What the selected step changed, or how its state differs from any other.
+import { catalog } from "phasewalk";
+import type { JSX } from "preact";
+import { compareOnWorker } from "../../diff/index.ts";
+import { type State, selected, setting, shown, steps, trace } from "../../state/index.ts";
+import { ComparisonView } from "../../ui/diff-view.tsx";
+import { Await, Empty, formatCount, Loading, Panel, Select, useAsync } from "../../ui/index.ts";
+import { CodeFormChoice, codeForm, codeOf } from "../code-form.tsx";
+import { Welcome } from "./welcome.tsx";
+
+/** A position in the sequence, one of LLVM's levels, or nothing for the state before the step. */
+const from = setting("from", "");
+const levels = ["Oz", "O3"];
+/** Of a long sequence, the steps this far from the selected one are offered. */
+const reach = 250;
+
+function Difference({ state, other }: { state: State; other: State | string }): JSX.Element {
+  const language = codeForm.value;
+  const result = useAsync(
+    async (stop) => {
+      const earlier = typeof other === "string" ? await state.session.stateAfter([`default<${other}>`]) : other;
+      const [before, after] = await Promise.all([codeOf(earlier, language), codeOf(state, language)]);
+      stop.throwIfAborted();
+      return compareOnWorker(before, after, language);
+    },
+    [state, other, language],
+  );
+  return (
+    <Await result={result}>
+      {(comparison) => <ComparisonView label="Difference" comparison={comparison} language={language} />}
+    </Await>
+  );
+}
+
+export default function ChangesPanel(): JSX.Element {
+  const position = selected.value;
+  const state = shown.value;
+  const options = [
+    { value: "", label: "the state before" },
+    { value: "0", label: "the start" },
+    ...levels.map((level) => ({ value: level, label: `-${level}` })),
+    ...steps.value
+      .map(({ name }, index) => ({ value: String(index + 1), label: `${index + 1}. ${name}`, group: "After step" }))
+      .filter(({ value }) => Math.abs(Number(value) - position) < reach || value === from.value),
+  ];
+  const chosen = options.find(({ value }) => value === from.value)?.value ?? "";
+  if (state && position === 0 && (chosen === "" || chosen === "0")) return <Welcome start={state} />;
+
+  const step = steps.value[position - 1];
+  const other = levels.includes(chosen) ? chosen : trace.value[chosen ? Number(chosen) : position - 1]?.state;
+  const description = catalog.actions.find(({ name }) => name === step?.name)?.description;
+  const error = trace.value[position]?.error;
+
+  function content(): JSX.Element {
+    if (!state || !other) return <Loading label="Running the passes…" />;
+    if (chosen !== "") return <Difference state={state} other={other} />;
+    if (step?.disabled) return <Empty title="This step is off">Enable it to see what it changes.</Empty>;
+    if (error) return <Empty title="This step failed">{error}</Empty>;
+    if (state.changed) return <Difference state={state} other={other} />;
+    return (
+      <Empty title="This step changed nothing">
+        <p>It found nothing to do here. After other passes it may: try moving it.</p>
+      </Empty>
+    );
+  }
+
+  return (
+    <Panel
+      fill
+      toolbar={
+        <>
+          <p class="toolbar-title">
+            <b class="mono">{step?.name ?? "Start"}</b>{" "}
+            {state?.changed && state !== other && chosen === "" && (
+              <span class="hint">reward {formatCount(state.reward)}</span>
+            )}
+            {description && <span class="hint toolbar-subtitle">{description}</span>}
+          </p>
+          <Select
+            label="Against"
+            value={chosen}
+            options={options}
+            onChange={(value) => {
+              from.value = value;
+            }}
+          />
+          <CodeFormChoice />
+        </>
+      }
+    >
+      {content()}
+    </Panel>
+  );
+}

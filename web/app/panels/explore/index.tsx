@@ -1,0 +1,99 @@
+// Exhaustive and beam exploration, with its statistics as they grow.
+import type { EdgeKind, ExploreProgress } from "phasewalk";
+import type { JSX } from "preact";
+import { Forecast } from "../../searching/forecast.tsx";
+import { OptionsForm } from "../../searching/options-form.tsx";
+import { LoadButton, RunProblems, RunStatus, StepNames } from "../../searching/parts.tsx";
+import { algorithmNamed, exploration, reward, startExploration } from "../../state/index.ts";
+import { Button, type Column, Figures, formatCount, Panel, Section, Table } from "../../ui/index.ts";
+
+const edgeTitles: Record<EdgeKind, string> = {
+  unpruned: "New",
+  self_pruned: "No change",
+  cross_pruned: "Same depth",
+  back_pruned: "Earlier depth",
+  dropped: "Off the beam",
+};
+
+type Counts = { label: string; counts: Record<EdgeKind, number | null> };
+
+function CountsTable({ label, title, rows }: { label: string; title: string; rows: Counts[] }): JSX.Element {
+  const kinds = Object.entries(edgeTitles).map(
+    ([kind, title]): Column<Counts> => ({
+      title,
+      numeric: true,
+      cell: ({ counts: { [kind as EdgeKind]: count } }) => (count === null ? "too many" : formatCount(count)),
+    }),
+  );
+  return <Table label={label} rows={rows} columns={[{ title, cell: (row) => row.label }, ...kinds]} />;
+}
+
+/** More would not be read, and would slow each redrawing. */
+const mostRows = 100;
+
+function Results({ progress }: { progress: ExploreProgress }): JSX.Element {
+  const { states = 0, evaluations, seconds, top = [], depths = [], statistics = [] } = progress;
+  const { unit } = reward.value;
+  return (
+    <>
+      <Figures
+        items={[
+          ["Distinct states", formatCount(states)],
+          ["Evaluations", formatCount(evaluations)],
+          ["Seconds", seconds.toFixed(1)],
+        ]}
+      />
+      <Section title="Best sequences">
+        <Table
+          label="Best sequences"
+          rows={top.slice(0, mostRows)}
+          columns={[
+            { title: "Steps", cell: ({ actions }) => <StepNames actions={actions} /> },
+            {
+              title: unit.replace(/^./, (letter) => letter.toUpperCase()),
+              numeric: true,
+              cell: ({ cost }) => formatCount(cost),
+            },
+            { title: "Reward", numeric: true, cell: (row) => formatCount(row.reward) },
+            { title: "Open", numeric: true, cell: ({ actions }) => <LoadButton actions={actions} /> },
+          ]}
+        />
+      </Section>
+      <Section title="Where each step led" hint="Only a new state is explored further. The rest were seen before.">
+        <CountsTable
+          label="Edges by depth"
+          title="Depth"
+          rows={depths.map((counts, index) => ({ label: String(index + 1), counts })).slice(-mostRows)}
+        />
+        <CountsTable label="Statistics" title="Statistics" rows={statistics} />
+      </Section>
+    </>
+  );
+}
+
+export default function ExplorePanel(): JSX.Element {
+  const run = exploration.run.value;
+  const onSubmit = (event: Event): void => {
+    event.preventDefault();
+    if (run?.isRunning) exploration.stop();
+    else void startExploration();
+  };
+  return (
+    <Panel>
+      <Section title="Explore" hint={algorithmNamed("explore").description}>
+        <form class="stack" onSubmit={onSubmit}>
+          <OptionsForm algorithm="explore" main={["actions", "episodeLength", "topn"]} />
+          <Forecast algorithm="explore" />
+          <div class="row">
+            <Button type="submit" kind="primary" icon={run?.isRunning ? "stop" : "play"}>
+              {run?.isRunning ? "Stop" : "Explore"}
+            </Button>
+            <RunStatus run={run} />
+          </div>
+          <RunProblems run={run} />
+        </form>
+      </Section>
+      {run?.progress && <Results progress={run.progress} />}
+    </Panel>
+  );
+}

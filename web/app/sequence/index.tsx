@@ -1,0 +1,49 @@
+// The card that holds the sequence: as a timeline, or as text.
+import "./sequence.css";
+import type { JSX } from "preact";
+import { canRedo, canUndo, draft, redo, sequence, setSequence, steps, undo, view } from "../state/index.ts";
+import { Button } from "../ui/index.ts";
+import { TextForm } from "./text-form.tsx";
+import { Timeline } from "./timeline.tsx";
+
+export function Sequence(): JSX.Element {
+  const isText = draft.value !== undefined;
+  return (
+    <section class="card sequence" aria-label="Sequence">
+      <div class="card-head">
+        <h2>Sequence</h2>
+        <Button icon="undo" label="Undo" title="Undo (Ctrl+Z)" disabled={!canUndo.value} onClick={undo} />
+        <Button icon="redo" label="Redo" title="Redo (Ctrl+Shift+Z)" disabled={!canRedo.value} onClick={redo} />
+        <Button
+          icon="edit"
+          label="Edit as text"
+          pressed={isText}
+          onClick={() => {
+            draft.value = isText ? undefined : sequence.value.join("\n");
+          }}
+        />
+        <Button
+          icon="trash"
+          label="Remove all steps"
+          disabled={steps.value.length === 0}
+          onClick={() => setSequence([])}
+        />
+      </div>
+      {isText ? <TextForm /> : <Timeline />}
+      {!isText && (
+        <div class="sequence-foot">
+          <Button
+            kind="quiet"
+            icon="branch"
+            title="Every sequence that you have tried"
+            onClick={() => {
+              view.value = "branches";
+            }}
+          >
+            Branches
+          </Button>
+        </div>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,75 @@
+import { signal } from "@preact/signals";
+import { catalog } from "phasewalk";
+import type { JSX } from "preact";
+import { choice, reward, setProgram, setReward } from "../state/index.ts";
+import { Button, formatCount, isDark, Select } from "../ui/index.ts";
+import { Share } from "./share.tsx";
+
+const isSharing = signal(false);
+
+function ProgramPicker(): JSX.Element {
+  const { benchmark = "", program, target, minsize } = choice.value;
+  const bundled = catalog.benchmarks.find(({ name }) => name === benchmark.toLowerCase());
+  const options = catalog.benchmarks.map(({ name, file, instructions }) => ({
+    value: name,
+    label: `${file} (${formatCount(instructions)})`,
+    group: "Bundled programs (instructions)",
+  }));
+  const own = bundled ? [] : [{ value: "", label: program?.name ?? benchmark }];
+  return (
+    <Select
+      label="Program"
+      value={bundled?.name ?? ""}
+      options={[...own, ...options]}
+      onChange={(name) => setProgram({ benchmark: name, target, minsize })}
+    />
+  );
+}
+
+export function Header(): JSX.Element {
+  return (
+    <header class="header">
+      <h1>
+        <img src="./icon.svg" alt="" width="24" height="24" />
+        Phasewalk
+      </h1>
+      <div class="header-choices">
+        <ProgramPicker />
+        <Select
+          label="Reward"
+          value={reward.value.name}
+          options={catalog.rewards.map(({ name, cost, unit }) => ({
+            value: name,
+            label: name,
+            group: `${cost} (${unit})`,
+          }))}
+          onChange={setReward}
+        />
+      </div>
+      <div class="row">
+        <Button
+          icon="link"
+          onClick={() => {
+            isSharing.value = true;
+          }}
+        >
+          Share
+        </Button>
+        <Button
+          icon={isDark.value ? "sun" : "moon"}
+          label={isDark.value ? "Use light colours" : "Use dark colours"}
+          onClick={() => {
+            isDark.value = !isDark.value;
+          }}
+        />
+      </div>
+      {isSharing.value && (
+        <Share
+          onClose={() => {
+            isSharing.value = false;
+          }}
+        />
+      )}
+    </header>
+  );
+}

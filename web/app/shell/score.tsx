@@ -1,0 +1,71 @@
+// The selected state's cost, beside LLVM's own levels.
+import type { Baseline } from "phasewalk";
+import type { JSX } from "preact";
+import { useRef } from "preact/hooks";
+import { reward, type State, session, shown } from "../state/index.ts";
+import { formatAgainst, formatCount } from "../ui/index.ts";
+
+const levels: Baseline[] = ["O0", "O3", "Oz"];
+
+function Bars({ cost }: { cost: number | undefined }): JSX.Element {
+  const baselines = session.value?.baselines.value;
+  const rows = [
+    { name: "Yours", value: cost },
+    ...levels.map((level) => ({ name: `-${level}`, value: baselines?.[level] })),
+  ];
+  const most = Math.max(1, ...rows.map(({ value }) => value ?? 0));
+  return (
+    <dl class="bars">
+      {rows.map(({ name, value }) => (
+        <div key={name}>
+          <dt>{name}</dt>
+          <dd data-testid={`cost${name}`}>
+            <span class="bar-track">
+              <span class="bar" style={{ scale: `${(value ?? 0) / most} 1` }} />
+            </span>
+            <span class="bar-value">{value === undefined ? "…" : formatCount(value)}</span>
+          </dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+export function Score(): JSX.Element {
+  const state = shown.value;
+  // While a step runs the last figures stay, greyed, so that nothing flickers.
+  const latest = useRef<State | undefined>(undefined);
+  if (state || latest.current?.session !== session.value) latest.current = state;
+  const figures = latest.current;
+  const { unit, cost: costName, description } = reward.value;
+  const countsInstructions = costName === "IrInstructionCount";
+  const oz = session.value?.baselines.value?.Oz;
+  const caveat = session.value?.caveat.value;
+  const instructions = <span data-testid="instruction-count">{state?.instructions}</span>;
+  return (
+    <section class="card score" aria-label="Score" aria-busy={!state}>
+      <div class="score-figures" role="status">
+        <p>
+          <span class="score-cost">
+            {countsInstructions && instructions}
+            {!(countsInstructions && state) && <span class={state ? undefined : "muted"}>{figures?.cost ?? "…"}</span>}
+          </span>{" "}
+          {unit}
+          {!countsInstructions && <span class="hint"> from {instructions} instructions</span>}
+        </p>
+        <p class="score-verdict">
+          {figures && oz !== undefined && (
+            <span class={figures.cost < oz ? "good" : undefined}>{formatAgainst(figures.cost, oz, "-Oz")}</span>
+          )}
+          {figures && (
+            <span class="hint" title={description}>
+              reward <span data-testid="reward">{formatCount(figures.totalReward)}</span>
+            </span>
+          )}
+        </p>
+      </div>
+      <Bars cost={figures?.cost} />
+      {caveat && <p class="hint score-caveat">{caveat}</p>}
+    </section>
+  );
+}

@@ -1,0 +1,131 @@
+// Taking the work elsewhere: as a link, as Markdown, as an `opt` command or as a file.
+import type { JSX } from "preact";
+import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { linkFileEnding } from "../state/address.ts";
+import { choice, currentLink, last, messageOf, openLinkFile, type State } from "../state/index.ts";
+import { Await, Button, formatAgainst, formatCount, Note, plural, saveFile, stemOf, useAsync } from "../ui/index.ts";
+
+/** Chat programs, mail and issue trackers start to cut text off at about this length. */
+const longestSafeLink = 8000;
+
+function Copyable({ label, text }: { label: string; text: string }): JSX.Element {
+  const id = useId();
+  const field = useRef<HTMLInputElement>(null);
+  const [outcome, setOutcome] = useState<{ text: string; message: string } | undefined>(undefined);
+  const copy = async (): Promise<void> => {
+    try {
+      await navigator.clipboard.writeText(text);
+      setOutcome({ text, message: "Copied" });
+    } catch {
+      field.current?.select();
+      setOutcome({ text, message: "The browser refused. Copy the selected text yourself." });
+    }
+  };
+  return (
+    <div class="field">
+      <div class="row">
+        <label for={id}>{label}</label>
+        <span class="hint" role="status">
+          {outcome?.text === text && outcome.message}
+        </span>
+      </div>
+      <div class="copyable">
+        <input id={id} ref={field} class="mono" type="text" readOnly value={text} />
+        <Button icon="copy" label={`Copy ${label}`} onClick={copy}>
+          Copy
+        </Button>
+      </div>
+    </div>
+  );
+}
+
+function asMarkdown({ session, cost, actions }: State, link: string): string {
+  const name = session.program.name.replace(/\s+/g, " ").replace(/[!-,/:-@[-`{-~]/g, "\\$&");
+  const oz = session.baselines.value?.Oz;
+  const against = oz === undefined ? "" : `, ${formatAgainst(cost, oz, "-Oz")}`;
+  return `[${name}: ${formatCount(cost)} ${session.reward.unit} after ${plural(actions.length, "step")}${against}](${link})`;
+}
+
+function Links({ state }: { state: State | undefined }): JSX.Element {
+  let link: string;
+  try {
+    link = currentLink();
+  } catch (error) {
+    return <Note kind="error">{messageOf(error)}</Note>;
+  }
+  const { program, benchmark = "" } = choice.value;
+  const save = (): void => saveFile(stemOf(program?.name ?? benchmark) + linkFileEnding, `${link}\n`, "text/plain");
+  if (link.length > longestSafeLink) {
+    return (
+      <Note actions={<Button onClick={save}>Save as a file</Button>}>
+        The link has {formatCount(link.length)} characters, too many to paste safely. Send a file instead.
+      </Note>
+    );
+  }
+  return (
+    <>
+      <Copyable label="Link" text={link} />
+      {state && <Copyable label="Markdown" text={asMarkdown(state, link)} />}
+    </>
+  );
+}
+
+function Command({ state }: { state: State }): JSX.Element {
+  const { program } = state.session;
+  const file = program.choice.program?.name ?? "";
+  const startsFromOwnFile = !program.differsFromInput && /\.(ll|bc)$/i.test(file);
+  const input = startsFromOwnFile ? file : `${stemOf(program.name)}.prepared.bc`;
+  const line = useAsync(() => state.env.export(input), [state]);
+  return (
+    <Await result={line} label="Checking the command…">
+      {({ command, verified }) => (
+        <div class="field">
+          <Copyable label="opt command" text={command} />
+          <p class="hint">
+            For LLVM 19.{" "}
+            {!startsFromOwnFile && (
+              <button type="button" class="link-button" onClick={() => saveFile(input, program.bitcode)}>
+                Download {input}
+              </button>
+            )}
+          </p>
+          {!verified && <Note kind="warning">A replay of this line gave other code: a pass is not deterministic.</Note>}
+        </div>
+      )}
+    </Await>
+  );
+}
+
+export function Share({ onClose }: { onClose: () => void }): JSX.Element {
+  const dialog = useRef<HTMLDialogElement>(null);
+  const picker = useRef<HTMLInputElement>(null);
+  useLayoutEffect(() => dialog.current?.showModal(), []);
+  const close = (): void => dialog.current?.close();
+  const openPicked = (): void => {
+    const file = picker.current?.files?.[0];
+    if (file) void openLinkFile(file);
+    close();
+  };
+  const state = last.value;
+  return (
+    <dialog class="dialog" aria-label="Share" ref={dialog} onClose={onClose} closedby="any">
+      <div class="stack">
+        <div class="section-head">
+          <div>
+            <h2>Share</h2>
+            <p class="hint">A link holds the program, the steps and the view. No server sees it.</p>
+          </div>
+          <Button icon="close" label="Close" onClick={close} />
+        </div>
+        <Links state={state} />
+        {state && <Command state={state} />}
+        <div>
+          <Button kind="quiet" icon="upload" onClick={() => picker.current?.click()}>
+            Open a {linkFileEnding} file
+          </Button>
+          <input ref={picker} type="file" accept={linkFileEnding} hidden onChange={openPicked} />
+        </div>
+      </div>
+    </dialog>
+  );
+}

@@ -1,0 +1,55 @@
+// The options of each algorithm, as typed. Links hold them as `explore.topn=8`. The engine checks them.
+import { type AlgorithmInfo, catalog, type OptionInfo } from "phasewalk";
+import { changeSetting, settings } from "./settings.ts";
+
+/** Where the page starts from other values than the engine: something that ends in seconds. */
+const presets: Record<string, Record<string, string>> = {
+  explore: {
+    actions: "simplifycfg, instcombine, mem2reg, newgvn",
+    episodeLength: "6",
+    showTopn: "5",
+    maxStates: "20000",
+  },
+};
+
+/** The page sets these itself. */
+const hidden = ["reward", "graph"];
+const workers: OptionInfo = {
+  name: "workers",
+  description: "How many workers run passes. Unless told, one for each core.",
+  kind: "integer",
+  default: null,
+  min: 1,
+  max: Number.POSITIVE_INFINITY,
+};
+
+const keyOf = (algorithm: string, option: string): string => `${algorithm}.${option}`.toLowerCase();
+
+export function algorithmNamed(name: string): AlgorithmInfo {
+  return catalog.algorithms.find((row) => row.name === name) as AlgorithmInfo;
+}
+
+export function optionsOf(algorithm: string): OptionInfo[] {
+  return [...algorithmNamed(algorithm).options.filter(({ name }) => !hidden.includes(name)), workers];
+}
+
+/** Empty if the engine's default holds. */
+export function optionText(algorithm: string, option: string): string {
+  return settings.value[keyOf(algorithm, option)]?.replace(/^ $/, "") ?? presets[algorithm]?.[option] ?? "";
+}
+
+export function setOptionText(algorithm: string, option: string, text: string): void {
+  // Links leave out empty values, so a space stands for a preset that was cleared.
+  changeSetting(keyOf(algorithm, option), text === (presets[algorithm]?.[option] ?? "") ? undefined : text || " ");
+}
+
+/** For the engine. What is not a number goes as typed, so that the engine's message quotes it. */
+export function chosenOptions(algorithm: string): Record<string, string | number | boolean> {
+  const entries = optionsOf(algorithm).flatMap(({ name, kind }): [string, string | number | boolean][] => {
+    const text = optionText(algorithm, name).trim();
+    if (text === "") return [];
+    if (kind === "flag") return [[name, text === "1"]];
+    return [[name, kind === "text" || !Number.isFinite(Number(text)) ? text : Number(text)]];
+  });
+  return Object.fromEntries(entries);
+}
