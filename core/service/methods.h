@@ -15,6 +15,8 @@ Method prepare, open, addAsset, parse, evaluate, exportLine;
 Method wrap, configure, step, fail, caveat, commandline, checkReward;
 // space_methods.cpp
 Method space;
+// inspect_methods.cpp
+Method controlFlow, remarks, trace;
 // search_methods.cpp
 Method startSearch, exchange, endSearch;
 

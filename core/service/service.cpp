@@ -32,6 +32,9 @@ constexpr MethodRow methodTable[] = {
     {"commandline", methods::commandline},
     {"checkReward", methods::checkReward},
     {"space", methods::space},
+    {"controlFlow", methods::controlFlow},
+    {"remarks", methods::remarks},
+    {"trace", methods::trace},
 };
 
 json::Value describeError(Error error) {

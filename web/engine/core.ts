@@ -1,5 +1,6 @@
 // The methods of the core's Service (core/service/methods.h), with their requests and results.
 import type { CommandlineSpace, CoreCatalog } from "./catalog-types.ts";
+import type { ControlFlow, Remark } from "./inspect-types.ts";
 import type { SearchProgress, SearchResult } from "./search-types.ts";
 import type { Value } from "./values.ts";
 
@@ -105,6 +106,8 @@ export interface Methods {
   space(request: { operation: string; space: unknown; isSerialized?: boolean }): unknown;
   step(request: StepRequest): Transition;
   fail(request: StepRequest): Transition;
+  controlFlow(request: { before: string[]; after: string[]; function?: string | undefined }): ControlFlow;
+  remarks(request: { before: string[]; step: string }): Remark[];
   startSearch(request: { id: number; algorithm: string; options: object; workers: number }): null;
   exchange(request: {
     id: number;

@@ -1,10 +1,9 @@
 // Scoring many sequences at once, on the workers that searches use.
 import { catalog, requireByName } from "./catalog.ts";
-import { PhasewalkError } from "./errors.ts";
 import { type OpenChoice, openProgram } from "./open-program.ts";
 import { defaultWorkers, evaluatorSlots } from "./pool.ts";
 import { deadlineFor } from "./search.ts";
-import { parseSequence } from "./sequence.ts";
+import { parseSequences } from "./sequence.ts";
 import { checkDeadline, type Slot } from "./slot.ts";
 import { type Reply, readReply } from "./values.ts";
 
@@ -27,16 +26,6 @@ export interface EvaluateOptions extends OpenChoice {
 const sliceMilliseconds = 20;
 const largestShare = 32;
 
-/** Reads the steps that are not spelt exactly as actions, each once. */
-async function readSteps(sequences: string[][]): Promise<string[][]> {
-  if (!Array.isArray(sequences) || !sequences.every(Array.isArray)) {
-    throw new PhasewalkError("The option sequences takes a list of lists of steps.");
-  }
-  const meanings = new Map(catalog.actions.map(({ name }) => [name, [name]]));
-  for (const step of sequences.flat()) if (!meanings.has(step)) meanings.set(step, await parseSequence(step));
-  return sequences.map((steps) => steps.flatMap((step) => meanings.get(step) ?? []));
-}
-
 function readEvaluation(reply: Reply): Evaluation {
   try {
     const { cost, fingerprint } = readReply<{ cost: number; fingerprint: string }>(reply);
@@ -50,7 +39,7 @@ function readEvaluation(reply: Reply): Evaluation {
 export async function evaluateAll(options: EvaluateOptions): Promise<(Evaluation | undefined)[]> {
   const { reward = catalog.defaultReward, signal, onResult } = options;
   const { cost } = requireByName(catalog.rewards, "reward", reward);
-  const [program, sequences] = await Promise.all([openProgram(options, reward), readSteps(options.sequences)]);
+  const [program, sequences] = await Promise.all([openProgram(options, reward), parseSequences(options.sequences)]);
   const { deadline = deadlineFor(program.instructions) } = options;
   checkDeadline(deadline);
 

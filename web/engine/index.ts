@@ -8,6 +8,8 @@ export type { Environment } from "./environment.ts";
 export type * from "./environment-types.ts";
 export { type ErrorKind, PhasewalkError } from "./errors.ts";
 export { type EvaluateOptions, type Evaluation, evaluateAll } from "./evaluate.ts";
+export { collectRemarks, compareControlFlow, tracePasses } from "./inspect.ts";
+export type * from "./inspect-types.ts";
 export { type Link, type ReadLink, readLink, replayWarning, writeLink } from "./link.ts";
 export { type MakeOptions, make } from "./make.ts";
 export { type LoadListener, preload } from "./module.ts";

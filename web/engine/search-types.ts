@@ -73,7 +73,7 @@ export interface ExploreGraph {
   edges: { source: number; action: string; target: number; kind: Exclude<EdgeKind, "dropped"> }[];
 }
 
-export type ExploreProgress = SearchProgress & Partial<ExploreFields>;
+export type ExploreProgress = SearchProgress & Partial<ExploreFields> & { graphGrowth?: ExploreGraph };
 export type ExploreResult = SearchResult & ExploreFields & { graph?: ExploreGraph };
 
 export interface ExploreOptions extends CommonSearchOptions<ExploreProgress> {

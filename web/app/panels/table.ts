@@ -22,16 +22,24 @@ export const panels: PanelRow[] = [
   // Code: what the selected step did.
   { id: "changes", group: "Code", title: "Changes", load: () => import("./changes/index.tsx") },
   { id: "ir", group: "Code", title: "Whole module", load: () => import("./ir/index.tsx") },
+  { id: "flow", group: "Code", title: "Control flow", load: () => import("./flow/index.tsx") },
+  { id: "remarks", group: "Code", title: "Remarks", load: () => import("./remarks/index.tsx") },
 
   // Measure: numbers about the selected state.
   { id: "cost", group: "Measure", title: "Cost", load: () => import("./cost/index.tsx") },
   { id: "features", group: "Measure", title: "Features", load: () => import("./features/index.tsx") },
   { id: "observations", group: "Measure", title: "Observations", load: () => import("./observations/index.tsx") },
+  { id: "programl", group: "Measure", title: "ProGraML", load: () => import("./programl/index.tsx") },
 
   // Search: looking for better sequences.
   { id: "explore", group: "Search", title: "Explore", load: () => import("./explore/index.tsx") },
+  { id: "states", group: "Search", title: "State graph", load: () => import("./states/index.tsx") },
+  { id: "pairs", group: "Search", title: "Pass pairs", load: () => import("./pairs/index.tsx") },
 
   // Compare: this sequence beside others.
+  { id: "pipelines", group: "Compare", title: "Inside -Oz", load: () => import("./pipelines/index.tsx") },
+  { id: "compare", group: "Compare", title: "Two sequences", load: () => import("./compare/index.tsx") },
+  { id: "suite", group: "Compare", title: "All programs", load: () => import("./suite/index.tsx") },
   { id: "branches", group: "Compare", title: "Branches", load: () => import("./branches/index.tsx") },
 
   // Program: its source, and running it.

@@ -14,4 +14,5 @@ export * from "./searches.ts";
 export type { Session, State } from "./session.ts";
 export * from "./settings.ts";
 export * from "./shown.ts";
+export * from "./state-graph.ts";
 export * from "./work.ts";

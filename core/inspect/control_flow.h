@@ -1,0 +1,67 @@
+// The control-flow graph of a function in two states, with what differs between them marked.
+//
+//   entry: br label %test          entry: br label %test       entry is the same,
+//   test:  %n = load i32, ptr %i   test:  %n = phi i32 ...     test has changed,
+//   dead:  unreachable                                         and dead was removed.
+//
+// Numbers such as %7 move whenever an earlier value goes, so blocks and instructions are paired up
+// first, and an operand differs only if its partner is another value.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace llvm {
+class Module;
+} // namespace llvm
+
+namespace phasewalk {
+
+enum class Change : uint8_t { Same, Changed, Added, Removed };
+
+struct FlowLine {
+  /// The instruction, without its metadata and its call's attribute group.
+  std::string text;
+  /// The other state's block has no such line here.
+  bool isChanged = false;
+};
+
+struct FlowEdge {
+  /// An index among the function's blocks.
+  unsigned target;
+  /// "true", "false", a switch's cases, "default", "unwind", or nothing.
+  std::string label;
+  /// It closes a loop.
+  bool isBack;
+};
+
+struct FlowBlock {
+  std::string name;
+  Change change = Change::Same;
+  std::vector<FlowLine> lines;
+  /// One for each distinct successor.
+  std::vector<FlowEdge> edges;
+};
+
+struct FunctionChange {
+  std::string name;
+  std::string label;
+  Change change;
+};
+
+struct ControlFlow {
+  /// Every function that has a body in either state.
+  std::vector<FunctionChange> functions;
+  /// The one that is drawn, unless there are none.
+  std::optional<std::string> function;
+  /// Empty where it has no body.
+  std::vector<FlowBlock> before, after;
+};
+
+/// Draws `function` or, if neither module has it, the first that changed. Strips its metadata.
+ControlFlow compareControlFlow(llvm::Module &before, llvm::Module &after,
+                               const std::optional<std::string> &function);
+
+} // namespace phasewalk

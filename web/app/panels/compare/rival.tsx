@@ -1,0 +1,60 @@
+// The sequence that the user's is compared with.
+import "./compare.css";
+import { computed } from "@preact/signals";
+import { parseSequence } from "phasewalk";
+import type { JSX } from "preact";
+import { useLayoutEffect, useState } from "preact/hooks";
+import { branches, sequence, setting } from "../../state/index.ts";
+import { clip } from "../../ui/graph/scene.ts";
+import { type Async, Button, Select, useAsync } from "../../ui/index.ts";
+
+const levels = ["Oz", "O3"].map((level) => ({ value: `default<${level}>`, label: `-${level}` }));
+const rival = setting("against", "default<Oz>");
+
+export const rivalName = computed(() => levels.find(({ value }) => value === rival.value)?.label ?? "the other");
+
+export function useRival(): Async<string[]> {
+  return useAsync(() => parseSequence(rival.value), [rival.value]);
+}
+
+export function RivalChooser(): JSX.Element {
+  const [typed, setTyped] = useState(rival.value);
+  useLayoutEffect(() => setTyped(rival.value), [rival.value]);
+  const own = sequence.value.join(", ");
+  const tried = branches.value.map((steps) => steps.join(", ")).filter((text) => text !== own);
+  const known = [
+    ...levels,
+    ...(own ? [{ value: own, label: "A copy of your sequence" }] : []),
+    ...tried.slice(-20).map((text) => ({ value: text, label: clip(text, 60), group: "Tried before" })),
+  ];
+  const isKnown = known.some(({ value }) => value === rival.value);
+  return (
+    <>
+      <Select
+        label="Against"
+        value={rival.value}
+        options={isKnown ? known : [...known, { value: rival.value, label: "As typed" }]}
+        onChange={(text) => (rival.value = text)}
+      />
+      <form
+        class="rival-form"
+        onSubmit={(event) => {
+          event.preventDefault();
+          rival.value = typed.trim() || "default<Oz>";
+        }}
+      >
+        <input
+          type="text"
+          class="mono"
+          aria-label="The other sequence"
+          value={typed}
+          onInput={(event) => setTyped(event.currentTarget.value)}
+          spellcheck={false}
+          autocapitalize="off"
+          autocomplete="off"
+        />
+        <Button type="submit">Compare</Button>
+      </form>
+    </>
+  );
+}

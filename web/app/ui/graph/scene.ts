@@ -1,0 +1,54 @@
+// A graph on its way to the screen: a Sketch says what to draw, and a Scene adds where.
+
+export type Tone = "plain" | "good" | "bad" | "warning" | "accent";
+
+export interface Box {
+  title: string;
+  /** A word at the right of the title, which says what the tone does. */
+  tag: string;
+  tone: Tone;
+  shape: "square" | "round" | "dashed";
+  lines: { text: string; mark: "" | "+" | "−" }[];
+  /** Shown on hovering. */
+  tooltip: string;
+}
+
+export interface Arrow {
+  source: number;
+  target: number;
+  label: string;
+  style: "solid" | "dashed" | "dotted";
+  /** It should point up, as the edge that closes a loop does. */
+  isUpward: boolean;
+}
+
+export interface Sketch {
+  boxes: Box[];
+  arrows: Arrow[];
+}
+
+export interface Area {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
+
+export interface Scene {
+  width: number;
+  height: number;
+  boxes: (Box & Area)[];
+  /** `line` and `head` are SVG path data. */
+  arrows: (Arrow & Area & { line: string; head: string; labelAt: number[] })[];
+}
+
+/** Text is monospaced, so a box can be sized without a page to measure it in. */
+export const metrics = { fontSize: 11, letter: 6.65, line: 15, title: 24, padding: 9, longestLine: 72 };
+
+export function clip(text: string, most = metrics.longestLine): string {
+  return text.length > most ? `${text.slice(0, most - 1).replace(/\p{Surrogate}$/u, "")}…` : text;
+}
+
+export function overlaps(a: Area, b: Area): boolean {
+  return a.x <= b.x + b.width && b.x <= a.x + a.width && a.y <= b.y + b.height && b.y <= a.y + a.height;
+}
