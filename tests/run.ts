@@ -2,7 +2,10 @@
 import { join } from "node:path";
 import { buildTargets } from "../wasm/toolchain/core-build.ts";
 import { announce, npmTool, run, runScript } from "../wasm/toolchain/shell.ts";
+import { checkPython } from "./python/check.ts";
 import { installChromium } from "./support/chromium.ts";
+
+const vitest = (folder: string) => run(npmTool("vitest"), ["run", "--config", `tests/${folder}/vitest.config.ts`]);
 
 const suites: Record<string, () => Promise<void>> = {
   async native() {
@@ -13,12 +16,14 @@ const suites: Record<string, () => Promise<void>> = {
   },
   async engine() {
     await buildTargets("native", ["phasewalk-native"]);
-    await run(npmTool("vitest"), ["run", "--config", "tests/engine/vitest.config.ts"]);
+    await vitest("engine");
   },
   async browser() {
     await installChromium();
     await run(npmTool("playwright"), ["test", "--config", "tests/browser/playwright.config.ts"]);
   },
+  python: checkPython,
+  package: () => vitest("package"),
   lint: () => run(npmTool("tsx"), ["tests/lint.ts"]),
 };
 

@@ -1,7 +1,7 @@
 // Builds the engine and the command line.
 //
 // The engine goes inside the site, and the package exports that same copy, so LLVM ships once.
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { type BuildOptions, build } from "esbuild";
@@ -11,6 +11,7 @@ import type { Catalog, CoreCatalog } from "../engine/catalog-types.ts";
 import { instantiate } from "../engine/instance.ts";
 import { readReply } from "../engine/values.ts";
 import { manifest } from "./manifest.ts";
+import { writeNotices } from "./notices.ts";
 import { buildPrograms } from "./programs.ts";
 
 const engineFolder = join(checkout, "dist/site/engine");
@@ -51,5 +52,7 @@ export async function buildEngine(): Promise<void> {
       js: '#!/usr/bin/env node\nconst require = process.getBuiltinModule("node:module").createRequire(import.meta.url);',
     },
   });
+  copyFileSync(join(checkout, "web/cli/python/phasewalk_gym.py"), join(checkout, "dist/phasewalk_gym.py"));
+  await writeNotices(join(checkout, "dist/site"));
   await run(npmTool("tsc"), ["-p", "web/engine/tsconfig.json"]);
 }

@@ -1,10 +1,12 @@
 // The `phasewalk` command. Each subcommand is a file beside this one.
 import { Command } from "commander";
 import { catalog } from "phasewalk";
+import { addEnv } from "./env.ts";
 import { addExplore } from "./explore.ts";
 import { addLink } from "./link.ts";
 import { addList } from "./list.ts";
 import { addRun } from "./run.ts";
+import { addScore } from "./score.ts";
 import { addServe } from "./serve.ts";
 
 const root = new Command("phasewalk")
@@ -12,7 +14,7 @@ const root = new Command("phasewalk")
   .version(catalog.version)
   .configureOutput({ outputError: (message, write) => write(message.replace(/^error:/, "phasewalk:")) });
 
-for (const add of [addRun, addExplore, addLink, addList, addServe]) add(root);
+for (const add of [addRun, addExplore, addLink, addScore, addList, addEnv, addServe]) add(root);
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on("error", () => process.exit());

@@ -1,0 +1,4 @@
+; No pass can shrink it.
+define void @f() {
+  ret void
+}

@@ -1,0 +1,70 @@
+// Gathers the licences of all that ships into one file of the site, and so of the package.
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { fetchLlvmSource } from "../../wasm/toolchain/llvm-source.ts";
+import { checkout } from "../../wasm/toolchain/shell.ts";
+import { installTools } from "../../wasm/toolchain/tools.ts";
+import { manifest } from "./manifest.ts";
+
+/** These only build and test. Any other dependency is taken to ship, so a new one cannot be forgotten. */
+const tools =
+  /^(@(axe-core|biomejs|playwright|types)\/|(esbuild|fast-check|tsx|typescript|vite|vite-plugin-.*|vitest)$)/;
+
+/** The parts of LLVM's lib/Support that have terms of their own. */
+const llvmParts = [
+  "COPYRIGHT.regex",
+  "regstrlcpy.c",
+  "xxhash.cpp",
+  "MD5.cpp",
+  "BLAKE3/LICENSE",
+  "ConvertUTF.cpp",
+  "UnicodeNameToCodepointGenerated.cpp",
+];
+
+const read = (...path: string[]): string => readFileSync(join(...path), "utf8");
+
+function section(title: string, text: string): string {
+  const rule = "=".repeat(100);
+  return `${rule}\n${title}\n${rule}\n\n${text.trimEnd()}\n`;
+}
+
+/** A file of terms, or the comment of a source file that holds them. */
+function termsIn(path: string): string {
+  if (!/\.(c|cpp)$/.test(path)) return read(path);
+  const terms = read(path)
+    .match(/\/\*.*?\*\//gs)
+    ?.find((comment) => comment.includes("Copyright"));
+  if (!terms) throw new Error(`${basename(path)} has no notice of copyright.`);
+  return terms;
+}
+
+function packageSections(): string[] {
+  const names = new Set(Object.keys(manifest.devDependencies).filter((name) => !tools.test(name)));
+  const sections: string[] = [];
+  // A set's loop also visits what is added on the way.
+  for (const name of names) {
+    const folder = join(checkout, "node_modules", name);
+    if (tools.test(name) || !existsSync(folder)) continue;
+    const { version, license, author, dependencies = {} } = JSON.parse(read(folder, "package.json"));
+    for (const dependency of Object.keys(dependencies)) names.add(dependency);
+    const files = readdirSync(folder).filter((file) => /^(licen[cs]e|notice)/i.test(file));
+    const text = files.map((file) => read(folder, file)).join("\n");
+    const credit = `By ${author?.name ?? author ?? "its authors"}. The package has no licence file.`;
+    sections.push(section(`${name} ${version} (${license})`, text || credit));
+  }
+  return sections.sort();
+}
+
+export async function writeNotices(site: string): Promise<void> {
+  const support = join(await fetchLlvmSource(), "lib/Support");
+  const { emscripten } = await installTools();
+  const sections = [
+    read(checkout, "NOTICE"),
+    section("Phasewalk, LLVM, Clang, LLD, their runtime libraries, and wasi-libc", read(checkout, "LICENSE")),
+    ...llvmParts.map((part) => section(`LLVM: ${part}`, termsIn(join(support, part)))),
+    section("Emscripten", read(emscripten, "LICENSE")),
+    section("musl", read(emscripten, "system/lib/libc/musl/COPYRIGHT")),
+    ...packageSections(),
+  ];
+  writeFileSync(join(site, "notices.txt"), sections.join("\n"));
+}

@@ -1,0 +1,86 @@
+// CompilerGym's leaderboard: the programs that take part, checking their rows, and the score.
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { basename, join } from "node:path";
+import { catalog, type Environment, type EpisodeState, PhasewalkError } from "phasewalk";
+import { formatTable, note, toJson } from "./output.ts";
+
+const programExtensions = [".ll", ".bc", ".c", ".cc", ".cpp", ".cxx"];
+
+/** Puts a folder's programs in its place. With nothing named, they are the bundled ones. */
+export function expandPrograms(names: string[]): string[] {
+  if (names.length === 0) return catalog.benchmarks.map(({ name }) => name);
+  const programs = names.flatMap((name) => {
+    if (!existsSync(name) || !statSync(name).isDirectory()) return [name];
+    const isProgram = (file: string): boolean =>
+      !file.startsWith(".") && programExtensions.some((extension) => file.toLowerCase().endsWith(extension));
+    const files = readdirSync(name).filter(isProgram).sort();
+    if (files.length === 0) throw new PhasewalkError(`${name} holds no ${programExtensions.join(", ")} file.`);
+    return files.map((file) => join(name, file));
+  });
+  const seen = new Set<string>();
+  for (const name of programs.map((program) => basename(program))) {
+    if (seen.has(name)) throw new PhasewalkError(`Two programs are called ${name}, so their rows would look alike.`);
+    seen.add(name);
+  }
+  return programs;
+}
+
+/** 0 if any reward is not above 0. */
+function geometricMean(rewards: number[]): number {
+  if (rewards.some((reward) => reward <= 0)) return 0;
+  return Math.exp(mean(rewards.map(Math.log)));
+}
+
+function mean(values: number[]): number {
+  return values.reduce((sum, value) => sum + value, 0) / values.length;
+}
+
+export class Leaderboard {
+  readonly #rows: (EpisodeState & { reward: number })[] = [];
+  readonly #failures: { program: string; error: string }[] = [];
+
+  /** Runs one program's work. If that fails, it says why, and the others go on. */
+  async attempt(program: string, work: () => Promise<void>): Promise<void> {
+    await work().catch(({ message }: Error) => {
+      note(`${program} is left out: ${message}`);
+      this.#failures.push({ program, error: message });
+    });
+  }
+
+  /** Counts a row if its replay in `env` earns what it claims. */
+  async enter(env: Environment, state: EpisodeState, run: boolean): Promise<void> {
+    const { reward } = state;
+    if (reward === undefined) throw new PhasewalkError("Its row has no reward.");
+    const { errors } = await env.validate(state, { run });
+    if (errors.length > 0) throw new PhasewalkError(errors.join(" "));
+    this.#rows.push({ ...state, reward });
+  }
+
+  /** Prints the result. The command fails if anything was left out. */
+  report(reward: string, json: boolean | undefined): void {
+    const [rows, failures] = [this.#rows, this.#failures];
+    if (rows.length === 0) throw new PhasewalkError("There is nothing to score.");
+    const summarise = (some: typeof rows) => ({
+      runs: some.length,
+      score: geometricMean(some.map((row) => row.reward)),
+      walltime: mean(some.map((row) => row.walltime)),
+    });
+    const groups = new Map(rows.map(({ benchmark }): [string, typeof rows] => [benchmark, []]));
+    for (const row of rows) groups.get(row.benchmark)?.push(row);
+    const programs = [...groups].map(([benchmark, some]) => ({ benchmark, ...summarise(some) }));
+    const total = summarise(rows);
+
+    if (json) {
+      console.log(toJson({ reward, ...total, programs, states: rows, failures }));
+    } else {
+      const lines = [...programs, { benchmark: "geometric mean", ...total }].map(({ benchmark, ...row }) => [
+        benchmark.replace(/^benchmark:\/\/[^/]*\//, ""),
+        String(row.runs),
+        row.score.toFixed(4),
+        row.walltime.toFixed(1),
+      ]);
+      console.log(formatTable([["program", "runs", reward, "mean seconds"], ...lines]));
+    }
+    if (failures.length > 0) throw new PhasewalkError(`The score leaves out ${failures.length} that failed.`);
+  }
+}

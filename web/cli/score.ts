@@ -1,0 +1,43 @@
+// `phasewalk score`: checks a CSV file of states by replay, and gives the leaderboard's score.
+import { basename } from "node:path";
+import type { Command } from "commander";
+import { addBenchmark, catalog, make, readStates } from "phasewalk";
+import { expandPrograms, Leaderboard } from "./leaderboard.ts";
+import { clearStatus, showStatus } from "./output.ts";
+import { chooseProgram, readInputFile } from "./program.ts";
+
+interface ScoreFlags {
+  reward: string;
+  run?: boolean;
+  json?: boolean;
+}
+
+async function score(file: string, names: string[], { reward, run = false, json }: ScoreFlags): Promise<void> {
+  const states = readStates(readInputFile(file));
+  const board = new Leaderboard();
+  for (const path of expandPrograms(names)) {
+    await board.attempt(path, async () => {
+      const { program } = chooseProgram(path, {});
+      if (program) addBenchmark(basename(path), { program });
+    });
+  }
+  const env = await make("llvm-v0", { rewardSpace: reward });
+  for (const [index, state] of states.entries()) {
+    showStatus(`checking ${index + 1} of ${states.length}`);
+    await board.attempt(`State ${index + 1} (${state.benchmark})`, () => board.enter(env, state, run));
+  }
+  clearStatus();
+  board.report(String(env.rewardSpace), json);
+}
+
+export function addScore(root: Command): void {
+  root
+    .command("score")
+    .description("check a CSV file of results by replay, and give the leaderboard's score")
+    .argument("<results>", "as `phasewalk evaluate` or writeStates writes it")
+    .argument("[programs...]", "the folders or files of your own programs, if it names any")
+    .option("--reward <name>", "the reward that it holds", catalog.defaultReward)
+    .option("--run", "also run each program before and after")
+    .option("--json", "print one JSON object")
+    .action(score);
+}
