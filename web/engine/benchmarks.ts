@@ -83,6 +83,9 @@ export function resolveBenchmark<Choice extends ProgramChoice>(choice: Choice, c
   }
   const found =
     current?.name === name && !addedNames.has(current) ? { program: current } : findByName(added, name)?.choice;
-  if (!found) throw new PhasewalkError(`'${name}' is somebody's own program. Add it with addBenchmark first.`);
+  if (!found)
+    throw new PhasewalkError(
+      `'${name}' is somebody's own program. Add it with addBenchmark, or name its file on the command line.`,
+    );
   return { ...found, ...options, benchmark: undefined } as Choice;
 }

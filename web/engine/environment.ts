@@ -117,6 +117,9 @@ export class Environment {
     actions: Iterable<Action | Promise<Action>> | string,
     lists?: Lists,
   ): Promise<ResultFor<Lists>> {
+    if (!actions?.[Symbol.iterator]) {
+      return Promise.reject(new PhasewalkError("The actions are a list, or the text of a sequence."));
+    }
     const chosen = typeof actions === "string" ? [actions] : [...actions];
     return this.#inTurn(async () => this.#step(await Promise.all(chosen), lists)) as Promise<ResultFor<Lists>>;
   }

@@ -33,11 +33,13 @@ export async function make(presetName = "llvm-v0", options: MakeOptions = {}): P
   } = settings;
   refuseUnknown(unknown);
   checkDeadline(deadline);
+  // JSON would turn NaN into no limit at all. The core refuses 0.
+  const limit = timeLimit === undefined || timeLimit === null || Number.isFinite(timeLimit) ? timeLimit : 0;
 
   const [program, { episode }, { wrappers, actionSpace }] = await Promise.all([
     loadProgram({ ...choice, reward: rewardSpace }),
     frontSlot.call("configure", { observationSpace, rewardSpace }),
-    frontSlot.call("wrap", { actions: actions && [actions].flat().join(), timeLimit, terminalAction }),
+    frontSlot.call("wrap", { actions: actions && [actions].flat().join(), timeLimit: limit, terminalAction }),
   ]);
   const home = emptiestHome();
   const setup = {

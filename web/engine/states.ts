@@ -17,7 +17,8 @@ type Column = (typeof columns)[number];
 
 /** The time taken does not count, and nor does a reward that only one of them has. */
 export function statesEqual(a: EpisodeState, b: EpisodeState): boolean {
-  const rewardsAgree = a.reward === undefined || b.reward === undefined || Math.abs(a.reward - b.reward) < 1e-5;
+  const rewardsAgree =
+    typeof a.reward !== "number" || typeof b.reward !== "number" || Math.abs(a.reward - b.reward) < 1e-5;
   return a.benchmark === b.benchmark && a.commandline === b.commandline && rewardsAgree;
 }
 
@@ -28,13 +29,11 @@ export function writeStates(states: Iterable<EpisodeState>, { header = true }: {
   return lines.length > 0 ? `${Papa.unparse(lines, { newline: "\n", escapeFormulae: /^[=+\-@\t\r]/ })}\n` : "";
 }
 
-/** Windows saves UTF-16 with a mark, or its own code page without one. */
 function decode(bytes: Uint8Array): string {
-  const encoding = { "255,254": "utf-16le", "254,255": "utf-16be" }[bytes.subarray(0, 2).join()];
   try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
   } catch {
-    return new TextDecoder("windows-1252").decode(bytes);
+    throw new PhasewalkError("The file is not UTF-8 text. Save it as CSV in UTF-8.");
   }
 }
 
@@ -49,16 +48,28 @@ function readHeader(row: string[], where: string): number[] | undefined {
   return columns.map((column) => names.indexOf(column));
 }
 
-function readNumber(cell: string, column: Column, where: string): number | undefined {
+function readNumber(cell: string, column: Column, where: string, hasDecimalComma: boolean): number | undefined {
   if (cell === "") return undefined;
+  if (/^-?[1-9]\d{0,2},\d{3}$/.test(cell) && !hasDecimalComma) {
+    throw new PhasewalkError(
+      `${where}: the comma in the ${column} '${cell}' may mark thousands or decimals. Use a point.`,
+    );
+  }
   // Spreadsheets in many languages write a decimal comma.
   const text = cell.replace(",", ".").replace("\u2212", "-");
   if (/^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i.test(text)) return Number(text);
   throw new PhasewalkError(`${where}: the ${column} '${cell.slice(0, 40)}' is not a number.`);
 }
 
-function readRow(row: string[], header: string[] | undefined, places: number[], where: string): EpisodeState {
-  const width = header?.length ?? columns.length;
+interface Layout {
+  /** Of each of `columns`. */
+  places: number[];
+  width: number;
+  /** Spreadsheets part cells with semicolons where the comma is taken. */
+  hasDecimalComma: boolean;
+}
+
+function readRow(row: string[], { places, width, hasDecimalComma }: Layout, where: string): EpisodeState {
   if (row.length <= Math.max(...places) || row.slice(width).some(Boolean)) {
     throw new PhasewalkError(`${where}: there are ${row.length} cells, not ${width}.`);
   }
@@ -69,8 +80,8 @@ function readRow(row: string[], header: string[] | undefined, places: number[], 
   if (benchmark === "") throw new PhasewalkError(`${where}: the benchmark is missing.`);
   const state = {
     benchmark,
-    reward: readNumber(reward, "reward", where),
-    walltime: readNumber(walltime, "walltime", where) ?? 0,
+    reward: readNumber(reward, "reward", where, hasDecimalComma),
+    walltime: readNumber(walltime, "walltime", where, hasDecimalComma) ?? 0,
     commandline,
   };
   if (state.walltime < 0) throw new PhasewalkError(`${where}: the walltime is negative.`);
@@ -83,21 +94,22 @@ export function readStates(csv: string | Uint8Array): EpisodeState[] {
     .replaceAll("\ufeff", "")
     .replace(/\r\n?/g, "\n")
     .replace(/^"?sep=.*/i, "");
-  // Neither a URI nor a column's name holds a separator, so the first in the file is the file's.
-  const delimiter = text.match(/[^\s,;] *([,;\t|])/)?.[1] ?? ",";
+  // The separator is what follows a column's name. Without a header it is the first, as a URI holds none.
+  const afterName = text.match(/(?:benchmark|reward|time|line)"? *([,;\t|]) *"?(?:benchmark|reward|wall|command)/i);
+  const delimiter = (afterName ?? text.match(/[^\s,;] *([,;\t|])/))?.[1] ?? ",";
   const { data, errors } = Papa.parse<string[]>(text, { delimiter, newline: "\n" });
   if (errors[0]) throw new PhasewalkError(`Row ${(errors[0].row ?? 0) + 1}: a quoted cell does not end properly.`);
 
   const states: EpisodeState[] = [];
-  let header: string[] | undefined;
-  let places = [...columns.keys()];
+  let layout: Layout = { places: [...columns.keys()], width: columns.length, hasDecimalComma: delimiter === ";" };
+  let mayBeTitle = afterName !== null;
   for (const [index, cells] of data.entries()) {
     const row = cells.map((cell) => cell.trim());
     const where = `Row ${index + 1}`;
     // Files that were joined have a header each.
-    const named = readHeader(row, where);
-    if (named) [header, places] = [row, named];
-    else if (row.some(Boolean)) states.push(readRow(row, header, places, where));
+    const places = readHeader(row, where);
+    if (places) [layout, mayBeTitle] = [{ ...layout, places, width: row.length }, false];
+    else if (row.filter(Boolean).length > (mayBeTitle ? 2 : 0)) states.push(readRow(row, layout, where));
   }
   return states;
 }

@@ -1,0 +1,123 @@
+// The text of docs/reference.md.
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { checkout } from "../../wasm/toolchain/shell.ts";
+import type { Catalog, OptionInfo, SpaceDescription } from "../engine/catalog-types.ts";
+
+export const referencePath = join(checkout, "docs/reference.md");
+
+type Cell = string | number;
+
+function code(text: Cell | boolean | null): string {
+  return text === null || text === "" ? "" : `\`${text}\``;
+}
+
+function table(header: string[], rows: Cell[][]): string {
+  // Markdown would take <this> for a tag, except in code.
+  const plain = (cell: Cell): string =>
+    String(cell)
+      .replace(/`[^`]*`|</g, (part) => (part === "<" ? "&lt;" : part))
+      .replaceAll("|", "\\|");
+  return [header, header.map(() => "---"), ...rows].map((row) => `| ${row.map(plain).join(" | ")} |`).join("\n");
+}
+
+function bounds(min: unknown, max: unknown): string {
+  const isStated = (bound: unknown): boolean => typeof bound === "number" && Math.abs(bound) < 2 ** 52;
+  if (isStated(min) && isStated(max)) return min === max ? `${min}` : `${min} to ${max}`;
+  if (isStated(min)) return `≥ ${min}`;
+  return isStated(max) ? `≤ ${max}` : "";
+}
+
+function spaceText(space: SpaceDescription): string {
+  switch (space.kind) {
+    case "Scalar":
+      return `${space.dtype} ${space.dtype === "bool" ? "" : bounds(space.min, space.max)}`.trim();
+    case "Box":
+      return `${space.dtype}[${space.shape.join(", ")}] ${bounds(space.low, space.high)}`.trim();
+    case "Sequence": {
+      const isList = space.opaqueDataFormat === "list://" || !["str", "bytes"].includes(space.dtype);
+      const { min, max } = space.sizeRange;
+      return `${space.dtype}${isList ? " list" : ""}${max === undefined ? "" : `, length ${bounds(min, max)}`}`;
+    }
+    case "Dict":
+      return `Dict of ${space.members.length}`;
+    default:
+      return `${space.kind}(${space.n})`;
+  }
+}
+
+function traits(row: { deterministic: boolean; platformDependent: boolean }): string {
+  return [!row.deterministic && "N", row.platformDependent && "P"].filter(Boolean).join(", ");
+}
+
+function optionRow({ name, kind, default: fallback, min, max, description }: OptionInfo): Cell[] {
+  const range = kind === "integer" || kind === "real" ? bounds(min, max) : "";
+  return [code(name), `${kind} ${range}`.trim(), code(fallback), description];
+}
+
+export async function renderReference(): Promise<string> {
+  const { catalog }: { catalog: Catalog } = await import(
+    pathToFileURL(join(checkout, "dist/site/engine/index.js")).href
+  );
+  const parts = [
+    "# Reference",
+    "`npm run reference` makes this page from the tables in `core`. Scripts read the same tables from `catalog`, " +
+      "and `phasewalk list TABLE` prints them.",
+    "[Presets](#presets) · [Programs](#programs) · [Actions](#actions) · [Observations](#observations) · " +
+      "[Autophase features](#autophase-features) · [Rewards](#rewards) · [Searches](#searches)",
+    "## Presets",
+    table(
+      ["Name", "Observation", "Reward"],
+      catalog.presets.map((row) => [row.name, row.observationSpace, row.rewardSpace].map(code)),
+    ),
+    "## Programs",
+    "Instructions are counted before any pass, for wasm32.",
+    table(
+      ["Name", "File", "Instructions", "Description"],
+      catalog.benchmarks.map((row) => [code(row.name), row.file, row.instructions, row.description]),
+    ),
+    "## Actions",
+    "Those marked *extra* are not among CompilerGym's 124. Those marked *changes meaning* may alter what a program does.",
+    table(
+      ["Index", "Name", "LLVM 19 pipeline", "Group", "Description"],
+      catalog.actions.map((row, index) => [
+        index,
+        code(row.name) + (row.extra ? " *extra*" : "") + (row.changesMeaning ? " *changes meaning*" : ""),
+        code(row.pipeline),
+        row.group,
+        row.description,
+      ]),
+    ),
+    "## Observations",
+    "N marks what is not deterministic, and P what depends on the platform.",
+    table(
+      ["Name", "Space", "Traits", "Description"],
+      catalog.observations.map((row) => [code(row.name), spaceText(row.space), traits(row), row.description]),
+    ),
+    "## Autophase features",
+    table(
+      ["Index", "Name", "Counts"],
+      catalog.autophaseFeatures.map((row, index) => [index, code(row.name), row.description]),
+    ),
+    "## Rewards",
+    `The default is ${code(catalog.defaultReward)}. Ranges are declared, not enforced.`,
+    table(
+      ["Name", "Range", "Success at", "Traits", "Description"],
+      catalog.rewards.map((row) => [
+        code(row.name),
+        bounds(row.min, row.max),
+        row.successThreshold ?? "",
+        traits(row),
+        row.description + (row.needsMinsize ? " Turns `minsize` on." : ""),
+      ]),
+    ),
+    "## Searches",
+    "On the command line, an option such as `episodeLength` is `--episode-length`.",
+    ...catalog.algorithms.flatMap(({ name, description, options }) => [
+      `### ${name}`,
+      description,
+      table(["Option", "Type", "Default", "Description"], options.map(optionRow)),
+    ]),
+  ];
+  return `${parts.join("\n\n")}\n`;
+}
