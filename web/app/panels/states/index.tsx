@@ -24,7 +24,7 @@ const kindNames: Record<LinkKind, string> = {
 /** It takes a second or two, and has every kind of edge. */
 const example = { actions: ["sroa", "instcombine", "simplifycfg", "gvn"], episodeLength: 5 };
 
-const open = (state: GraphState): void => setSequence(actionsTo(state));
+const open = (state: GraphState): void => void setSequence(actionsTo(state));
 
 function DepthList({ number, depth }: { number: number; depth: Depth }): JSX.Element {
   const host = useRef<HTMLDivElement>(null);
