@@ -4,8 +4,9 @@
 //   entry: br i1 %c, label %a, label %b    adds 1 to twoSuccessor, BranchCount, NumBrInst, ...
 #pragma once
 
+#include "core/observations/feature.h"
+
 #include "llvm/ADT/ArrayRef.h"
-#include "llvm/ADT/StringRef.h"
 
 #include <vector>
 
@@ -14,11 +15,6 @@ class Module;
 } // namespace llvm
 
 namespace phasewalk {
-
-struct Feature {
-  llvm::StringLiteral name;
-  llvm::StringLiteral description;
-};
 
 llvm::ArrayRef<Feature> autophaseFeatures();
 

@@ -9,4 +9,15 @@ namespace phasewalk {
 /// Generates code for a copy of the state.
 llvm::Expected<std::string> emitCode(const Subject &subject, const EmitOptions &options = {});
 
+/// CodeSizeBytes, exactly.
+llvm::Expected<uint64_t> measureCodeSize(const Subject &subject);
+
+/// Close to CodeSizeBytes, but generates code only for the functions that this program has not had
+/// before. It depends on the state alone, and never on what was seen earlier, so a search that uses
+/// it as a filter stays reproducible. docs/observations.md says how close it is.
+llvm::Expected<double> estimateCodeSize(const Subject &subject);
+
+/// How many function bodies estimates have had to generate code for.
+uint64_t functionsEstimated(Program &program);
+
 } // namespace phasewalk

@@ -3,6 +3,7 @@
 #include "core/program/object_size.h"
 #include "core/rewards/code_size.h"
 #include "core/support/error.h"
+#include "core/support/names.h"
 
 using namespace llvm;
 
@@ -22,9 +23,8 @@ Expected<Datum> objectTextSize(const Subject &subject) {
 Expected<Datum> textSize(const Subject &subject) { return subject.observe("ObjectTextSizeBytes"); }
 
 Expected<Datum> codeSize(const Subject &subject) {
-  TRY_SET(std::string object, emitCode(subject));
-  TRY_SET(ObjectSizes sizes, measureObject(object));
-  return Datum::integer(static_cast<int64_t>(sizes.shipped()));
+  TRY_SET(uint64_t bytes, measureCodeSize(subject));
+  return Datum::integer(static_cast<int64_t>(bytes));
 }
 
 } // namespace
@@ -57,6 +57,7 @@ ArrayRef<Cost> allCosts() {
        .description = "What would ship: code and read-only data after optimised code generation, "
                       "or for WebAssembly the code and data sections.",
        .measure = codeSize,
+       .estimate = estimateCodeSize,
        .isPlatformDependent = true,
        .needsMinsize = true},
   };
@@ -66,6 +67,11 @@ ArrayRef<Cost> allCosts() {
 Expected<double> measureCost(const Cost &cost, const Subject &subject) {
   TRY_SET(Datum value, subject.observe(cost.name));
   return value.as<Number>()->value;
+}
+
+Expected<double> estimateCost(StringRef name, const Subject &subject) {
+  TRY_SET(const Cost *cost, findRow(allCosts(), "cost", name));
+  return cost->estimate ? cost->estimate(subject) : measureCost(*cost, subject);
 }
 
 } // namespace phasewalk

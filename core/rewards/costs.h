@@ -14,6 +14,8 @@ struct Cost {
   llvm::StringLiteral unit;
   llvm::StringLiteral description;
   llvm::Expected<Datum> (*measure)(const Subject &);
+  /// If there is one: close to the cost, and faster where most functions were met before.
+  llvm::Expected<double> (*estimate)(const Subject &) = nullptr;
   /// Known for every state without further work.
   bool isFree = false;
   bool isPlatformDependent = false;
@@ -23,5 +25,8 @@ struct Cost {
 
 llvm::ArrayRef<Cost> allCosts();
 llvm::Expected<double> measureCost(const Cost &cost, const Subject &subject);
+
+/// By the estimate of the cost that is named, or exactly if it has none.
+llvm::Expected<double> estimateCost(llvm::StringRef name, const Subject &subject);
 
 } // namespace phasewalk

@@ -1,5 +1,6 @@
 #include "core/search/evaluation.h"
 
+#include "core/rewards/costs.h"
 #include "core/support/error.h"
 
 using namespace llvm;
@@ -12,19 +13,27 @@ Expected<Evaluation> evaluate(Program &program, const Assets &assets,
   TRY_SET(State * state, states.advance(states.start(), request.steps));
   if (request.willExpand)
     states.expectReturn(*state);
-  TRY_SET(Datum cost, (Subject{program, *state, assets, request.steps}.observe(request.cost)));
+  Subject subject{program, *state, assets, request.steps};
+  if (request.isEstimate) {
+    TRY_SET(double estimate, estimateCost(request.cost, subject));
+    return Evaluation{state->key, state->fingerprint, estimate};
+  }
+  TRY_SET(Datum cost, subject.observe(request.cost));
   return Evaluation{state->key, state->fingerprint, cost.as<Number>()->value};
 }
 
 json::Value toJSON(const EvaluationRequest &request) {
-  return json::Object{
-      {"steps", request.steps}, {"cost", request.cost}, {"willExpand", request.willExpand}};
+  return json::Object{{"steps", request.steps},
+                      {"cost", request.cost},
+                      {"willExpand", request.willExpand},
+                      {"isEstimate", request.isEstimate}};
 }
 
 bool fromJSON(const json::Value &value, EvaluationRequest &request, json::Path path) {
   json::ObjectMapper in(value, path);
   return in && in.map("steps", request.steps) && in.map("cost", request.cost) &&
-         in.mapOptional("willExpand", request.willExpand);
+         in.mapOptional("willExpand", request.willExpand) &&
+         in.mapOptional("isEstimate", request.isEstimate);
 }
 
 json::Value toJSON(const Evaluation &evaluation) {

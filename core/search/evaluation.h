@@ -13,6 +13,8 @@ struct EvaluationRequest {
   std::string cost = {};
   /// Steps will be taken from the result, so its snapshot is worth keeping.
   bool willExpand = false;
+  /// The cost's estimate will do (see Cost::estimate).
+  bool isEstimate = false;
 };
 
 struct Evaluation {

@@ -1,6 +1,7 @@
 // The core's tables as JSON. The API, the command line's help, the page and the reference read it.
 #include "core/actions/actions.h"
 #include "core/observations/autophase.h"
+#include "core/observations/inst_count.h"
 #include "core/observations/observations.h"
 #include "core/search/algorithms.h"
 #include "core/service/methods.h"
@@ -95,6 +96,7 @@ Expected<json::Value> catalog(Service::Call &) {
                       {"rewards", describeAll(allRewards(), describeReward)},
                       {"defaultReward", defaultReward},
                       {"autophaseFeatures", describeAll(autophaseFeatures(), describeFeature)},
+                      {"instCountFeatures", describeAll(instCountFeatures(), describeFeature)},
                       {"algorithms", describeAll(allAlgorithms(), describeAlgorithm)},
                       {"presets", describePresets()},
                       {"limits", json::Object{{"programBytes", limits::programBytes},

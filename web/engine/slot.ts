@@ -1,8 +1,8 @@
 // A place in the pool. Its worker may be replaced at any time; callers see only their replies.
 import type { Methods, Request, Result } from "./core.ts";
 import { PhasewalkError } from "./errors.ts";
+import { readAsset } from "./host.ts";
 import type { Call } from "./instance.ts";
-import { readData } from "./platform.ts";
 import { Queue } from "./queue.ts";
 import { type Attempt, Supervisor } from "./supervisor.ts";
 import { type Lacking, lacksData, type Reply, readReply } from "./values.ts";
@@ -39,7 +39,7 @@ function openCall({ id, bitcode, source }: ProgramData): Call {
 async function supplyCall(reply: Reply, program: ProgramData | undefined): Promise<Call> {
   const { kind, message: name }: { kind: Lacking["lack"]; message: string } = JSON.parse(reply.json).error;
   if (kind === "needs-program" && program) return openCall(program);
-  return { method: "addAsset", request: JSON.stringify({ name }), blobs: [await readData(name)] };
+  return { method: "addAsset", request: JSON.stringify({ name }), blobs: [await readAsset(name)] };
 }
 
 export class Slot {

@@ -1,5 +1,6 @@
 // Reading the core's replies. core/service/message.h is the other end.
 import { type ErrorKind, PhasewalkError } from "./errors.ts";
+import { writeBitcodeFile } from "./host.ts";
 
 export type Vector = Uint8Array | Int8Array | Int32Array | Float32Array | Float64Array;
 
@@ -46,6 +47,11 @@ function decodeTensor({ $tensor, shape }: EncodedTensor, buffer: ArrayBuffer): V
   return Array.from({ length: rows }, (_, row) => elements.subarray(row * width, (row + 1) * width));
 }
 
+function decodeDictionary(entries: [string, Value][]): Value {
+  const dictionary = Object.fromEntries(entries);
+  return dictionary.$file instanceof Uint8Array ? writeBitcodeFile(dictionary.$file) : dictionary;
+}
+
 /** Tells without parsing, which the router of a search would otherwise not need to do. */
 export function lacksData({ json }: Reply): boolean {
   return /^\{"error":\{"kind":"needs-(program|asset)"/.test(json);
@@ -54,7 +60,7 @@ export function lacksData({ json }: Reply): boolean {
 /** Returns a reply's result, or throws its error. */
 export function readReply<Result>({ json, blobs }: Reply): Result {
   const revive = (_key: string, value: (EncodedTensor & { $dictionary?: [string, Value][] }) | null): unknown => {
-    if (value?.$dictionary) return Object.fromEntries(value.$dictionary);
+    if (value?.$dictionary) return decodeDictionary(value.$dictionary);
     const blob = value?.$tensor && blobs[value.blob];
     return blob ? decodeTensor(value, blob.buffer) : value;
   };

@@ -1,0 +1,14 @@
+// The processor. The core cannot see it, so the host sends what it knows as the asset `cpu-info`.
+#pragma once
+
+#include "core/observations/subject.h"
+#include "core/spaces/space.h"
+
+namespace phasewalk {
+
+Space cpuInfoSpace();
+
+/// A number that the host left out is -1, and a name is empty.
+llvm::Expected<Datum> cpuInfo(const Subject &subject);
+
+} // namespace phasewalk
