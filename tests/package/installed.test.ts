@@ -1,6 +1,6 @@
 // The package as a user gets it, in a project outside the checkout, running the examples that it holds.
 // It comes from `npm pack`. With PHASEWALK_INSTALL=git it comes from HEAD, and compiles the core again.
-import { execFileSync, spawn } from "node:child_process";
+import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
@@ -89,7 +89,11 @@ test("Python finds the package by itself", async () => {
 test.each(["nodenext", "preserve"])("its types need no others, with --module %s", (module) => {
   writeFileSync(join(project, "wrong.ts"), '// @ts-expect-error\n(await import("phasewalk")).make(1);\nexport {};');
   const flags = ["--strict", "--noEmit", "--target", "es2022", "--module", module];
-  expect(inProject(npmTool("tsc"), ...flags, "bundler/main.ts", "wrong.ts")).toBe("");
+  const checked = spawnSync(npmTool("tsc"), [...flags, "bundler/main.ts", "wrong.ts"], {
+    cwd: project,
+    encoding: "utf8",
+  });
+  expect([checked.stdout, checked.status]).toEqual(["", 0]);
 });
 
 test("it runs from a bundler", async () => {

@@ -1,13 +1,14 @@
-// Memory over a long run of random episodes, with a fork every tenth step.
+// Memory over a long run of random episodes, with a fork every tenth step. An argument names another program.
 import { make, memoryInUse } from "phasewalk";
 import { printTable } from "./report.ts";
 
+const [benchmark = "crc32"] = process.argv.slice(2);
 const steps = 20_000;
 const episodeLength = 100;
 const stepsPerFork = 10;
 const reports = 10;
 
-let env = await make("llvm-autophase-ic-v0", { benchmark: "crc32" });
+let env = await make("llvm-autophase-ic-v0", { benchmark });
 env.actionSpace.seed(1);
 const rows: number[][] = [];
 for (let step = 1; step <= steps; step++) {
@@ -27,7 +28,7 @@ for (let step = 1; step <= steps; step++) {
 await env.close();
 
 const [middle, last] = [rows[reports / 2 - 1], rows[reports - 1]];
-printTable("Memory over random episodes on crc32, in MiB", [
+printTable(`Memory over random episodes on ${benchmark}, in MiB`, [
   ["steps", "forks", "WebAssembly", "JavaScript heap", "process"],
   ...rows,
   ["last ÷ middle", "", ...[2, 3, 4].map((column) => last[column] / middle[column])],

@@ -2,7 +2,10 @@
 import { PhasewalkError } from "./errors.ts";
 import type { FromWorker, ToWorker } from "./protocol.ts";
 
-/** Node's modules come through this and not by import, so that bundlers for the web see none. */
+/**
+ * Node's modules come through this and not by import, so that bundlers for the web see none.
+ * @internal Its type would make every user of the package's types need Node's.
+ */
 export const node = globalThis.process?.versions?.node ? globalThis.process : undefined;
 
 export const coreCount: number = node
