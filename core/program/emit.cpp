@@ -88,6 +88,7 @@ private:
 /// What TargetMachine::addPassesToEmitFile does, with room for a look at the machine code.
 Expected<std::string> generate(Module &module, LLVMTargetMachine &target,
                                const EmitOptions &options) {
+  selectBackEnd(module.getTargetTriple());
   SmallString<0> code;
   raw_svector_ostream out(code);
   MachineIrPrinter printer(module, out);

@@ -43,6 +43,7 @@ Optimizer::Optimizer(StringRef triple, PassInstrumentationCallbacks *callbacks)
 Optimizer::~Optimizer() = default;
 
 Error Optimizer::run(Module &module, StringRef pipeline) {
+  selectBackEnd(module.getTargetTriple());
   // A builder of its own, because parsing default<O3> leaves vectorisation on for later pipelines.
   ModulePassManager passes;
   TRY(PassBuilder(machinery->target.get()).parsePassPipeline(passes, pipeline));

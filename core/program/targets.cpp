@@ -1,6 +1,7 @@
 #include "core/program/targets.h"
 
 #include "llvm/MC/TargetRegistry.h"
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/Target/TargetMachine.h"
 #include "llvm/TargetParser/Triple.h"
@@ -39,6 +40,13 @@ std::unique_ptr<TargetMachine> createTargetMachine(StringRef triple, CodeGenOptL
   options.DataSections = Triple(triple).hasDefaultDataSections();
   return std::unique_ptr<TargetMachine>(target->createTargetMachine(
       triple, /*CPU=*/"", /*Features=*/"", options, relocation, std::nullopt, level));
+}
+
+void selectBackEnd(StringRef triple) {
+  static auto &fewestJumpTableEntries =
+      *static_cast<cl::opt<unsigned> *>(cl::getRegisteredOptions()["min-jump-table-entries"]);
+  fewestJumpTableEntries =
+      triple.starts_with("wasm") ? 2 : fewestJumpTableEntries.getDefault().getValue();
 }
 
 } // namespace phasewalk

@@ -19,4 +19,8 @@ createTargetMachine(llvm::StringRef triple,
                     llvm::CodeGenOptLevel level = llvm::CodeGenOptLevel::None,
                     std::optional<llvm::Reloc::Model> relocation = std::nullopt);
 
+/// The WebAssembly back end keeps one of its settings in a global, which X86 and the inliner's cost
+/// model also read. Call this before running passes, so that no earlier program affects them.
+void selectBackEnd(llvm::StringRef triple);
+
 } // namespace phasewalk

@@ -104,3 +104,20 @@ TEST_CASE("a generator that is kept gives the same code as a new one") {
       CHECK(must(generator.consume(*copy, {form})) == must(emit(ir, {form})));
     }
 }
+
+TEST_CASE("one back end's choice of jump tables does not leak into the other's") {
+  // WebAssembly makes a table of two cases or more, and X86 of four or more.
+  std::string threeCases = R"(
+define i32 @f(i32 %x) {
+  switch i32 %x, label %d [ i32 0, label %a  i32 1, label %b  i32 2, label %c ]
+a: ret i32 5
+b: ret i32 9
+c: ret i32 2
+d: ret i32 0
+})";
+  Program kept = openIr(wasm32 + threeCases + "declare void @unused()");
+  for (const Sequence &steps : {Sequence{}, Sequence{"globaldce"}}) {
+    CHECK(textOf(must(observe(kept, "asm", steps))).c_str() == Contains("br_table"));
+    CHECK(assemblyOf(x86 + threeCases).find(".LJTI") == std::string::npos);
+  }
+}
