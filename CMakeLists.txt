@@ -52,3 +52,4 @@ if(EMSCRIPTEN)
 endif()
 
 add_subdirectory(tests EXCLUDE_FROM_ALL)
+add_subdirectory(web/training/inst2vec EXCLUDE_FROM_ALL)

@@ -15,7 +15,7 @@ const suites: Record<string, () => Promise<void>> = {
     await run(process.execPath, [join(await buildTargets("wasm", ["core-tests"]), "core-tests.cjs")]);
   },
   async engine() {
-    await buildTargets("native", ["phasewalk-native"]);
+    await buildTargets("native", ["phasewalk-native", "inst2vec-trainer"]);
     await vitest("engine");
   },
   async browser() {

@@ -5,6 +5,7 @@
 #include "core/observations/autophase.h"
 #include "core/observations/bitcode.h"
 #include "core/observations/cpu_info.h"
+#include "core/observations/inst2vec.h"
 #include "core/observations/inst_count.h"
 #include "core/observations/lexed_ir.h"
 #include "core/observations/mnemonics.h"
@@ -225,6 +226,7 @@ std::vector<Observation> buildTable() {
               "InstCount's other 69 entries, each divided by the number of instructions.",
               instCountFeatures().drop_front(), "Density", DType::Float32,
               [](const Module &module) { return densitiesOf(countInstructions(module)); });
+  inst2vec::addObservations(table);
   addMachineCode(table);
   addCosts(table);
   for (Observation &observation : table)

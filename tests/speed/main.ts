@@ -6,6 +6,7 @@ import { announce, runScript } from "../../wasm/toolchain/shell.ts";
 const sections: Record<string, () => Promise<{ measure(): Promise<void> }>> = {
   explore: () => import("./explore.ts"),
   memory: () => import("./memory.ts"),
+  observations: () => import("./observations.ts"),
   estimate: () => import("./estimate.ts"),
 };
 

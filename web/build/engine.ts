@@ -27,6 +27,7 @@ export async function buildEngine(): Promise<void> {
   rmSync(engineFolder, { recursive: true, force: true });
   mkdirSync(join(engineFolder, "data"), { recursive: true });
   writeFileSync(join(engineFolder, "phasewalk.wasm"), wasm);
+  copyFileSync(join(checkout, "core/observations/inst2vec-1.bin"), join(engineFolder, "data/inst2vec-1.bin"));
   const catalog: Catalog = {
     ...readReply<CoreCatalog>(core({ method: "catalog", request: "{}" })),
     version: manifest.version,
