@@ -8,9 +8,9 @@ namespace phasewalk {
 namespace {
 
 /// The opcodes follow in LLVM's order, where the first is 1.
-enum Total : uint8_t { TotalInsts, TotalBlocks, TotalFuncs };
+constexpr size_t instructionsAt = 0, blocksAt = 1, functionsAt = 2;
 
-constexpr Feature features[] = {
+constexpr Feature entries[] = {
     {"TotalInsts", "Instructions"},
     {"TotalBlocks", "Blocks"},
     {"TotalFuncs", "Functions, declarations included"},
@@ -82,21 +82,21 @@ constexpr Feature features[] = {
     {"LandingPad", "Starts of an exception handler"},
     {"Freeze", "Freezes of a value that may be undefined"},
 };
-static_assert(std::size(features) == TotalFuncs + unsigned{Instruction::OtherOpsEnd});
+static_assert(std::size(entries) == functionsAt + unsigned{Instruction::OtherOpsEnd});
 
 } // namespace
 
-ArrayRef<Feature> instCountFeatures() { return features; }
+ArrayRef<Feature> instCountFeatures() { return entries; }
 
 std::vector<double> countInstructions(const Module &module) {
-  std::vector<double> counts(std::size(features));
+  std::vector<double> counts(std::size(entries));
   for (const Function &function : module) {
-    ++counts[TotalFuncs];
+    ++counts[functionsAt];
     for (const BasicBlock &block : function) {
-      ++counts[TotalBlocks];
+      ++counts[blocksAt];
       for (const Instruction &instruction : block) {
-        ++counts[TotalInsts];
-        ++counts[TotalFuncs + instruction.getOpcode()];
+        ++counts[instructionsAt];
+        ++counts[functionsAt + instruction.getOpcode()];
       }
     }
   }
@@ -106,7 +106,7 @@ std::vector<double> countInstructions(const Module &module) {
 std::vector<double> densitiesOf(ArrayRef<double> counts) {
   std::vector<double> densities;
   for (double count : counts.drop_front())
-    densities.push_back(count / std::max(counts[TotalInsts], 1.0));
+    densities.push_back(count / std::max(counts[instructionsAt], 1.0));
   return densities;
 }
 

@@ -31,7 +31,7 @@ const Space countSpace = {ScalarSpace{{0, std::nullopt}, DType::Int64}};
 
 /// An observation that needs nothing but the module.
 template <typename Compute> auto ofModule(Compute compute) {
-  return [compute](const Subject &subject) -> Expected<Datum> {
+  return [compute = std::move(compute)](const Subject &subject) -> Expected<Datum> {
     TRY_SET(const Module *module, subject.module());
     return compute(*module);
   };
@@ -39,7 +39,7 @@ template <typename Compute> auto ofModule(Compute compute) {
 
 /// One that is derived from another's tensor, text or bytes.
 template <typename Derive> auto from(StringLiteral base, Derive derive) {
-  return [base, derive](const Subject &subject) -> Expected<Datum> {
+  return [base, derive = std::move(derive)](const Subject &subject) -> Expected<Datum> {
     TRY_SET(Datum value, subject.observe(base));
     return derive(std::get<Tensor>(std::move(value.content)));
   };

@@ -9,13 +9,16 @@ json::Value encodeDatum(Datum value, Blobs &blobs) {
     return number->dtype == DType::Bool ? json::Value(number->value != 0)
                                         : json::Value(number->value);
 
+  // It is reserved because a json::Array that grows copies all that it holds.
   json::Array encoded;
   if (auto *list = std::get_if<List>(&value.content)) {
+    encoded.reserve(list->size());
     for (Datum &element : *list)
       encoded.push_back(encodeDatum(std::move(element), blobs));
     return encoded;
   }
   if (auto *dictionary = std::get_if<Dictionary>(&value.content)) {
+    encoded.reserve(dictionary->size());
     for (auto &[key, member] : *dictionary)
       encoded.push_back(json::Array{key, encodeDatum(std::move(member), blobs)});
     return json::Object{{"$dictionary", std::move(encoded)}};

@@ -108,7 +108,7 @@ async function startNative(): Promise<NativeCore> {
 
 export async function measure(): Promise<void> {
   const native = await startNative();
-  const source = await make("llvm-v0", { benchmark: "dijkstra", observationSpace: "Ir" });
+  const source = await make("llvm-v0", { benchmark: "bytecode-vm", observationSpace: "Ir" });
   const ir = String(await source.reset());
   const observations = catalog.observations.map(({ name }) => name);
 
