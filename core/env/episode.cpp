@@ -5,6 +5,8 @@
 #include "core/support/error.h"
 #include "core/support/limits.h"
 
+#include "llvm/Support/FormatVariadic.h"
+
 using namespace llvm;
 
 namespace phasewalk {
@@ -116,8 +118,12 @@ Expected<Transition> Environment::step(const Episode &episode, const StepRequest
     transition.observations.push_back(std::move(value));
   }
   for (StringRef name : namesOr(request.rewards, episode.rewardSpace)) {
-    TRY_SET(transition.rewards.emplace_back(),
-            collectReward(*cantFail(findReward(name)), subject, transition.episode));
+    const Reward &reward = *cantFail(findReward(name));
+    TRY_SET(transition.rewards.emplace_back(), collectReward(reward, subject, transition.episode));
+    if (!reward.cost->noise.empty()) {
+      TRY_SET(Datum noise, subject.observe(reward.cost->noise));
+      transition.rewardNoise = noise.as<Number>()->value;
+    }
   }
   if (!request.rewards && episode.rewardSpace)
     transition.episode.reward += transition.rewards.front();
@@ -146,7 +152,15 @@ Expected<Transition> Environment::fail(const Episode &episode, const StepRequest
 
 Expected<std::optional<std::string>> Environment::caveat(StringRef rewardName) const {
   TRY_SET(const Reward *reward, findReward(rewardName));
-  TRY_SET(auto costs, referenceCosts(*reward, {program, program.states().start(), assets}));
+  Subject start{program, program.states().start(), assets};
+  TRY_SET(auto costs, referenceCosts(*reward, start));
+  if (!reward->cost->noise.empty()) {
+    TRY_SET(Datum noise, start.observe(reward->cost->noise));
+    return formatv("{0} is measured, so it is noisy: the unoptimised program takes {1:F2} ms, give "
+                   "or take {2:F2}. ExecutedInstructionCount is the same on every run.",
+                   reward->name, 1000 * costs.first, 1000 * noise.as<Number>()->value)
+        .str();
+  }
   return reward->caveat(costs.first, costs.second);
 }
 

@@ -46,6 +46,8 @@ struct Transition {
   std::vector<std::optional<size_t>> indices;
   std::vector<Datum> observations;
   std::vector<double> rewards;
+  /// With a reward that is a measured time: how far, in seconds, this state's may be off.
+  std::optional<double> rewardNoise;
   bool changed = false;
   bool done = false;
   /// Set once the time limit is reached: whether that alone ended the episode.

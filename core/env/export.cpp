@@ -5,7 +5,6 @@
 using namespace llvm;
 
 namespace phasewalk {
-namespace {
 
 std::string quoteForShell(StringRef word) {
   if (!word.empty() &&
@@ -13,8 +12,6 @@ std::string quoteForShell(StringRef word) {
     return word.str();
   return "'" + join(split(word, '\''), "'\\''") + "'";
 }
-
-} // namespace
 
 ExportedLine exportSequence(Program &program, ArrayRef<Step> steps, Hash expected,
                             bool tryShortForm) {

@@ -16,6 +16,9 @@ struct ExportedLine {
 ExportedLine exportSequence(Program &program, llvm::ArrayRef<Step> steps, Hash expected,
                             bool tryShortForm = true);
 
+/// The word as a POSIX shell must be given it.
+std::string quoteForShell(llvm::StringRef word);
+
 /// An `opt` command that a shell takes as it is.
 std::string optCommand(llvm::StringRef pipeline, llvm::StringRef input = "input.bc");
 

@@ -2,6 +2,7 @@
 
 #include "core/actions/actions.h"
 #include "core/env/export.h"
+#include "core/execution/measures.h"
 #include "core/observations/autophase.h"
 #include "core/observations/bitcode.h"
 #include "core/observations/cpu_info.h"
@@ -27,6 +28,7 @@ constexpr double infinity = std::numeric_limits<double>::infinity();
 const Space textSpace = {SequenceSpace{DType::Str}};
 const Space jsonSpace = {SequenceSpace{.dtype = DType::Str, .format = "json://"}};
 const Space bytesSpace = {SequenceSpace{DType::Bytes}};
+const Space secondsSpace = {ScalarSpace{{0, std::nullopt}, DType::Float64}};
 const Space countSpace = {ScalarSpace{{0, std::nullopt}, DType::Int64}};
 
 /// An observation that needs nothing but the module.
@@ -156,11 +158,30 @@ void addMachineCode(std::vector<Observation> &table) {
                    ofCode(CodeForm::MachineIr), Observation::PlatformDependent});
 }
 
+void addExecution(std::vector<Observation> &table) {
+  const Space truthSpace = {ScalarSpace{{}, DType::Bool}};
+  const Space timesSpace = {SequenceSpace{
+      .dtype = DType::Float64, .elements = ScalarSpace{{0, std::nullopt}, DType::Float64}}};
+  constexpr uint8_t measured = Observation::Nondeterministic | Observation::PlatformDependent;
+  table.push_back({"IsBuildable", "Whether the unoptimised program links, as a WASI command.",
+                   truthSpace, isBuildable, Observation::PlatformDependent});
+  table.push_back({"IsRunnable", "Whether it links, and imports nothing but WASI.", truthSpace,
+                   isRunnable, Observation::PlatformDependent});
+  table.push_back({"Buildtime", "The seconds taken to generate code and link. Empty if it cannot.",
+                   timesSpace, measureBuildtime, measured});
+  table.push_back({"Runtime", "The seconds of each of runtimeRuns runs. Empty if it cannot run.",
+                   timesSpace, measureRuntime, measured});
+  table.push_back({"RuntimeNoise", "Half the range, in seconds, of the runs behind RuntimeMedian.",
+                   secondsSpace, runtimeNoise, measured});
+}
+
 /// Adds a row for each cost, and one for its value at each baseline.
 void addCosts(std::vector<Observation> &table) {
   for (const Cost &cost : allCosts()) {
     uint8_t traits = cost.isPlatformDependent ? Observation::PlatformDependent : 0;
-    table.push_back({cost.name.str(), cost.description.str(), countSpace, cost.measure,
+    traits |= cost.noise.empty() ? 0 : Observation::Nondeterministic;
+    const Space &space = cost.noise.empty() ? countSpace : secondsSpace;
+    table.push_back({cost.name.str(), cost.description.str(), space, cost.measure,
                      static_cast<uint8_t>(traits | (cost.isFree ? Observation::Uncached : 0))});
     for (Baseline baseline : allBaselines) {
       auto measure = [&cost, baseline](const Subject &subject) -> Expected<Datum> {
@@ -168,8 +189,8 @@ void addCosts(std::vector<Observation> &table) {
         return optimised.observe(cost.name);
       };
       table.push_back({(cost.stem + nameOf(baseline)).str(),
-                       (cost.name + " of the program at -" + nameOf(baseline) + ".").str(),
-                       countSpace, measure, static_cast<uint8_t>(traits | Observation::Uncached)});
+                       (cost.name + " of the program at -" + nameOf(baseline) + ".").str(), space,
+                       measure, static_cast<uint8_t>(traits | Observation::Uncached)});
     }
   }
 }
@@ -229,6 +250,7 @@ std::vector<Observation> buildTable() {
   inst2vec::addObservations(table);
   addMachineCode(table);
   addCosts(table);
+  addExecution(table);
   for (Observation &observation : table)
     observation.space.name = observation.name;
   return table;

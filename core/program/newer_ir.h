@@ -1,9 +1,9 @@
-// Rewriting the IR of LLVM 20 and later so that LLVM 19 reads it.
+// Rewriting the text of other versions of LLVM, chiefly 20 to 22, so that LLVM 19 reads it.
 //
 //   declare i32 @puts(ptr captures(none))   becomes   declare i32 @puts(ptr nocapture)
 //
-// A rewrite may only weaken what the IR claims, so the program means the same. Names, strings and
-// comments are never touched, and every line keeps its number.
+// A rewrite may only weaken what the IR claims, so the program means the same. Names and strings
+// are never touched, and every line keeps its number.
 #pragma once
 
 #include "llvm/ADT/StringRef.h"
@@ -11,16 +11,19 @@
 #include <set>
 #include <string>
 
-namespace llvm {
-class Module;
-} // namespace llvm
-
 namespace phasewalk {
 
-/// Returns the rewritten text, and adds the spellings that it changed to `changed`.
-std::string rewriteNewerIr(llvm::StringRef text, std::set<std::string> &changed);
+/// What the one pass over a text learns on the way, before LLVM's parser spends anything on it.
+struct TextSize {
+  /// How deeply its brackets nest.
+  size_t nesting = 0;
+  /// How many of its instructions have a named or numbered result.
+  size_t results = 0;
+};
 
-/// Removes the target features that LLVM 19's back end lacks, and adds them to `changed`.
-void dropUnknownFeatures(llvm::Module &module, std::set<std::string> &changed);
+/// Returns the rewritten text, and adds the spellings that it changed to `changed`. It gives up
+/// once `size` is past a limit.
+std::string rewriteNewerIr(llvm::StringRef text, std::set<std::string> &changed,
+                           TextSize *size = nullptr);
 
 } // namespace phasewalk

@@ -1,17 +1,16 @@
 #include "core/program/prepare.h"
 
+#include "core/program/diagnostics.h"
+#include "core/program/entry_point.h"
 #include "core/program/live_module.h"
-#include "core/program/newer_ir.h"
 #include "core/program/targets.h"
 #include "core/support/limits.h"
 #include "core/support/names.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/AsmParser/Parser.h"
-#include "llvm/Bitcode/BitcodeReader.h"
-#include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Support/SourceMgr.h"
+#include "llvm/Linker/Linker.h"
+#include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/Target/TargetMachine.h"
 #include "llvm/Transforms/IPO/Internalize.h"
 
@@ -20,55 +19,74 @@ using namespace llvm;
 namespace phasewalk {
 namespace {
 
-/// As in `opt`, a module without a data layout gets its target's.
-std::optional<std::string> inferLayout(StringRef triple, StringRef layout) {
-  if (layout.empty())
-    if (std::unique_ptr<TargetMachine> target = createTargetMachine(triple))
-      return target->createDataLayout().getStringRepresentation();
-  return std::nullopt;
+Error linkInto(Module &whole, std::unique_ptr<Module> part, StringRef name) {
+  Triple wholeTriple(whole.getTargetTriple());
+  Triple partTriple(part->getTargetTriple());
+  if (!wholeTriple.str().empty() && !partTriple.str().empty() &&
+      wholeTriple.getArch() != partTriple.getArch())
+    return inputError(name + " is for " + partTriple.str() + ", and the files before it are for " +
+                      wholeTriple.str() + ". A program has one target.");
+  auto link = [&] { Linker::linkModules(whole, std::move(part)); };
+  if (Error error = catchDiagnostics(whole.getContext(), link))
+    return inputError(name +
+                      " cannot be linked with the files before it: " + toString(std::move(error)));
+  return Error::success();
 }
 
-Expected<std::unique_ptr<Module>> parse(StringRef name, StringRef data, LLVMContext &context,
-                                        std::set<std::string> &rewritten) {
-  if (data.size() >= 4 && isBitcode(data.bytes_begin(), data.bytes_end())) {
-    auto module =
-        parseBitcodeFile(MemoryBufferRef(data, name), context, ParserCallbacks(inferLayout));
-    if (!module)
-      return inputError(name + ": cannot read this bitcode (" + toString(module.takeError()) +
-                        "). If it is from LLVM 20 or later, export it as text with -S.");
-    return module;
+Expected<ReadModule> readAll(ArrayRef<IrFile> files, LLVMContext &context) {
+  ReadModule whole;
+  for (const IrFile &file : files) {
+    if (file.data.size() > limits::programBytes)
+      return inputError(file.name + " is over the limit of " + Twine(limits::programBytes >> 20) +
+                        " MiB for a program.");
+    TRY_SET(ReadModule part, readIr(file, context));
+    whole.hadDebugInfo |= part.hadDebugInfo;
+    if (!file.isCompiled)
+      whole.rewritten.merge(part.rewritten);
+    if (whole.module) {
+      TRY(linkInto(*whole.module, std::move(part.module), file.name));
+    } else {
+      whole.module = std::move(part.module);
+    }
   }
-  if (data.contains('\0'))
-    return inputError(name + " is neither LLVM bitcode nor UTF-8 text.");
-
-  data.consume_front("\xEF\xBB\xBF");
-  std::string text = rewriteNewerIr(data, rewritten);
-  SMDiagnostic problem;
-  auto module = std::make_unique<Module>(name, context);
-  if (!parseAssemblyInto(MemoryBufferRef(text, name), module.get(), nullptr, problem, nullptr,
-                         inferLayout))
-    return module;
-  constexpr size_t longestLine = 200;
-  return inputError(name + ":" + Twine(problem.getLineNo()) + ":" +
-                    Twine(problem.getColumnNo() + 1) + ": " + problem.getMessage() + "\n" +
-                    problem.getLineContents().take_front(longestLine).rtrim());
+  TRY(checkInstructions("The program", whole.module->getInstructionCount()));
+  return whole;
 }
 
-/// Removes debug information and all named metadata but the flags that code generation reads.
-/// Returns whether there was debug information.
-bool stripMetadata(Module &module) {
-  bool hadDebugInfo = StripDebugInfo(module);
-  SmallVector<MDNode *> flags;
-  if (NamedMDNode *named = module.getModuleFlagsMetadata())
-    append_range(flags, named->operands());
-  while (!module.named_metadata_empty())
-    module.eraseNamedMetadata(&*module.named_metadata_begin());
-  for (MDNode *flag : flags) {
-    StringRef key = cast<MDString>(flag->getOperand(1))->getString();
-    if (key != "Debug Info Version" && key != "Dwarf Version")
-      module.getOrInsertModuleFlagsMetadata()->addOperand(flag);
+template <typename Row> Error checkKey(ArrayRef<Row> rows, StringRef kind, StringRef name) {
+  std::vector<StringRef> names;
+  for (const Row &row : rows)
+    names.emplace_back(row.Key);
+  return is_contained(names, name) ? Error::success() : unknownName(kind, name, names);
+}
+
+/// Clang has already done this to what it compiled. For IR, it is done here.
+Error setProcessor(Module &module, StringRef cpu, ArrayRef<std::string> features) {
+  std::unique_ptr<TargetMachine> target = createTargetMachine(module.getTargetTriple());
+  if (!target)
+    return inputError("A processor or features can be chosen only for WebAssembly and X86.");
+  const MCSubtargetInfo &known = *target->getMCSubtargetInfo();
+  if (!cpu.empty())
+    TRY(checkKey(known.getAllProcessorDescriptions(), "processor", cpu));
+  for (StringRef feature : features)
+    TRY(checkKey(known.getAllProcessorFeatures(), "feature", feature.drop_front()));
+
+  for (Function &function : module) {
+    if (function.isDeclaration())
+      continue;
+    if (!cpu.empty())
+      function.addFnAttr("target-cpu", cpu);
+    SmallVector<StringRef> all;
+    function.getFnAttribute("target-features")
+        .getValueAsString()
+        .split(all, ',', -1, /*KeepEmpty=*/false);
+    for (StringRef feature : features)
+      if (!is_contained(all, feature))
+        all.push_back(feature);
+    if (!features.empty())
+      function.addFnAttr("target-features", join(all, ","));
   }
-  return hadDebugInfo;
+  return Error::success();
 }
 
 unsigned removeOptnone(Module &module) {
@@ -94,58 +112,72 @@ void markMinsize(Module &module) {
 }
 
 Error exportOnly(Module &module, ArrayRef<std::string> exports) {
+  // For WebAssembly, clang gives `main` one of two other names, which the C library calls.
+  auto sourceName = [](const GlobalValue &global) {
+    StringRef name = global.getName();
+    return name == "__main_void" || name == "__main_argc_argv" ? "main" : name;
+  };
   std::vector<StringRef> defined;
   for (const GlobalValue &global : module.global_values())
     if (!global.isDeclaration() && !global.hasLocalLinkage())
-      defined.push_back(global.getName());
+      defined.push_back(sourceName(global));
   for (const std::string &name : exports)
     if (!is_contained(defined, name))
       return unknownName("symbol to export", name, defined);
   internalizeModule(
-      module, [&](const GlobalValue &global) { return is_contained(exports, global.getName()); });
+      module, [&](const GlobalValue &global) { return is_contained(exports, sourceName(global)); });
   return Error::success();
+}
+
+std::vector<std::string> describeRewrites(std::set<std::string> spellings) {
+  std::vector<std::string> notes;
+  std::vector<StringRef> older;
+  for (StringRef attribute : {"byval", "inalloca", "sret"})
+    if (spellings.erase(attribute.str()))
+      older.push_back(attribute);
+  if (!older.empty())
+    notes.push_back("Added the types that older IR leaves out of: " + join(older, ", ") + ".");
+  if (!spellings.empty())
+    notes.push_back("Rewrote IR that is newer than LLVM 19: " + join(spellings, ", ") + ".");
+  return notes;
 }
 
 } // namespace
 
-Expected<PreparedProgram> prepareProgram(StringRef name, StringRef data,
-                                         const ProgramOptions &options) {
-  if (data.size() > limits::programBytes)
-    return inputError(name + " is over the limit of " + Twine(limits::programBytes >> 20) +
-                      " MiB for a program.");
-
+Expected<PreparedProgram> prepareProgram(ArrayRef<IrFile> files, const ProgramOptions &options) {
   LLVMContext context;
-  std::set<std::string> rewritten;
-  TRY_SET(std::unique_ptr<Module> module, parse(name, data, context, rewritten));
-  if (Error invalid = verify(*module))
-    return inputError(name + ": " + toString(std::move(invalid)));
+  TRY_SET(ReadModule read, readAll(files, context));
+  Module &module = *read.module;
+  module.setSourceFileName("-");
 
   PreparedProgram prepared;
-  module->setSourceFileName("-");
-  bool hadDebugInfo = stripMetadata(*module);
-  prepared.instructions = module->getInstructionCount();
-  if (prepared.instructions > limits::programInstructions)
-    return inputError(name + " is over the limit of " + Twine(limits::programInstructions) +
-                      " instructions.");
-
-  dropUnknownFeatures(*module, rewritten);
-  if (!rewritten.empty())
-    prepared.notes.push_back("Rewrote IR that is newer than LLVM 19: " + join(rewritten, ", ") +
-                             ".");
-  if (unsigned marked = removeOptnone(*module))
+  prepared.notes = describeRewrites(std::move(read.rewritten));
+  if (unsigned marked = removeOptnone(module))
     prepared.notes.push_back("Removed optnone and noinline from " + std::to_string(marked) +
                              (marked == 1 ? " function" : " functions") +
                              ", or no pass would have done anything.");
+  bool setsProcessor = !options.cpu.empty() || !options.features.empty();
+  if (setsProcessor)
+    TRY(setProcessor(module, options.cpu, options.features));
   if (options.minsize)
-    markMinsize(*module);
+    markMinsize(module);
   if (!options.exports.empty())
-    TRY(exportOnly(*module, options.exports));
+    TRY(exportOnly(module, options.exports));
 
-  prepared.differsFromInput =
-      hadDebugInfo || !prepared.notes.empty() || options.minsize || !options.exports.empty();
-  prepared.triple = module->getTargetTriple();
-  prepared.bitcode = writeBitcode(*module);
+  prepared.differsFromInput = files.size() > 1 || files.front().isCompiled || read.hadDebugInfo ||
+                              !prepared.notes.empty() || setsProcessor || options.minsize ||
+                              !options.exports.empty();
+  prepared.instructions = module.getInstructionCount();
+  prepared.isPositionIndependent = module.getPICLevel() != PICLevel::NotPIC;
+  prepared.whyNotRunnable = whyNotRunnable(module);
+  prepared.triple = module.getTargetTriple();
+  prepared.bitcode = writeBitcode(module);
   return prepared;
+}
+
+Expected<PreparedProgram> prepareProgram(StringRef name, StringRef data,
+                                         const ProgramOptions &options) {
+  return prepareProgram(IrFile{name, data}, options);
 }
 
 } // namespace phasewalk

@@ -1,5 +1,6 @@
 #include "core/rewards/costs.h"
 
+#include "core/execution/measures.h"
 #include "core/program/object_size.h"
 #include "core/rewards/code_size.h"
 #include "core/support/error.h"
@@ -19,8 +20,6 @@ Expected<Datum> objectTextSize(const Subject &subject) {
   TRY_SET(ObjectSizes sizes, measureObject(object));
   return Datum::integer(static_cast<int64_t>(sizes.text));
 }
-
-Expected<Datum> textSize(const Subject &subject) { return subject.observe("ObjectTextSizeBytes"); }
 
 Expected<Datum> codeSize(const Subject &subject) {
   TRY_SET(uint64_t bytes, measureCodeSize(subject));
@@ -49,7 +48,7 @@ ArrayRef<Cost> allCosts() {
        .unit = "bytes",
        .description = "The text size of the linked program, or of the object file if the program "
                       "cannot be linked.",
-       .measure = textSize,
+       .measure = linkedTextSize,
        .isPlatformDependent = true},
       {.name = "CodeSizeBytes",
        .stem = "CodeSize",
@@ -60,6 +59,19 @@ ArrayRef<Cost> allCosts() {
        .estimate = estimateCodeSize,
        .isPlatformDependent = true,
        .needsMinsize = true},
+      {.name = "ExecutedInstructionCount",
+       .stem = "ExecutedInstructionCount",
+       .unit = "instructions executed",
+       .description = "The number of IR instructions that a run of the program executes, not "
+                      "counting those of the C and C++ libraries.",
+       .measure = executedInstructions},
+      {.name = "RuntimeMedian",
+       .stem = "Runtime",
+       .unit = "seconds",
+       .description = "The median seconds of at least five runs, which are made once for a state.",
+       .measure = runtimeMedian,
+       .isPlatformDependent = true,
+       .noise = "RuntimeNoise"},
   };
   return table;
 }

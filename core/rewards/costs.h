@@ -21,6 +21,9 @@ struct Cost {
   bool isPlatformDependent = false;
   /// Its rewards turn on the program option `minsize`.
   bool needsMinsize = false;
+  /// For a measured time, the observation of its noise. It has one reward, named `stem`: a share
+  /// of a baseline's gain would be a ratio of two noises.
+  llvm::StringLiteral noise = "";
 };
 
 llvm::ArrayRef<Cost> allCosts();

@@ -13,6 +13,10 @@ std::vector<Reward> buildTable() {
   std::vector<Reward> table;
   for (const Cost &cost : allCosts()) {
     std::string decrease = ("The decrease in " + cost.name).str();
+    if (!cost.noise.empty()) {
+      table.push_back({cost.stem.str(), decrease + ".", &cost, Reward::Plain});
+      continue;
+    }
     table.push_back({cost.name.str(), decrease + ".", &cost, Reward::Plain});
     table.push_back({(cost.stem + "Norm").str(),
                      decrease + ", as a share of its value at the start.", &cost, Reward::ByStart});

@@ -52,7 +52,7 @@ json::Value describeReward(const Reward &reward) {
                       {"min", reward.range().min},
                       {"max", reward.range().max},
                       {"successThreshold", reward.successThreshold()},
-                      {"deterministic", true},
+                      {"deterministic", reward.cost->noise.empty()},
                       {"platformDependent", reward.cost->isPlatformDependent},
                       {"needsMinsize", reward.cost->needsMinsize}};
 }

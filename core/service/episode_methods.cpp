@@ -89,6 +89,7 @@ Expected<json::Value> transit(Service::Call &call, bool hasFailed) {
                       {"steps", transition.steps},
                       {"observations", std::move(observations)},
                       {"rewards", transition.rewards},
+                      {"rewardNoise", transition.rewardNoise},
                       {"changed", transition.changed},
                       {"done", transition.done},
                       {"truncated", transition.truncated},

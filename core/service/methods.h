@@ -13,6 +13,8 @@ Method catalog;
 Method prepare, open, addAsset, parse, evaluate, exportLine;
 // episode_methods.cpp
 Method wrap, configure, step, fail, caveat, commandline, checkReward;
+// build_methods.cpp
+Method emitFile, quoteCommands;
 // space_methods.cpp
 Method space;
 // inspect_methods.cpp

@@ -17,18 +17,29 @@ Error expectBlobs(const Service::Call &call, size_t count) {
 
 Expected<json::Value> prepare(Service::Call &call) {
   Fields in(call.request);
-  auto name = in.get<std::string>("name");
-  ProgramOptions options{in.get("minsize", false), in.get("exports", std::vector<std::string>())};
+  using Names = std::vector<std::string>;
+  auto names = in.get("names", Names{in.get<std::string>("name", "program")});
+  auto compiled = in.get("compiled", Names());
+  ProgramOptions options{in.get("minsize", false), in.get("exports", Names()),
+                         in.get<std::string>("cpu", ""), in.get("features", Names())};
+  auto context = in.get<std::string>("context", "");
   TRY(in.check());
-  TRY(expectBlobs(call, 1));
+  TRY(expectBlobs(call, names.size()));
 
-  TRY_SET(PreparedProgram prepared, prepareProgram(name, call.input[0], options));
+  std::vector<IrFile> files;
+  for (auto [name, data] : zip(names, call.input))
+    files.push_back({name, data, is_contained(compiled, name)});
+  if (files.empty())
+    return inputError("A program needs at least one file.");
+  TRY_SET(PreparedProgram prepared, prepareProgram(files, options));
   return json::Object{
-      {"id", Hash::of(prepared.bitcode)},
+      {"id", Hash::of(Hash::of(prepared.bitcode).hex() + context)},
       {"triple", prepared.triple},
       {"instructions", prepared.instructions},
       {"notes", prepared.notes},
       {"differsFromInput", prepared.differsFromInput},
+      {"isPositionIndependent", prepared.isPositionIndependent},
+      {"whyNotRunnable", prepared.whyNotRunnable},
       {"bitcode", encodeDatum(Datum::bytes(std::move(prepared.bitcode)), call.output)}};
 }
 

@@ -1,5 +1,6 @@
 #include "core/service/service.h"
 
+#include "core/execution/host_job.h"
 #include "core/service/methods.h"
 #include "core/support/names.h"
 
@@ -23,6 +24,8 @@ constexpr MethodRow methodTable[] = {
     {"prepare", methods::prepare},
     {"open", methods::open},
     {"addAsset", methods::addAsset},
+    {"emitFile", methods::emitFile},
+    {"quoteCommands", methods::quoteCommands},
     {"parse", methods::parse},
     {"export", methods::exportLine},
     {"startSearch", methods::startSearch},
@@ -74,6 +77,8 @@ Expected<json::Value> Service::dispatch(StringRef method, StringRef program, Str
 Reply Service::call(StringRef method, StringRef program, StringRef request, Blobs blobs) {
   Reply reply;
   Expected<json::Value> result = dispatch(method, program, request, std::move(blobs), reply.blobs);
+  if (result && method != "addAsset")
+    forgetJobAnswers(assets);
   json::Value body = result ? json::Object{{"result", std::move(*result)}}
                             : json::Object{{"error", describeError(result.takeError())}};
   raw_string_ostream out(reply.json);

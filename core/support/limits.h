@@ -7,6 +7,7 @@ namespace phasewalk::limits {
 
 constexpr size_t programBytes = size_t{128} << 20;
 constexpr size_t programInstructions = 2'000'000;
+constexpr size_t irNesting = 256;
 constexpr size_t sequenceSteps = 100'000;
 constexpr size_t stepNesting = 32;
 constexpr size_t exploredStates = 2'000'000;

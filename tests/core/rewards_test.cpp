@@ -82,12 +82,17 @@ TEST_CASE("a baseline that grows the program leaves the plain decrease, and says
   CHECK(caveatOf(growingIr, "IrInstructionCountNorm") == "");
 }
 
-TEST_CASE("every reward of an empty module is 0") {
+TEST_CASE("every reward of an empty module is 0, but it has no speed") {
   for (StringRef triple : {"x86_64-unknown-linux-gnu", "wasm32-unknown-wasip1"})
     for (const Reward &reward : allRewards()) {
       CAPTURE(reward.name);
-      CHECK(rewardsOf(("target triple = \"" + triple + "\"").str(), reward.name, {"sroa"}) ==
-            Earned{0});
+      std::string ir = ("target triple = \"" + triple + "\"").str();
+      Program program = openIr(ir);
+      if (reward.cost->name == "ExecutedInstructionCount" || reward.cost->name == "RuntimeMedian")
+        CHECK(errorOf(observe(program, reward.cost->name)).c_str() ==
+              Contains("Speed cannot be measured"));
+      else
+        CHECK(rewardsOf(ir, reward.name, {"sroa"}) == Earned{0});
     }
 }
 

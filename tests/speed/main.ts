@@ -8,6 +8,7 @@ const sections: Record<string, () => Promise<{ measure(): Promise<void> }>> = {
   memory: () => import("./memory.ts"),
   observations: () => import("./observations.ts"),
   estimate: () => import("./estimate.ts"),
+  scale: () => import("./scale.ts"),
 };
 
 runScript(async () => {

@@ -2,12 +2,16 @@ import "./styles/tokens.css";
 import "./styles/base.css";
 import "./styles/controls.css";
 import { render } from "preact";
+import { followArrivals } from "./programs/arrivals.ts";
 import { App } from "./shell/app.tsx";
 import { followKeys } from "./shell/shortcuts.ts";
 import { followAddress } from "./state/address.ts";
+import { followEdits } from "./state/own-program.ts";
 import { followWork } from "./state/shown.ts";
 
 followAddress();
 followWork();
+followEdits();
+followArrivals();
 followKeys();
 render(<App />, document.getElementById("app") as HTMLElement);

@@ -13,6 +13,7 @@ import { readReply } from "../engine/values.ts";
 import { manifest } from "./manifest.ts";
 import { writeNotices } from "./notices.ts";
 import { buildPrograms } from "./programs.ts";
+import { buildToolchain } from "./toolchain.ts";
 
 const engineFolder = join(checkout, "dist/site/engine");
 const common: BuildOptions = { absWorkingDir: checkout, bundle: true, format: "esm", target: "es2022" };
@@ -37,10 +38,18 @@ export async function buildEngine(): Promise<void> {
 
   await build({
     ...common,
-    entryPoints: ["web/engine/index.ts", "web/engine/worker.ts"],
+    entryPoints: [
+      "web/engine/index.ts",
+      "web/engine/worker.ts",
+      "web/engine/toolchain-worker.ts",
+      "web/engine/runner-worker.ts",
+    ],
     outdir: engineFolder,
     alias: { "phasewalk-glue": gluePath },
-    define: { BUILT_CATALOG: JSON.stringify(catalog) },
+    define: {
+      BUILT_CATALOG: JSON.stringify(catalog),
+      BUILT_TOOLCHAIN: JSON.stringify(await buildToolchain(engineFolder)),
+    },
   });
   await build({
     ...common,

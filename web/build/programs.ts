@@ -3,32 +3,29 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, parse } from "node:path";
 import { cached, sha256 } from "../../wasm/toolchain/cache.ts";
 import { announce, checkout } from "../../wasm/toolchain/shell.ts";
-import type { BenchmarkInfo } from "../engine/catalog-types.ts";
+import type { BenchmarkInfo, Target } from "../engine/catalog-types.ts";
+import { clangCommand, type Language, languageOf, muslFolder, triples } from "../engine/clang-command.ts";
 import type { Prepared } from "../engine/core.ts";
+import { treeOf } from "../engine/file-tree.ts";
 import type { Instance } from "../engine/instance.ts";
 import { readReply } from "../engine/values.ts";
 import { manifest } from "./manifest.ts";
+import { readMuslHeaders } from "./toolchain.ts";
 
 const sources = join(checkout, "benchmarks-small");
 
-/** Unoptimised IR that is free of optnone and noinline, and has readable names. */
-const flags = ["-O1", "-Xclang", "-disable-llvm-passes", "-fno-discard-value-names", "-S", "-emit-llvm"];
+const targets = Object.keys(triples) as Target[];
 
-async function compile(file: string, source: string): Promise<Uint8Array> {
-  const isC = file.endsWith(".c");
-  const language = isC ? ["-std=c17"] : ["-std=c++20", "-fno-exceptions"];
-  // Writing to a file copies it again on every write, so the IR comes by standard output.
-  const command = [...language, ...flags, file, "-o", "-"];
+async function compile(file: string, source: string, target: Target): Promise<Uint8Array> {
+  const command = clangCommand(file, languageOf(file) as Language, { target });
   const key = sha256([manifest.devDependencies["@yowasp/clang"], ...command, source].join("\0")).slice(0, 12);
   const folder = await cached(`programs/${file}-${key}`, async (folder) => {
-    announce(`compiling ${file}`);
-    const { commands } = await import("@yowasp/clang");
+    announce(`compiling ${file} for ${target}`);
+    const { commands, runLLVM } = await import("@yowasp/clang");
+    await runLLVM(undefined, {}, { fetchProgress: () => {} });
+    const files = { [file]: source, [muslFolder]: treeOf(await readMuslHeaders()) };
     const chunks: Uint8Array[] = [];
-    await commands[isC ? "clang" : "clang++"](
-      command,
-      { [file]: source },
-      { stdout: (chunk) => chunk && chunks.push(chunk.slice()) },
-    );
+    await commands.clang(command, files, { stdout: (chunk) => chunk && chunks.push(chunk.slice()) });
     writeFileSync(join(folder, "program.ll"), Buffer.concat(chunks));
   });
   return readFileSync(join(folder, "program.ll"));
@@ -40,12 +37,17 @@ export async function buildPrograms(core: Instance, folder: string): Promise<Ben
   for (const file of readdirSync(sources).filter((name) => /\.(c|cpp)$/.test(name))) {
     const { name } = parse(file);
     const source = readFileSync(join(sources, file), "utf8");
-    const call = { method: "prepare", request: JSON.stringify({ name: file }), blobs: [await compile(file, source)] };
-    const { bitcode, instructions } = readReply<Prepared>(core(call));
-    writeFileSync(join(folder, `${name}.wasm32.bc`), bitcode);
+    const request = JSON.stringify({ names: [file], compiled: [file] });
+    let instructions = 0;
+    for (const target of targets) {
+      const blobs = [await compile(file, source, target)];
+      const prepared = readReply<Prepared>(core({ method: "prepare", request, blobs }));
+      writeFileSync(join(folder, `${name}.${target}.bc`), prepared.bitcode);
+      if (target === "wasm32") instructions = prepared.instructions;
+    }
     writeFileSync(join(folder, `${file}.txt`), source);
     const description = source.slice("// ".length, source.indexOf("\n"));
-    benchmarks.push({ name, file, description, instructions, targets: ["wasm32"] });
+    benchmarks.push({ name, file, description, instructions, targets });
   }
   return benchmarks.sort((a, b) => a.instructions - b.instructions);
 }

@@ -43,7 +43,7 @@ function need<Field extends keyof Request>(request: Request, field: Field): NonN
 function readOptions({ options = {} }: Request): MakeOptions {
   const { benchmark, ...rest } = options;
   if (benchmark === undefined || /^benchmark:/i.test(benchmark)) return options;
-  return { ...rest, ...chooseProgram(String(benchmark), rest) };
+  return { ...rest, ...chooseProgram([String(benchmark)], rest) };
 }
 
 class Session {

@@ -9,5 +9,5 @@ export function addExplore(root: Command): void {
   addSearchFlags(
     programCommand(root, "explore", "try every sequence up to a length, or a beam of them"),
     options,
-  ).action((argument: string, flags: ProgramFlags) => runSearchCommand(explore, argument, flags));
+  ).action((paths: string[], flags: ProgramFlags) => runSearchCommand(explore, paths, flags));
 }

@@ -5,13 +5,13 @@ import { toJson } from "./output.ts";
 import { chooseProgram, type ProgramFlags, programCommand, reportProgram } from "./program.ts";
 import { addStepOptions, type StepFlags, takeSteps } from "./steps.ts";
 
-async function link(argument: string, flags: ProgramFlags & StepFlags): Promise<void> {
+async function link(paths: string[], flags: ProgramFlags & StepFlags): Promise<void> {
   const env = await make("llvm-v0", {
-    ...chooseProgram(argument, flags),
+    ...chooseProgram(paths, flags),
     rewardSpace: flags.reward,
     deadline: flags.deadline,
   });
-  reportProgram(env.program, argument, flags);
+  reportProgram(env.program, paths, flags);
   await takeSteps(env, flags.actions);
   const fragment = writeLink({
     ...env.program.choice,

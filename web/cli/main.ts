@@ -1,25 +1,41 @@
 // The `phasewalk` command. Each subcommand is a file beside this one.
 import { Command } from "commander";
 import { catalog } from "phasewalk";
+import { addCommands, addEmit } from "./emit.ts";
 import { addEnv } from "./env.ts";
 import { addExplore } from "./explore.ts";
 import { addLink } from "./link.ts";
 import { addList } from "./list.ts";
+import { respellStd } from "./program.ts";
 import { addRun } from "./run.ts";
 import { addScore } from "./score.ts";
 import { addServe } from "./serve.ts";
+import { addExecute, addValidate } from "./validate.ts";
 
 const root = new Command("phasewalk")
   .description("Step through, explore and search orderings of LLVM 19's passes.")
   .version(catalog.version)
   .configureOutput({ outputError: (message, write) => write(message.replace(/^error:/, "phasewalk:")) });
 
-for (const add of [addRun, addExplore, addLink, addScore, addList, addEnv, addServe]) add(root);
+for (const add of [
+  addRun,
+  addValidate,
+  addExecute,
+  addEmit,
+  addCommands,
+  addExplore,
+  addLink,
+  addScore,
+  addList,
+  addEnv,
+  addServe,
+])
+  add(root);
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on("error", () => process.exit());
 
-root.parseAsync().catch((error: Error) => {
+root.parseAsync(respellStd(process.argv)).catch((error: Error) => {
   console.error(`phasewalk: ${error.message}`);
   process.exitCode = 1;
 });

@@ -35,10 +35,10 @@ function describeRun(env: Environment, reward: RewardInfo, startCost: number, st
   return `${table}\n\nTotal ${reward.name}: ${env.episodeReward?.toFixed(4)}`;
 }
 
-async function run(argument: string, flags: RunFlags): Promise<void> {
+async function run(paths: string[], flags: RunFlags): Promise<void> {
   const { reward: rewardSpace = catalog.defaultReward, deadline } = flags;
-  const env = await make("llvm-v0", { ...chooseProgram(argument, flags), rewardSpace, deadline });
-  const input = reportProgram(env.program, argument, flags);
+  const env = await make("llvm-v0", { ...chooseProgram(paths, flags), rewardSpace, deadline });
+  const input = reportProgram(env.program, paths, flags);
   const reward = catalog.rewards.find(({ name }) => name === env.rewardSpace) as RewardInfo;
 
   const { output, eachStep = false } = flags;

@@ -17,7 +17,7 @@ async function score(file: string, names: string[], { reward, run = false, json 
   const board = new Leaderboard();
   for (const path of expandPrograms(names)) {
     await board.attempt(path, async () => {
-      const { program } = chooseProgram(path, {});
+      const { program } = chooseProgram([path], {});
       if (program) addBenchmark(basename(path), { program });
     });
   }

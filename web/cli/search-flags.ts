@@ -30,11 +30,11 @@ interface Hooks {
 /** Runs a search with the command line's flags, and prints its log and its result. */
 export async function runSearchCommand(
   search: (options: ProgramChoice & Hooks) => Promise<SearchResult>,
-  argument: string,
+  paths: string[],
   flags: ProgramFlags & { reward?: string },
 ): Promise<void> {
   const { json, savePrepared: _, ...options } = flags;
-  const choice = chooseProgram(argument, flags);
+  const choice = chooseProgram(paths, flags);
   const stop = new AbortController();
   process.once("SIGINT", () => stop.abort());
 
@@ -52,7 +52,7 @@ export async function runSearchCommand(
   });
 
   clearStatus();
-  reportProgram(await loadProgram({ ...choice, reward: flags.reward }), argument, flags);
+  reportProgram(await loadProgram({ ...choice, reward: flags.reward }), paths, flags);
   for (const warning of result.warnings) note(warning);
   if (json) return console.log(toJson(result));
   const { actions, cost, reward, pipeline } = result.best;

@@ -4,7 +4,9 @@
 //   benchmark://user-v0/kernel.ll                              a user's own
 import { catalog, findByName } from "./catalog.ts";
 import { PhasewalkError } from "./errors.ts";
-import type { ProgramChoice, ProgramFile } from "./program.ts";
+import type { ProgramChoice } from "./program.ts";
+import { nameOfProgram, type ProgramFiles } from "./program-files.ts";
+import { readOptions, writeOptions } from "./program-options.ts";
 
 export interface Benchmark {
   /** Either of these serves as the option `benchmark`. */
@@ -17,26 +19,26 @@ const bundledSet = "phasewalk-v1";
 const userSet = "user-v0";
 const added: { name: string; choice: ProgramChoice }[] = [];
 /** The name under which each file was added. */
-const addedNames = new WeakMap<ProgramFile, string>();
+const addedNames = new WeakMap<ProgramFiles, string>();
 
 /** The bundled programs, smallest first, and then those that were added. */
 export function listBenchmarks(): Benchmark[] {
   return [
     ...catalog.benchmarks.map(({ name, description }) => ({ name, uri: uriOf({ benchmark: name }), description })),
-    ...added.map(({ name, choice }) => ({ name, uri: uriOf(choice), description: choice.program?.name ?? "" })),
+    ...added.map(({ name, choice }) => ({ name, uri: uriOf(choice), description: nameOfProgram(choice.program) })),
   ];
 }
 
 /** Gives a program and its options a name that works wherever a bundled one's does. Returns its URI. */
 export function addBenchmark(
   name: string,
-  choice: Omit<ProgramChoice, "benchmark"> & { program: ProgramFile },
+  choice: Omit<ProgramChoice, "benchmark"> & { program: ProgramFiles },
 ): string {
   if (typeof name !== "string" || name.trim() === "" || !choice?.program) {
     throw new PhasewalkError("addBenchmark takes a name and { program: { name, data } }.");
   }
   if (findByName(listBenchmarks(), name)) throw new PhasewalkError(`There is already a benchmark '${name}'.`);
-  const own = { ...choice, program: { ...choice.program } };
+  const own = { ...choice, program: structuredClone(choice.program) };
   addedNames.set(own.program, name.trim());
   added.push({ name: name.trim(), choice: own });
   return uriOf(own);
@@ -44,28 +46,16 @@ export function addBenchmark(
 
 /** The URI of a loaded program's choice. Equal choices have equal URIs. */
 export function uriOf({ benchmark, program, ...options }: ProgramChoice): string {
-  const query = new URLSearchParams();
-  for (const [key, value] of Object.entries(options).sort(([a], [b]) => (a < b ? -1 : 1))) {
-    if (key === "target" && value === "wasm32") continue;
-    for (const part of [value].flat()) if (part) query.append(key, part === true ? "1" : String(part));
-  }
-  const [set, name] = program ? [userSet, addedNames.get(program) ?? program.name] : [bundledSet, benchmark];
+  const query = new URLSearchParams(writeOptions(options));
+  const [set, name] = program ? [userSet, addedNames.get(program) ?? nameOfProgram(program)] : [bundledSet, benchmark];
   return `benchmark://${set}/${encodeURIComponent(String(name))}${query.size > 0 ? `?${query}` : ""}`;
-}
-
-function readOptions(query: URLSearchParams): ProgramChoice {
-  const entries = [...new Set(query.keys())].map((key) => {
-    const values = query.getAll(key);
-    return [key, key === "minsize" ? !/^(0|false)$/i.test(values.join()) : values.length > 1 ? values : values[0]];
-  });
-  return Object.fromEntries(entries);
 }
 
 /**
  * Turns a URI or an added benchmark's name into a choice that needs no looking up. Options given beside
  * it win. `current` is a program that the URI may mean although it was never added.
  */
-export function resolveBenchmark<Choice extends ProgramChoice>(choice: Choice, current?: ProgramFile): Choice {
+export function resolveBenchmark<Choice extends ProgramChoice>(choice: Choice, current?: ProgramFiles): Choice {
   const { benchmark, program } = choice;
   if (typeof benchmark !== "string" || program) return choice;
   const [, set, path = "", query = ""] =
@@ -75,14 +65,16 @@ export function resolveBenchmark<Choice extends ProgramChoice>(choice: Choice, c
   const name = own?.name ?? String(new URLSearchParams(`name=${path.replaceAll("+", "%2B")}`).get("name"));
   const dataSet = own ? userSet : (set?.toLowerCase() ?? (findByName(added, name) ? userSet : bundledSet));
   const given = Object.fromEntries(Object.entries(choice).filter(([, value]) => value !== undefined));
-  const options = { ...readOptions(new URLSearchParams(own ? "" : query)), ...given };
+  const options = { ...readOptions([...new URLSearchParams(own ? "" : query)]), ...given };
 
   if (dataSet === bundledSet) return { ...options, benchmark: name } as Choice;
   if (dataSet !== userSet) {
     throw new PhasewalkError(`There is no data set '${set}'. The bundled programs are in ${bundledSet}.`);
   }
   const found =
-    current?.name === name && !addedNames.has(current) ? { program: current } : findByName(added, name)?.choice;
+    current && nameOfProgram(current) === name && !addedNames.has(current)
+      ? { program: current }
+      : findByName(added, name)?.choice;
   if (!found)
     throw new PhasewalkError(
       `'${name}' is somebody's own program. Add it with addBenchmark, or name its file on the command line.`,

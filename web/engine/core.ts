@@ -30,6 +30,7 @@ export interface Transition {
   indices: (number | null)[];
   observations: Value[];
   rewards: number[];
+  rewardNoise: number | null;
   changed: boolean;
   done: boolean;
   truncated: boolean | null;
@@ -45,6 +46,9 @@ export interface Prepared {
   notes: string[];
   /** Whether exported commands must start from `bitcode` and not from the input. */
   differsFromInput: boolean;
+  isPositionIndependent: boolean;
+  /** A sentence, if the module alone shows that it cannot be run. */
+  whyNotRunnable: string | null;
   /** The prepared module. */
   bitcode: Uint8Array;
 }
@@ -81,7 +85,19 @@ export interface Turn {
 
 export interface Methods {
   catalog(request: object): CoreCatalog;
-  prepare(request: { name: string; minsize?: boolean; exports?: string[] }): Prepared;
+  prepare(request: {
+    names: string[];
+    /** Those that the front end made. */
+    compiled: string[];
+    minsize: boolean;
+    exports: string[];
+    cpu: string | undefined;
+    features: string[];
+    /** Anything else that tells this program from another. */
+    context: string;
+  }): Prepared;
+  emitFile(request: { steps: string[]; form: string }): Uint8Array<ArrayBuffer>;
+  quoteCommands(request: { commands: string[][] }): string[];
   parse(request: { text: string }): string[];
   export(request: { steps: string[]; expected: string; tryShortForm: boolean; input: string }): ExportedLine;
   configure(request: {

@@ -19,6 +19,8 @@ export interface StepInfo {
   error_details?: string;
   "TimeLimit.truncated"?: boolean;
   terminal_action?: true;
+  /** With the Runtime reward: half the range, in seconds, of the runs of the new state. */
+  reward_noise?: number;
 }
 
 export interface StepResult<Observation = Value | undefined, Reward = number | undefined> {

@@ -35,6 +35,7 @@ function describeStep(transition: Transition, failure?: PhasewalkError): StepInf
     new_action_space: false,
     ...(failure && { error_type: failure.kind, error_details: failure.message }),
     ...(transition.truncated !== null && { "TimeLimit.truncated": transition.truncated }),
+    ...(transition.rewardNoise !== null && { reward_noise: transition.rewardNoise }),
     ...(transition.terminal && { terminal_action: true }),
   };
 }

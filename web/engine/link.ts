@@ -1,9 +1,11 @@
 // Links: a program, its options and a sequence, in a URL's fragment. docs/links.md has the format.
 import { deflateSync, Inflate, strFromU8, strToU8 } from "fflate";
+import { joinBytes } from "./bytes.ts";
 import { catalog } from "./catalog.ts";
-import type { Target } from "./catalog-types.ts";
 import { PhasewalkError } from "./errors.ts";
-import { namesIn, type ProgramChoice, type ProgramFile } from "./program.ts";
+import type { ProgramChoice } from "./program.ts";
+import { filesOf, mostFiles, nameOfProgram, type ProgramFile } from "./program-files.ts";
+import { optionNames, readOptions, writeOptions } from "./program-options.ts";
 
 const linkVersion = 1;
 const fingerprintDigits = 8;
@@ -23,9 +25,13 @@ export interface Link extends ProgramChoice {
 export interface ReadLink extends Link {
   /** What could not be read. The rest is kept. */
   problems: string[];
+  /** If the program was cut off or damaged, as much of its files as could be read. */
+  salvaged?: ProgramFile[];
 }
 
-const ownKeys = ["v", "program", "file", "data", "target", "minsize", "export", "passes", "reward", "engine", "fp"];
+const ownKeys = ["v", "program", "file", "data", "passes", "reward", "engine", "fp", ...optionNames].map((key) =>
+  key.toLowerCase(),
+);
 
 /** Compressing a large program is slow, and a page writes its link at every step. */
 const packedFiles = new WeakMap<ProgramFile, string>();
@@ -34,9 +40,6 @@ function pack(file: ProgramFile): string {
   let packed = packedFiles.get(file);
   if (packed === undefined) {
     const bytes = typeof file.data === "string" ? strToU8(file.data) : file.data;
-    if (bytes.length > mostUnpackedBytes) {
-      throw new PhasewalkError(`${file.name} is over the limit of ${mostUnpackedBytes >> 20} MiB for a link.`);
-    }
     const base64 = btoa(strFromU8(deflateSync(bytes, { level: 9 }), true));
     packed = base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
     packedFiles.set(file, packed);
@@ -44,51 +47,75 @@ function pack(file: ProgramFile): string {
   return packed;
 }
 
-function unpack(text: string): Uint8Array {
-  const packed = strToU8(atob(text.replaceAll("-", "+").replaceAll("_", "/")), true);
+/** Gives what comes before any damage. Throws if that is more than `room` bytes. */
+function unpack(text: string, room: number): { data: Uint8Array; isWhole: boolean } {
+  const [readable = ""] = /^[\w-]*/.exec(text.replace(/\s/g, "")) ?? [];
+  const base64 = readable.slice(0, readable.length % 4 === 1 ? -1 : undefined);
+  const packed = strToU8(atob(base64.replaceAll("-", "+").replaceAll("_", "/")), true);
   const chunks: Uint8Array[] = [];
   let size = 0;
+  let isWhole = packed.length > 0;
   const inflater = new Inflate((chunk) => {
     size += chunk.length;
     chunks.push(chunk);
   });
-  // In small pieces, so that a link which unpacks to gigabytes is refused before it has.
-  const piece = 4096;
-  for (let at = 0; at < packed.length; at += piece) {
-    inflater.push(packed.subarray(at, at + piece), at + piece >= packed.length);
-    if (size > mostUnpackedBytes) {
-      throw new PhasewalkError(`The link's program is over the limit of ${mostUnpackedBytes >> 20} MiB.`);
-    }
+  try {
+    // In small pieces, so that a link which unpacks to gigabytes is refused before it has.
+    const piece = 4096;
+    for (let at = 0; at < packed.length && size <= room; at += piece) inflater.push(packed.subarray(at, at + piece));
+    if (size <= room) inflater.push(new Uint8Array(), true);
+  } catch {
+    isWhole = false;
   }
-  if (packed.length === 0) throw new Error("no data");
-  const bytes = new Uint8Array(size);
-  chunks.reduce((offset, chunk) => {
-    bytes.set(chunk, offset);
-    return offset + chunk.length;
-  }, 0);
-  return bytes;
+  if (size > room) throw new PhasewalkError(`The link's program is over the limit of ${mostUnpackedBytes >> 20} MiB.`);
+  return { data: joinBytes(chunks), isWhole };
+}
+
+/** Each `file` names the `data` in the same position. */
+function readFiles(names: string[], packed: string[]): Pick<ReadLink, "program" | "salvaged" | "problems"> {
+  const count = Math.max(names.length, packed.length);
+  if (count > mostFiles) return { problems: [`The link's program is over the limit of ${mostFiles} files.`] };
+  const files: ProgramFile[] = [];
+  let room = mostUnpackedBytes;
+  let isDamaged = false;
+  try {
+    for (let index = 0; index < count; index++) {
+      const { data, isWhole } = unpack(packed[index] ?? "", room);
+      files.push({ name: names[index]?.trim() || "program.ll", data });
+      room -= data.length;
+      isDamaged ||= !isWhole;
+    }
+  } catch (error) {
+    return { problems: [(error as Error).message] };
+  }
+  if (!isDamaged) return { program: count === 1 ? files[0] : files, problems: [] };
+  return { salvaged: files, problems: ["The link's program cannot be read: the link was cut off or damaged."] };
 }
 
 /** The fragment, starting with `#`. Give the state's Fingerprint, and opening the link checks the replay. */
 export function writeLink(link: Link): string {
-  const { program, fingerprint } = link;
-  const entries = {
-    v: String(linkVersion),
-    program: link.benchmark,
-    target: link.target === "wasm32" ? undefined : link.target,
-    minsize: link.minsize ? "1" : undefined,
-    export: namesIn(link.export).join(),
-    passes: link.passes,
-    reward: link.reward === catalog.defaultReward ? undefined : link.reward,
-    ...link.extras,
-    engine: fingerprint && catalog.version,
-    fp: fingerprint?.slice(0, fingerprintDigits),
-    // Last, so that a link which is cut off keeps everything else.
-    file: program?.name,
-    data: program && pack(program),
-  };
-  const present = Object.entries(entries).filter((entry): entry is [string, string] => !!entry[1]);
-  return `#${new URLSearchParams(present).toString().replaceAll("%2C", ",")}`;
+  const { fingerprint } = link;
+  const files = filesOf(link.program);
+  const sizeOf = ({ data }: ProgramFile): number => (typeof data === "string" ? strToU8(data) : data).length;
+  if (files.reduce((bytes, file) => bytes + sizeOf(file), 0) > mostUnpackedBytes) {
+    throw new PhasewalkError(`${nameOfProgram(files)} is over the limit of ${mostUnpackedBytes >> 20} MiB for a link.`);
+  }
+  const present = (entries: object): [string, string][] => Object.entries(entries).filter(([, value]) => value);
+  const parameters = new URLSearchParams([
+    ...present({ v: String(linkVersion), program: link.benchmark }),
+    ...writeOptions(link),
+    ...present({
+      passes: link.passes,
+      reward: link.reward === catalog.defaultReward ? undefined : link.reward,
+      ...link.extras,
+      engine: fingerprint && catalog.version,
+      fp: fingerprint?.slice(0, fingerprintDigits),
+    }),
+    // Last, so that a link which is cut off keeps everything else, and shows which files it lacks.
+    ...files.map(({ name }) => ["file", name]),
+    ...files.map((file) => ["data", pack(file)]),
+  ]);
+  return `#${parameters.toString().replaceAll("%2C", ",")}`;
 }
 
 /** Reads a fragment or a whole URL. Throws only if the link is of a later version. */
@@ -105,9 +132,7 @@ export function readLink(text: string): ReadLink {
 
   const link: ReadLink = {
     benchmark: get("program"),
-    target: get("target") as Target | undefined,
-    minsize: values.has("minsize") && !/^(0|false|no|off)$/i.test(get("minsize") ?? "") ? true : undefined,
-    export: get("export"),
+    ...readOptions([...parameters]),
     passes: get("passes") ?? "",
     reward: get("reward"),
     engine: get("engine"),
@@ -115,17 +140,11 @@ export function readLink(text: string): ReadLink {
     extras: Object.fromEntries([...values].filter(([key]) => !ownKeys.includes(key))),
     problems: [],
   };
-  const name = get("file");
-  if (name !== undefined || values.has("data")) {
-    try {
-      link.program = { name: name ?? "program.ll", data: unpack(get("data") ?? "") };
-      link.benchmark = undefined;
-    } catch (error) {
-      const cutOff = "The link's program cannot be read: the link was cut off or damaged.";
-      link.problems.push(error instanceof PhasewalkError ? error.message : cutOff);
-    }
-  }
-  return link;
+  const all = (wanted: string): string[] =>
+    [...parameters].filter(([key]) => key.trim().toLowerCase() === wanted).map(([, value]) => value);
+  if (!values.has("file") && !values.has("data")) return link;
+  const own = readFiles(all("file"), all("data"));
+  return { ...link, ...own, ...(own.program && { benchmark: undefined }) };
 }
 
 /** Says so if replaying the link gave other code than its maker saw. */

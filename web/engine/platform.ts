@@ -12,19 +12,30 @@ export const coreCount: number = node
   ? node.getBuiltinModule("node:os").availableParallelism()
   : navigator.hardwareConcurrency;
 
-export interface WorkerHandle {
-  send(message: ToWorker): void;
+export interface WorkerHandle<To = ToWorker> {
+  send(message: To): void;
   /** Only a busy worker keeps Node running. */
   setBusy(busy: boolean): void;
   end(): void;
 }
 
-export function startWorker(onMessage: (message: FromWorker) => void, onDeath: (cause: string) => void): WorkerHandle {
+/** Bundlers look for exactly these expressions. */
+const scripts = {
+  worker: () => new Worker(new URL("./worker.js", import.meta.url), { type: "module" }),
+  "toolchain-worker": () => new Worker(new URL("./toolchain-worker.js", import.meta.url), { type: "module" }),
+  "runner-worker": () => new Worker(new URL("./runner-worker.js", import.meta.url), { type: "module" }),
+};
+
+export function startWorker<To = ToWorker, From = FromWorker>(
+  onMessage: (message: From) => void,
+  onDeath: (cause: string) => void,
+  script: keyof typeof scripts = "worker",
+): WorkerHandle<To> {
   if (node) {
     const threads = node.getBuiltinModule("node:worker_threads");
     // The script's own flags, such as --input-type, are not for its workers.
     const settings = { execArgv: [], resourceLimits: { stackSizeMb: 32 } };
-    const file = "worker.js";
+    const file = `${script}.js`;
     const worker = new threads.Worker(new URL(file, import.meta.url), settings);
     worker.on("message", onMessage);
     worker.on("error", (error) => onDeath(error.message));
@@ -36,17 +47,16 @@ export function startWorker(onMessage: (message: FromWorker) => void, onDeath: (
       end: () => void worker.terminate(),
     };
   }
-  // Bundlers look for exactly this expression.
-  const worker = new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
+  const worker = scripts[script]();
   worker.onmessage = ({ data }) => onMessage(data);
   worker.onerror = ({ message }) => onDeath(message ?? "its script did not load");
   return { send: (message) => worker.postMessage(message), setBusy: () => {}, end: () => worker.terminate() };
 }
 
 /** The worker's end. Returns the function with which it answers. */
-export function connectToPool(
-  onMessage: (message: ToWorker) => void,
-): (message: FromWorker, transfer: ArrayBuffer[]) => void {
+export function connectToPool<To = ToWorker, From = FromWorker>(
+  onMessage: (message: To) => void,
+): (message: From, transfer: ArrayBuffer[]) => void {
   const port = node?.getBuiltinModule("node:worker_threads").parentPort;
   if (port) {
     port.on("message", onMessage);

@@ -2,47 +2,52 @@
 import { resolveBenchmark } from "./benchmarks.ts";
 import { catalog, findByName, requireByName } from "./catalog.ts";
 import type { Target } from "./catalog-types.ts";
+import { languageOf, triples } from "./clang-command.ts";
 import type { Prepared } from "./core.ts";
+import { CompileError, type Diagnostic, readDiagnostics } from "./diagnostics.ts";
 import { PhasewalkError } from "./errors.ts";
+import { compile } from "./front-end.ts";
 import { readData } from "./platform.ts";
 import { frontSlot } from "./pool.ts";
+import { checkFiles, isUnit, nameOfProgram, type ProgramFile, type ProgramFiles } from "./program-files.ts";
+import { featuresOf, listOf, namesIn, optionNames, type ProgramOptions, runSettingsOf } from "./program-options.ts";
 
-export interface ProgramFile {
-  /** A file name. */
-  name: string;
-  data: string | Uint8Array;
-}
-
-export interface ProgramOptions {
-  /** For bundled programs. IR keeps its own triple. */
-  target?: Target | undefined;
-  /** Marks functions as `clang -Oz` does. */
-  minsize?: boolean | undefined;
-  /** Makes all other symbols internal. */
-  export?: string | string[] | undefined;
-}
+export type { ProgramFile, ProgramOptions };
 
 /** A bundled program or the user's own, with its options. Without either, it is qsort. */
 export interface ProgramChoice extends ProgramOptions {
   benchmark?: string | undefined;
-  program?: ProgramFile | undefined;
+  /** One file, or several with their headers, which are linked into one module. */
+  program?: ProgramFiles | undefined;
 }
 
 export interface Program extends Prepared {
-  /** The bundled program's name, or the file's. */
+  /** The bundled program's name, or the first file's. */
   name: string;
   /** What it was loaded from, which loads it again. */
   choice: ProgramChoice;
   /** Its C or C++, or nothing. */
   source: string;
+  /** The names of the files that were compiled or read as IR. */
+  units: string[];
+  /** Clang's warnings. */
+  diagnostics: Diagnostic[];
+}
+
+/** A file as IR. */
+interface Unit extends ProgramFile {
+  source?: string;
+  diagnostics?: Diagnostic[];
 }
 
 /** Parts an object of options into those that choose the program and the rest. */
 export function splitChoice<Options extends ProgramChoice>(
   options: Options,
 ): [ProgramChoice, Omit<Options, keyof ProgramChoice>] {
-  const { benchmark, program, target, minsize, export: exported, ...rest } = options;
-  return [{ benchmark, program, target, minsize, export: exported }, rest];
+  const own: string[] = ["benchmark", "program", ...optionNames];
+  const part = (isOwn: boolean) =>
+    Object.fromEntries(Object.entries(options).filter(([name]) => own.includes(name) === isOwn));
+  return [part(true), part(false) as Omit<Options, keyof ProgramChoice>];
 }
 
 /** The choice as the reward needs it: those that measure shipped code turn on `minsize`. */
@@ -50,30 +55,60 @@ export function choiceForReward(choice: ProgramChoice, reward: string | null | u
   return reward && findByName(catalog.rewards, reward)?.needsMinsize ? { ...choice, minsize: true } : choice;
 }
 
-export function namesIn(list: string | string[] | undefined): string[] {
-  return [list ?? []].flat().flatMap((text) => text.split(/[\s,;]+/).filter(Boolean));
+function readTarget(name: string): Target {
+  const spelt = String(name).replace(/^\s*(x86_64|amd64|x64)\s*$/i, "x86-64");
+  const targets = Object.keys(triples).map((name) => ({ name }));
+  return requireByName(targets, "target", spelt).name as Target;
 }
 
-async function readBundled(choice: ProgramChoice): Promise<ProgramFile & { source: string }> {
-  const { name, file, targets } = requireByName(catalog.benchmarks, "bundled program", choice.benchmark ?? "qsort");
-  const available = targets.map((target) => ({ name: target }));
-  const target = requireByName(available, `target for ${name}`, choice.target ?? "wasm32").name;
-  const [data, source] = await Promise.all([readData(`${name}.${target}.bc`), readData(`${file}.txt`)]);
-  return { name, data, source: new TextDecoder().decode(source) };
+function textOf(data: string | Uint8Array): string {
+  return typeof data === "string" ? data : new TextDecoder().decode(data);
 }
 
-function checkFile({ name, data }: ProgramFile): ProgramFile & { source: string } {
-  if (typeof name !== "string" || !(typeof data === "string" || ArrayBuffer.isView(data))) {
-    throw new PhasewalkError("A program is { name, data }: a file name, and a string or a Uint8Array.");
+async function compileAll(files: ProgramFile[], options: ProgramOptions): Promise<Unit[]> {
+  const includable = files.filter(({ name }) => !/\.(ll|bc)$/i.test(name));
+  const units: Unit[] = [];
+  for (const file of files.filter((file) => isUnit(file, files))) {
+    const language = languageOf(file.name);
+    const compiled = language && (await compile(file.name, language, includable, options));
+    units.push(compiled ? { ...compiled, name: file.name, data: compiled.ir, source: textOf(file.data) } : file);
   }
-  if (data.length > catalog.limits.programBytes) {
-    throw new PhasewalkError(`${name} is over the limit of ${catalog.limits.programBytes >> 20} MiB for a program.`);
+  return units;
+}
+
+/** The source of a bundled program. */
+export async function readBenchmarkSource(benchmark: string): Promise<{ name: string; data: string }> {
+  const { file } = requireByName(catalog.benchmarks, "bundled program", benchmark);
+  return { name: file, data: textOf(await readData(`${file}.txt`)) };
+}
+
+/** It comes compiled, unless an option changes what clang would make of it. */
+async function readBundled(name: string, options: ProgramOptions): Promise<Unit[]> {
+  if ([options.D, options.std, options.cpu, options.features].some((option) => listOf(option).join())) {
+    return compileAll([await readBenchmarkSource(name)], options);
   }
-  if (/\.(c|cc|cpp|cxx)$/i.test(name)) {
-    const command = "clang -O1 -Xclang -disable-llvm-passes -S -emit-llvm";
-    throw new PhasewalkError(`${name} is source code. Compile it to IR first: ${command} ${name}`);
-  }
-  return { name, data, source: "" };
+  const module = readData(`${name}.${options.target ?? "wasm32"}.bc`);
+  const [file, data] = await Promise.all([readBenchmarkSource(name), module]);
+  return [{ name: file.name, data, source: file.data }];
+}
+
+function prepare(units: Unit[], choice: ProgramChoice): Promise<Prepared> {
+  const request = {
+    names: units.map(({ name }) => name),
+    compiled: units.filter(({ diagnostics }) => diagnostics).map(({ name }) => name),
+    minsize: choice.minsize === true,
+    exports: namesIn(choice.export),
+    cpu: choice.cpu,
+    features: featuresOf(choice),
+    // Workers remember what a state did when it ran, so other input makes another program.
+    context: JSON.stringify(runSettingsOf(choice)),
+  };
+  return frontSlot.call("prepare", request, { blobs: units.map(({ data }) => data) }).catch((error: Error) => {
+    if (!(error instanceof PhasewalkError)) throw error;
+    if (error.kind === "abort") throw new PhasewalkError(`${units[0]?.name} cannot be read. ${error.message}`);
+    const diagnostics = readDiagnostics(error.message).slice(0, 1);
+    throw diagnostics.length > 0 ? new CompileError(error.message, diagnostics) : error;
+  });
 }
 
 /** Loads a program and prepares its module, as it would be for `reward`. */
@@ -82,9 +117,21 @@ export async function loadProgram(options: ProgramChoice & { reward?: string | n
   if (choice.benchmark !== undefined && choice.program) {
     throw new PhasewalkError("Give either a benchmark or a program, not both.");
   }
+  if (choice.target !== undefined) choice.target = readTarget(choice.target);
   frontSlot.warmUp();
-  const { name, data, source } = choice.program ? checkFile(choice.program) : await readBundled(choice);
-  const request = { name, minsize: choice.minsize === true, exports: namesIn(choice.export) };
-  const prepared = await frontSlot.call("prepare", request, { blobs: [data] });
-  return { ...prepared, name, source, choice: choice.program ? choice : { ...choice, benchmark: name } };
+
+  const files = choice.program && checkFiles(choice.program);
+  const name = files
+    ? nameOfProgram(files)
+    : requireByName(catalog.benchmarks, "bundled program", choice.benchmark ?? "qsort").name;
+  const units = await (files ? compileAll(files, choice) : readBundled(name, choice));
+  const sources = units.filter(({ source }) => source !== undefined);
+  return {
+    ...(await prepare(units, choice)),
+    name,
+    choice: files ? choice : { ...choice, benchmark: name },
+    source: sources.map(({ name, source }) => (sources.length > 1 ? `// ${name}\n${source}` : source)).join("\n"),
+    units: units.map(({ name }) => name),
+    diagnostics: units.flatMap(({ diagnostics = [] }) => diagnostics),
+  };
 }

@@ -3,6 +3,8 @@ import type { Methods, Request, Result } from "./core.ts";
 import { PhasewalkError } from "./errors.ts";
 import { readAsset } from "./host.ts";
 import type { Call } from "./instance.ts";
+import { answerJob, isJob } from "./jobs.ts";
+import type { ProgramChoice } from "./program.ts";
 import { Queue } from "./queue.ts";
 import { type Attempt, Supervisor } from "./supervisor.ts";
 import { type Lacking, lacksData, type Reply, readReply } from "./values.ts";
@@ -12,6 +14,8 @@ export interface ProgramData {
   id: string;
   bitcode: Uint8Array;
   source: string;
+  /** How it is run. */
+  choice?: ProgramChoice;
 }
 
 export interface RunSettings {
@@ -39,6 +43,7 @@ function openCall({ id, bitcode, source }: ProgramData): Call {
 async function supplyCall(reply: Reply, program: ProgramData | undefined): Promise<Call> {
   const { kind, message: name }: { kind: Lacking["lack"]; message: string } = JSON.parse(reply.json).error;
   if (kind === "needs-program" && program) return openCall(program);
+  if (isJob(name)) return answerJob(name, program?.choice);
   return { method: "addAsset", request: JSON.stringify({ name }), blobs: [await readAsset(name)] };
 }
 

@@ -3,6 +3,7 @@ import type { Environment } from "./environment.ts";
 import { PhasewalkError } from "./errors.ts";
 import { frontSlot } from "./pool.ts";
 import type { EpisodeState } from "./states.ts";
+import { validateSteps } from "./validate.ts";
 
 export interface StateValidation {
   state: EpisodeState;
@@ -46,17 +47,22 @@ export async function validateState(
   const checksReward = !replayError && checks.reward && typeof claimed === "number" && earned !== undefined;
   const rewardError = checksReward ? await frontSlot.call("checkReward", { claimed, earned }) : null;
 
+  const { program, actions: steps, deadline } = copy;
+  const semantics = checks.run && !replayError ? await validateSteps({ program, steps, deadline }) : undefined;
+  const misbehaves = semantics?.status === "failed";
+
   const errors = [replayError, rewardError].filter((error) => typeof error === "string");
+  if (misbehaves) errors.push(semantics.summary, ...semantics.errors);
   return {
     state,
     walltime: (performance.now() - began) / 1000,
     errors,
     okay: errors.length === 0,
-    status: errors.length === 0 ? "not-checked" : "failed",
+    status: errors.length === 0 ? (semantics?.status ?? "not-checked") : "failed",
     actions_replay_failed: replayError !== undefined,
     reward_validated: checksReward,
     reward_validation_failed: rewardError !== null,
-    benchmark_semantics_validated: false,
-    benchmark_semantics_validation_failed: false,
+    benchmark_semantics_validated: misbehaves || semantics?.status === "passed",
+    benchmark_semantics_validation_failed: misbehaves,
   };
 }

@@ -43,4 +43,7 @@ export const panels: PanelRow[] = [
   { id: "branches", group: "Compare", title: "Branches", load: () => import("./branches/index.tsx") },
 
   // Program: its source, and running it.
+  { id: "source", group: "Program", title: "Source", load: () => import("./source/index.tsx"), standalone: true },
+  { id: "run", group: "Program", title: "Run", load: () => import("./run/index.tsx"), standalone: true },
+  { id: "export", group: "Program", title: "Download", load: () => import("./export/index.tsx") },
 ];

@@ -1,6 +1,7 @@
 import "./shell.css";
 import type { JSX } from "preact";
 import { Palette } from "../palette/index.tsx";
+import { CompilerProgress } from "../programs/compiler-progress.tsx";
 import { Sequence } from "../sequence/index.tsx";
 import { dismiss, notices } from "../state/index.ts";
 import { Button, Note } from "../ui/index.ts";
@@ -35,6 +36,7 @@ export function App(): JSX.Element {
         <Sequence />
         <Views />
       </main>
+      <CompilerProgress />
     </>
   );
 }

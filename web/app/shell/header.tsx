@@ -1,7 +1,7 @@
 import { signal } from "@preact/signals";
-import { catalog } from "phasewalk";
+import { catalog, nameOfProgram } from "phasewalk";
 import type { JSX } from "preact";
-import { choice, reward, setProgram, setReward } from "../state/index.ts";
+import { choice, reward, setProgram, setReward, view } from "../state/index.ts";
 import { Button, formatCount, isDark, Select } from "../ui/index.ts";
 import { Share } from "./share.tsx";
 
@@ -15,7 +15,7 @@ function ProgramPicker(): JSX.Element {
     label: `${file} (${formatCount(instructions)})`,
     group: "Bundled programs (instructions)",
   }));
-  const own = bundled ? [] : [{ value: "", label: program?.name ?? benchmark }];
+  const own = bundled ? [] : [{ value: "", label: nameOfProgram(program) || benchmark }];
   return (
     <Select
       label="Program"
@@ -35,6 +35,15 @@ export function Header(): JSX.Element {
       </h1>
       <div class="header-choices">
         <ProgramPicker />
+        <Button
+          icon="edit"
+          title="Edit the source, or bring your own C, C++ or IR"
+          onClick={() => {
+            view.value = "source";
+          }}
+        >
+          Your code
+        </Button>
         <Select
           label="Reward"
           value={reward.value.name}

@@ -1,4 +1,5 @@
 // Taking the work elsewhere: as a link, as Markdown, as an `opt` command or as a file.
+import { nameOfProgram } from "phasewalk";
 import type { JSX } from "preact";
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { linkFileEnding } from "../state/address.ts";
@@ -8,7 +9,7 @@ import { Await, Button, formatAgainst, formatCount, Note, plural, saveFile, stem
 /** Chat programs, mail and issue trackers start to cut text off at about this length. */
 const longestSafeLink = 8000;
 
-function Copyable({ label, text }: { label: string; text: string }): JSX.Element {
+export function Copyable({ label, text }: { label: string; text: string }): JSX.Element {
   const id = useId();
   const field = useRef<HTMLInputElement>(null);
   const [outcome, setOutcome] = useState<{ text: string; message: string } | undefined>(undefined);
@@ -54,7 +55,8 @@ function Links({ state }: { state: State | undefined }): JSX.Element {
     return <Note kind="error">{messageOf(error)}</Note>;
   }
   const { program, benchmark = "" } = choice.value;
-  const save = (): void => saveFile(stemOf(program?.name ?? benchmark) + linkFileEnding, `${link}\n`, "text/plain");
+  const save = (): void =>
+    saveFile(stemOf(nameOfProgram(program) || benchmark) + linkFileEnding, `${link}\n`, "text/plain");
   if (link.length > longestSafeLink) {
     return (
       <Note actions={<Button onClick={save}>Save as a file</Button>}>
@@ -72,7 +74,7 @@ function Links({ state }: { state: State | undefined }): JSX.Element {
 
 function Command({ state }: { state: State }): JSX.Element {
   const { program } = state.session;
-  const file = program.choice.program?.name ?? "";
+  const file = nameOfProgram(program.choice.program);
   const startsFromOwnFile = !program.differsFromInput && /\.(ll|bc)$/i.test(file);
   const input = startsFromOwnFile ? file : `${stemOf(program.name)}.prepared.bc`;
   const line = useAsync(() => state.env.export(input), [state]);

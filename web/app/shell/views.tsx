@@ -2,6 +2,7 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useErrorBoundary } from "preact/hooks";
 import { groups, type PanelRow, panels } from "../panels/table.ts";
+import { AllowRunning } from "../programs/allow-running.tsx";
 import { download, loadError, messageOf, retryLoading, session, view } from "../state/index.ts";
 import { Await, Button, Loading, Note, Panel, useAsync } from "../ui/index.ts";
 
@@ -54,6 +55,9 @@ function OpenPanel({ row }: { row: PanelRow }): ComponentChildren {
         <Note kind="error" actions={<Button onClick={crash ? retry : retryLoading}>Try again</Button>}>
           {problem}
         </Note>
+        <div class="row">
+          <AllowRunning />
+        </div>
       </Panel>
     );
   }

@@ -1,10 +1,21 @@
 // The address bar always holds the link. Each edit is an entry in the browser's history; the
 // selection, the view and the settings change the entry in place.
 import { batch, effect, untracked } from "@preact/signals";
-import { catalog, type Link, parseSequence, type ReadLink, readLink, replayWarning, writeLink } from "phasewalk";
+import {
+  catalog,
+  holdRuns,
+  type Link,
+  parseSequence,
+  type ReadLink,
+  readLink,
+  replayWarning,
+  writeLink,
+} from "phasewalk";
 import { notices, notify } from "./notices.ts";
+import { editChoice, editedChoice } from "./own-program.ts";
 import { settings } from "./settings.ts";
 import { last } from "./shown.ts";
+import { keepLargeProgram, keepTyped, readLargeProgram, takeTyped } from "./unsent.ts";
 import {
   arrive,
   draft,
@@ -55,6 +66,7 @@ function fragmentForAddress(link: Link): string {
   } catch {
     // Too large even for a file, which Share explains.
   }
+  keepLargeProgram(work.peek().choice);
   return writeLink({ passes: link.passes, reward: link.reward, extras: { ...link.extras, omitted: "1" } });
 }
 
@@ -79,16 +91,29 @@ async function readPasses(passes: string): Promise<string[]> {
 }
 
 async function open(link: ReadLink, isFromAddress: boolean): Promise<void> {
-  const { passes, reward, engine: _engine, fingerprint: _fingerprint, extras = {}, problems, ...given } = link;
+  const {
+    passes,
+    reward,
+    engine: _engine,
+    fingerprint: _fingerprint,
+    extras = {},
+    problems,
+    salvaged,
+    ...given
+  } = link;
   const { off = "", step = "", omitted, ...linkSettings } = extras;
-  const choice = given.benchmark || given.program ? given : { ...given, ...firstWork.choice };
+  const large = omitted && isFromAddress ? await readLargeProgram() : undefined;
+  // What is left of a damaged program is shown in the editor, where it can be mended.
+  const own = salvaged?.some(({ data }) => data.length > 0) ? { ...given, program: salvaged } : given;
+  const choice = large ?? (own.benchmark || own.program ? own : { ...own, ...firstWork.choice });
+  holdRuns(choice);
   const isFirst = addressed === undefined;
   const token = {};
   opening = token;
   batch(() => {
     notices.value = [];
     for (const problem of problems) notify(problem);
-    if (omitted) notify("The program was too large for the address bar. Open its file again.");
+    if (omitted && !large) notify("The program was too large for the address bar. Open its file again.");
     const start = { choice, reward: rewardNamed(reward), steps: [] };
     if (isFirst) arrive({ work: start, selected: 0 });
     else edit(start);
@@ -115,6 +140,7 @@ export async function openLink(text: string, isFromAddress = false): Promise<voi
     await open(readLink(text), isFromAddress);
   } catch (error) {
     notify(error);
+    isOpening.value = false;
   }
 }
 
@@ -148,8 +174,20 @@ function writeAddress(link: Link): void {
   history[isEdit ? "pushState" : "replaceState"](key, "", fragmentForAddress(link));
 }
 
+async function openFirst(): Promise<void> {
+  const [typed] = await Promise.all([takeTyped(location.hash), openLink(location.hash, true)]);
+  if (typed?.choice) editChoice(typed.choice);
+  if (typed?.sequence !== undefined) draft.value = typed.sequence;
+}
+
 export function followAddress(): void {
-  void openLink(location.hash, true);
+  // Nothing is written to the address before it has been read.
+  isOpening.value = true;
+  void openFirst();
+  addEventListener("pagehide", () => {
+    const isWaiting = editedChoice.peek() !== work.peek().choice;
+    keepTyped({ choice: isWaiting ? editedChoice.peek() : undefined, sequence: draft.peek() });
+  });
   addEventListener("popstate", onNavigation);
 
   let recentWrites: number[] = [];

@@ -6,9 +6,11 @@
 //   shown.ts     those states along the sequence, and the selected one
 //   searches.ts  the latest search and exploration
 //   search-settings.ts  their options
+//   own-program.ts  edits to the program and its options, until they take effect
 //   address.ts   all of it to and from the address bar
 export { currentLink, isLinkFile, openLink, openLinkFile } from "./address.ts";
 export { dismiss, messageOf, notices, notify } from "./notices.ts";
+export * from "./own-program.ts";
 export * from "./search-settings.ts";
 export * from "./searches.ts";
 export type { Session, State } from "./session.ts";

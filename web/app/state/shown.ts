@@ -10,7 +10,7 @@ interface Loaded {
   choice: ProgramChoice;
   reward: RewardInfo;
   session?: Session;
-  error?: string;
+  error?: unknown;
 }
 
 /** The share of LLVM that has arrived, until it has been compiled. */
@@ -27,7 +27,8 @@ const upToDate = computed(() => {
 
 export const session = computed(() => upToDate.value?.session);
 /** Why there is no session, if it is not just on its way. */
-export const loadError = computed(() => upToDate.value?.error);
+export const loadFailure = computed(() => upToDate.value?.error);
+export const loadError = computed(() => (loadFailure.value ? messageOf(loadFailure.value) : undefined));
 
 /** The start, then the outcome of each step as far as the replay has come. A disabled step repeats the state. */
 export const trace = computed<Outcome[]>(() => {
@@ -71,7 +72,7 @@ async function load(wanted: Loaded, stop: AbortSignal): Promise<void> {
     loaded.value = { ...wanted, session: opened };
     await opened.measureBaselines().catch((error: unknown) => stop.aborted || notify(error));
   } catch (error) {
-    if (!stop.aborted) loaded.value = { ...wanted, error: messageOf(error) };
+    if (!stop.aborted) loaded.value = { ...wanted, error };
   }
 }
 

@@ -1,0 +1,19 @@
+// Where a WebAssembly program starts.
+#pragma once
+
+#include <optional>
+#include <string>
+
+namespace llvm {
+class Module;
+} // namespace llvm
+
+namespace phasewalk {
+
+/// A sentence for the user, if the module alone shows that it cannot be run.
+std::optional<std::string> whyNotRunnable(const llvm::Module &module);
+
+/// Gives `main` the name that the C library calls. IR that was written by hand lacks it.
+void addEntryPoint(llvm::Module &module);
+
+} // namespace phasewalk

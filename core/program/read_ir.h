@@ -1,0 +1,39 @@
+// Reading one file of IR, from any version of LLVM, into a valid module without debug information.
+#pragma once
+
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
+
+#include <memory>
+#include <set>
+#include <string>
+
+namespace llvm {
+class LLVMContext;
+class Module;
+} // namespace llvm
+
+namespace phasewalk {
+
+struct IrFile {
+  /// For messages.
+  llvm::StringRef name;
+  /// Text or bitcode.
+  llvm::StringRef data;
+  /// It comes from the bundled front end, so its spellings are no concern of the user's.
+  bool isCompiled = false;
+};
+
+struct ReadModule {
+  std::unique_ptr<llvm::Module> module;
+  /// The spellings of other versions that were rewritten.
+  std::set<std::string> rewritten;
+  bool hadDebugInfo = false;
+};
+
+llvm::Expected<ReadModule> readIr(const IrFile &file, llvm::LLVMContext &context);
+
+/// Fails if a program of that many instructions is too large.
+llvm::Error checkInstructions(llvm::StringRef name, size_t instructions);
+
+} // namespace phasewalk

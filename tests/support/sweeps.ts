@@ -1,0 +1,57 @@
+// Random sequences over many programs, held against the unoptimised program and against native `opt`.
+// CI runs a few; `npm run sweep` runs them all.
+import { readFileSync } from "node:fs";
+import { basename } from "node:path";
+import { catalog, loadProgram, make, type Program, validate } from "phasewalk";
+import { nativeTool } from "./native.ts";
+
+/** Most actions change nothing most of the time, so half the steps are drawn from those that often do. */
+const busy = "sroa mem2reg instcombine simplifycfg gvn newgvn inline loop-rotate licm indvars loop-unroll".split(" ");
+const keepMeaning = catalog.actions.filter(({ changesMeaning }) => !changesMeaning).map(({ name }) => name);
+
+export function randomSteps(seed: number, length = 30): string[] {
+  let state = seed;
+  const pick = <Item>(items: Item[]): Item => {
+    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
+    return items[Math.floor((state / 2 ** 32) * items.length)];
+  };
+  pick([]);
+  return Array.from({ length }, () => pick(pick([busy, keepMeaning])));
+}
+
+/** What is wrong with the sequence of that seed, on the bundled program whose turn it is. */
+export async function validateSeed(seed: number): Promise<string | undefined> {
+  const { name } = catalog.benchmarks[seed % catalog.benchmarks.length];
+  const actions = randomSteps(seed);
+  const { status, summary, errors } = await validate({ benchmark: name, actions, runTimeout: 60 });
+  return status === "passed" ? undefined : `${name} ${actions.join()}: ${summary} ${errors.join(" ")}`;
+}
+
+/** A Csmith program, through the bundled front end. Odd seeds are for x86-64. */
+export function loadCsmith(path: string, include: string, seed: number): Promise<Program> {
+  const headers = "csmith custom_limits custom_stdint_x86 platform_generic random_inc safe_math".split(" ");
+  const files = [path, ...headers.map((name) => `${include}/${name}.h`)];
+  const program = files.map((file) => ({ name: basename(file), data: readFileSync(file) }));
+  return loadProgram({ program, target: seed % 2 ? "x86-64" : "wasm32" });
+}
+
+async function fingerprintOf(data: Uint8Array, steps: string[]) {
+  const env = await make("llvm-v0", { program: { name: "input.bc", data }, deadline: 600 });
+  try {
+    await env.reset();
+    const { info } = await env.multistep(steps);
+    if (info.error_details) return { error: info.error_details };
+    return { fingerprint: await env.observe("Fingerprint"), pipeline: (await env.export()).pipeline };
+  } finally {
+    await env.close();
+  }
+}
+
+/** What is wrong, if native `opt` makes other code of the exported line than the steps make here. */
+export async function compareWithOpt(program: Program, seed: number): Promise<string | undefined> {
+  const steps = randomSteps(seed);
+  const own = await fingerprintOf(program.bitcode, steps);
+  if (own.error) return `${program.name} ${steps.join()}: ${own.error}`;
+  const native = await fingerprintOf(nativeTool("opt", [`-passes=${own.pipeline}`, "-o", "-"], program.bitcode), []);
+  return native.fingerprint === own.fingerprint ? undefined : `${program.name} ${steps.join()}: opt gives other code.`;
+}

@@ -1,0 +1,148 @@
+// Running the selected state, and checking it against the unoptimised program.
+import { type ExecuteOptions, type ExecuteResult, execute, type Validation, validate } from "phasewalk";
+import type { JSX } from "preact";
+import { useId, useState } from "preact/hooks";
+import { OptionField } from "../../programs/option-field.tsx";
+import { Verdict } from "../../programs/validation.tsx";
+import {
+  allowRunning,
+  applyEdits,
+  editedChoice,
+  editOptions,
+  enabledNames,
+  isHeld,
+  loadError,
+  reward,
+  select,
+  selected,
+  session,
+  shown,
+  steps,
+  trace,
+} from "../../state/index.ts";
+import { Await, Button, Empty, formatCount, Note, Panel, plural, useAsync } from "../../ui/index.ts";
+
+const mostShown = 200_000;
+
+function Printed({ label, text }: { label: string; text: string }): JSX.Element {
+  return (
+    <section class="field" aria-label={label}>
+      <h3>{label}</h3>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it. */}
+      <pre class="printed" tabIndex={0}>
+        {text.slice(0, mostShown) || <span class="muted">Nothing</span>}
+      </pre>
+      {text.length > mostShown && (
+        <p class="hint">
+          The first {formatCount(mostShown)} of {formatCount(text.length)} characters.
+        </p>
+      )}
+    </section>
+  );
+}
+
+function Ran({ run }: { run: ExecuteResult }): JSX.Element {
+  const { ending, summary, seconds, stdout, stderr } = run;
+  return (
+    <div class="stack">
+      <Note kind={ending === "exit" ? "info" : ending === "stopped" ? "warning" : "error"}>
+        {ending === "exit" ? `${summary} It took ${formatCount(Number((1000 * seconds).toPrecision(2)))} ms.` : summary}
+      </Note>
+      <Printed label="Standard output" text={stdout} />
+      {stderr && <Printed label="Standard error" text={stderr} />}
+    </div>
+  );
+}
+
+function Checked({ validation }: { validation: Validation }): JSX.Element {
+  const { culprit } = validation;
+  // The timeline also has the steps that are disabled or failed.
+  const show = (): void => select(trace.peek().findIndex(({ state }) => state.actions.length === culprit?.step));
+  return <Verdict validation={validation} actions={culprit && <Button onClick={show}>Select that step</Button>} />;
+}
+
+interface Request {
+  /** What it was made for. Its result is shown for nothing else. */
+  choice: object;
+  key: string;
+  stop: AbortController;
+  start(signal: AbortSignal): Promise<ExecuteResult | Validation>;
+}
+
+export default function RunPanel(): JSX.Element {
+  const inputId = useId();
+  const choice = editedChoice.value;
+  const actions = shown.value?.actions ?? enabledNames(steps.value.slice(0, selected.value));
+  const key = [reward.value.name, ...actions].join();
+  const [latest, setLatest] = useState<Request | undefined>(undefined);
+  const request = latest?.choice === choice && latest.key === key ? latest : undefined;
+  const result = useAsync(
+    (left) => {
+      left.addEventListener("abort", () => {
+        request?.stop.abort();
+        setLatest((now) => (now === request ? undefined : now));
+      });
+      return request?.start(request.stop.signal);
+    },
+    [request],
+  );
+
+  const ask = (call: (options: ExecuteOptions) => Promise<ExecuteResult | Validation>) => (): void => {
+    allowRunning();
+    applyEdits();
+    const start: Request["start"] = (signal) => call({ ...choice, actions, reward: reward.peek().name, signal });
+    setLatest({ choice, key, stop: new AbortController(), start });
+  };
+  const whyNot = session.value?.program.whyNotRunnable;
+  const toolbar = (
+    <>
+      <Button kind="primary" icon="play" disabled={!!whyNot} onClick={ask(execute)}>
+        Run
+      </Button>
+      <Button icon="check" onClick={ask(validate)}>
+        Validate
+      </Button>
+      {request && result.status === "pending" && (
+        <Button icon="stop" onClick={() => request.stop.abort()}>
+          Stop
+        </Button>
+      )}
+      <span class="hint">{actions.length > 0 ? `After ${plural(actions.length, "step")}` : "Before any pass"}</span>
+    </>
+  );
+  return (
+    <Panel toolbar={toolbar}>
+      <div class="fields">
+        <OptionField name="args" label="Arguments" placeholder="one 'two words'" />
+        <OptionField name="runTimeout" label="Time limit in seconds" placeholder="5" />
+        <div class="field wide">
+          <label for={inputId}>Standard input</label>
+          <textarea
+            id={inputId}
+            class="mono"
+            rows={2}
+            spellcheck={false}
+            value={choice.stdin ?? ""}
+            onInput={(event) => editOptions({ stdin: event.currentTarget.value || undefined })}
+          />
+        </div>
+      </div>
+      {request ? (
+        <Await result={result} label="Linking and running…">
+          {(value) => ("status" in value ? <Checked validation={value} /> : <Ran run={value} />)}
+        </Await>
+      ) : loadError.value && !isHeld.value ? (
+        <Note kind="error">{loadError.value}</Note>
+      ) : (
+        <Empty title={whyNot ? "This program cannot run here" : "Nothing has run yet"}>
+          <p>
+            {whyNot ??
+              "Run links the selected state and runs it in this tab, with no files and no network. Validate " +
+                "checks that it prints and exits as the unoptimised program does."}
+          </p>
+          {!whyNot && isHeld.value && <p>This program came in a link, so it waits for your click.</p>}
+        </Empty>
+      )}
+    </Panel>
+  );
+}

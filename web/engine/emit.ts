@@ -1,0 +1,63 @@
+// Any state of a program as a file: IR, bitcode, assembly, an object or a linked WASI command.
+import { catalog, requireByName } from "./catalog.ts";
+import { PhasewalkError } from "./errors.ts";
+import { link } from "./linker.ts";
+import { type OpenChoice, openProgram } from "./open-program.ts";
+import { frontSlot } from "./pool.ts";
+import { type Program, type ProgramChoice, splitChoice } from "./program.ts";
+import { parseSequence } from "./sequence.ts";
+import { checkDeadline, defaultDeadline } from "./slot.ts";
+
+/** A program, and the steps that lead to one of its states. */
+export interface StateChoice extends OpenChoice {
+  actions?: string | string[] | undefined;
+  /** The reward that the steps were chosen for, since some turn on `minsize`. */
+  reward?: string | undefined;
+  /** The seconds that one pass may take. 30 unless told. */
+  deadline?: number | undefined;
+}
+
+export interface ChosenState {
+  program: Program;
+  steps: string[];
+  deadline: number;
+}
+
+export async function openState(choice: StateChoice): Promise<ChosenState> {
+  const { actions = [], reward, deadline = defaultDeadline, ...rest } = choice;
+  const [unknown] = Object.keys(splitChoice(rest as ProgramChoice)[1]);
+  if (unknown) throw new PhasewalkError(`Unknown option '${unknown}'.`);
+  if (reward !== undefined) requireByName(catalog.rewards, "reward", reward);
+  checkDeadline(deadline);
+  const [program, steps] = await Promise.all([openProgram(choice, reward), parseSequence(actions)]);
+  return { program, steps, deadline };
+}
+
+/** By the extensions of their files. */
+export const fileFormats = [
+  { name: "ll", description: "LLVM IR" },
+  { name: "bc", description: "bitcode" },
+  { name: "s", description: "assembly" },
+  { name: "o", description: "an object file" },
+  { name: "wasm", description: "a linked WASI command" },
+] as const;
+
+export type FileFormat = (typeof fileFormats)[number]["name"];
+
+export async function emitState(state: ChosenState, form: FileFormat): Promise<Uint8Array<ArrayBuffer>> {
+  const { program, steps, deadline } = state;
+  if (form === "wasm" && program.whyNotRunnable) throw new PhasewalkError(program.whyNotRunnable);
+  const file = await frontSlot.call("emitFile", { steps, form }, { program, deadline });
+  return form === "wasm" ? link(file) : file;
+}
+
+/** The state after `actions` as a file, with a name for it. */
+export async function emitFile(
+  options: StateChoice & { format: FileFormat },
+): Promise<{ name: string; data: Uint8Array<ArrayBuffer> }> {
+  const { format, ...choice } = options;
+  const { name: form } = requireByName([...fileFormats], "format", format);
+  const state = await openState(choice);
+  const stem = state.program.name.replace(/.*\//, "").replace(/\.[^.]*$/, "");
+  return { name: `${stem}.${form}`, data: await emitState(state, form) };
+}

@@ -1,0 +1,69 @@
+// The files of a user's own program.
+import { catalog } from "./catalog.ts";
+import { languageOf } from "./clang-command.ts";
+import { PhasewalkError } from "./errors.ts";
+
+export interface ProgramFile {
+  /** A file name, which may have folders. Its extension tells C, C++ and headers from IR. */
+  name: string;
+  data: string | Uint8Array;
+}
+
+export type ProgramFiles = ProgramFile | ProgramFile[];
+
+export const mostFiles = 2000;
+
+export function filesOf(program: ProgramFiles | undefined): ProgramFile[] {
+  return [program ?? []].flat();
+}
+
+/** Whether it is compiled or read as IR. Any other file is there to be included. */
+export function isUnit({ name }: ProgramFile, files: ProgramFile[]): boolean {
+  return languageOf(name) !== undefined || /\.(ll|bc)$/i.test(name) || (files.length === 1 && !isHeader(name));
+}
+
+function isHeader(name: string): boolean {
+  return /\.(h|hh|hpp|hxx)$/i.test(name);
+}
+
+/** The name of the first file that is not a header. */
+export function nameOfProgram(program: ProgramFiles | undefined): string {
+  const files = filesOf(program);
+  return (files.find((file) => isUnit(file, files)) ?? files[0])?.name ?? "";
+}
+
+/** With forward slashes, and without the steps `.` and `..`, which cannot leave the program. */
+export function tidyPath(path: string): string {
+  const parts: string[] = [];
+  for (const part of path.trim().split(/[\\/]/)) {
+    if (part === "..") parts.pop();
+    else if (part !== "" && part !== ".") parts.push(part);
+  }
+  return parts.join("/");
+}
+
+/** Refuses what cannot be a program, and returns the files under their tidied names. */
+export function checkFiles(program: ProgramFiles): ProgramFile[] {
+  const given = filesOf(program);
+  if (given.length > mostFiles) throw new PhasewalkError(`A program may have ${mostFiles} files at most.`);
+  const files = given.map((file) => {
+    const { name, data } = file ?? {};
+    if (typeof name !== "string" || !tidyPath(name) || !(typeof data === "string" || ArrayBuffer.isView(data))) {
+      throw new PhasewalkError("A program is { name, data }: a file name, and a string or a Uint8Array.");
+    }
+    return { name: tidyPath(name), data };
+  });
+
+  const { programBytes } = catalog.limits;
+  if (files.reduce((bytes, { data }) => bytes + data.length, 0) > programBytes) {
+    throw new PhasewalkError(`${nameOfProgram(files)} is over the limit of ${programBytes >> 20} MiB for a program.`);
+  }
+  const seen = new Set<string>();
+  for (const { name } of files) {
+    if (seen.size === seen.add(name).size) throw new PhasewalkError(`Two files are named ${name}.`);
+  }
+  if (!files.some((file) => isUnit(file, files))) {
+    throw new PhasewalkError("A program needs a file whose name ends in .c, .cpp, .ll or .bc.");
+  }
+  return files;
+}

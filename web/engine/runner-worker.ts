@@ -1,0 +1,105 @@
+// The worker in which a user's program runs. It has arguments and three streams, and no files or network.
+import { ConsoleStdout, File, OpenFile, WASI } from "@bjorn3/browser_wasi_shim";
+import { joinBytes } from "./bytes.ts";
+import { connectToPool } from "./platform.ts";
+import type { Ended, RunNews, RunRequest } from "./runner.ts";
+
+type Command = Parameters<WASI["start"]>[0] & WebAssembly.Instance;
+
+class TooMuchOutput extends Error {}
+
+/** A program that hangs is ended without warning, so its first writes go at once. Later ones go in batches. */
+const promptWrites = 2000;
+const batchBytes = 16 << 10;
+
+class Output {
+  readonly #waiting: Record<"stdout" | "stderr", Uint8Array[]> = { stdout: [], stderr: [] };
+  #room: number;
+  #roomWhenSent: number;
+  #writes = 0;
+
+  constructor(limit: number) {
+    this.#room = this.#roomWhenSent = limit;
+  }
+
+  stream(name: "stdout" | "stderr"): ConsoleStdout {
+    return new ConsoleStdout((bytes) => {
+      this.#waiting[name].push(bytes.slice(0, this.#room));
+      this.#room -= bytes.length;
+      if (this.#room < 0) throw new TooMuchOutput();
+      if (++this.#writes < promptWrites || this.#roomWhenSent - this.#room > batchBytes) this.flush();
+    });
+  }
+
+  flush(ended?: Ended): void {
+    const { stdout, stderr } = this.#waiting;
+    this.#roomWhenSent = this.#room;
+    send({ stdout: joinBytes(stdout.splice(0)), stderr: joinBytes(stderr.splice(0)), ended }, []);
+  }
+}
+
+/** Calls of WASI that replace the shim's. */
+function ownCalls(wasi: WASI, repeatable: boolean): WASI["wasiImport"] {
+  const memory = (): DataView => new DataView(wasi.inst.exports.memory.buffer);
+  let nanoseconds = 0n;
+  let seed = 1;
+  const calls = {
+    // The shim counts characters, and then writes bytes.
+    args_sizes_get(count: number, size: number) {
+      memory().setUint32(count, wasi.args.length, true);
+      memory().setUint32(size, new TextEncoder().encode(wasi.args.join("\0")).length + 1, true);
+      return 0;
+    },
+  };
+  const repeatableCalls = {
+    clock_time_get(_clock: number, _precision: bigint, time: number) {
+      nanoseconds += 1_000_000n;
+      memory().setBigUint64(time, nanoseconds, true);
+      return 0;
+    },
+    random_get(start: number, length: number) {
+      const view = memory();
+      for (let at = start; at < start + length; at++) {
+        seed = (Math.imul(seed, 1664525) + 1013904223) | 0;
+        view.setUint8(at, seed >>> 24);
+      }
+      return 0;
+    },
+  };
+  return repeatable ? { ...calls, ...repeatableCalls } : calls;
+}
+
+function endingOf(error: Error): Omit<Ended, "seconds"> {
+  if (error instanceof TooMuchOutput) return { ending: "output-limit", exitCode: null };
+  // Each JavaScript engine has its own words for it.
+  if (/call stack|too much recursion/i.test(error.message)) return { ending: "stack-overflow", exitCode: null };
+  return { ending: "trap", exitCode: null, cause: error.message };
+}
+
+async function run({ module, args, stdin, repeatable, outputLimit, counterName }: RunRequest): Promise<void> {
+  const output = new Output(outputLimit);
+  const input = new OpenFile(new File(new TextEncoder().encode(stdin), { readonly: true }));
+  const streams = [input, output.stream("stdout"), output.stream("stderr")];
+  const wasi = new WASI(["program", ...args], [], streams, { debug: false });
+  let command: Command | undefined;
+  let began = performance.now();
+  let ended: Omit<Ended, "seconds">;
+  try {
+    const imports = { wasi_snapshot_preview1: { ...wasi.wasiImport, ...ownCalls(wasi, repeatable) } };
+    command = (await WebAssembly.instantiate(module, imports)) as Command;
+    send({ started: true }, []);
+    began = performance.now();
+    ended = { ending: "exit", exitCode: wasi.start(command) };
+  } catch (error) {
+    ended = endingOf(error as Error);
+  }
+  const seconds = (performance.now() - began) / 1000;
+
+  const counter = command?.exports[counterName] as WebAssembly.Global | undefined;
+  if (command && counter) {
+    ended.executed = Number(new DataView(command.exports.memory.buffer).getBigUint64(counter.value, true));
+  }
+  output.flush({ ...ended, seconds });
+}
+
+const send = connectToPool<RunRequest, RunNews>((request) => void run(request));
