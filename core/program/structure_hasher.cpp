@@ -177,7 +177,10 @@ uint64_t StructureHasher::ofNode(const MDNode *node) {
   }
   if (const auto *location = dyn_cast<DILocation>(node))
     mixer.add(location->getLine(), location->getColumn());
-  for (const MDOperand &operand : node->operands())
+  // The inliner labels an alias scope with its argument's name, "f: %p", and that is a local name.
+  bool isLabelledScope = node->getNumOperands() == 3 && node->getOperand(0) == node &&
+                         isa_and_present<MDString>(node->getOperand(2));
+  for (const MDOperand &operand : node->operands().drop_back(isLabelledScope ? 1 : 0))
     mixer.add(ofMetadata(operand));
 
   knownUntilTaken[node] = mixer.value();

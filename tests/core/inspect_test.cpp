@@ -213,3 +213,17 @@ TEST_CASE("a trace that is over its limit is refused") {
   LiveModule module = must(openIr(sumIr).namedCopy({}));
   CHECK(StringRef(errorOf(tracePasses(*module, "default<Oz>", 1000))).contains("over the limit"));
 }
+
+TEST_CASE("names survive the inlining of a function with a noalias argument") {
+  Program program = openIr(R"(
+define internal void @set(ptr noalias %to, ptr %from) {
+  %value = load i32, ptr %from
+  store i32 %value, ptr %to
+  ret void
+}
+define void @main(ptr %a, ptr %b) {
+  call void @set(ptr %a, ptr %b)
+  ret void
+})");
+  CHECK(StringRef(must(program.namedIr({"inline"}))).contains("!\"set: %to\""));
+}

@@ -30,7 +30,8 @@ test("a control-flow graph has the blocks and edges of opt's output", async () =
 
 test("the remarks are those that opt records", async () => {
   const remarks = await collectRemarks({ program, step: "default<O3>" });
-  const yaml = opt("-passes=default<O3>", "-disable-output", "-pass-remarks-output=-");
+  // The inliner looks at the last flag before it explains its costs.
+  const yaml = opt("-passes=default<O3>", "-disable-output", "-pass-remarks-output=-", "-pass-remarks-missed=.*");
   const recorded = [...yaml.matchAll(/^--- !(Passed|Missed|Analysis)\w*\nPass: +(.*)\nName: +(.*)\n/gm)];
   const ours = remarks.flatMap(({ kind, pass, name, count }) => Array(count).fill(`${kind} ${pass} ${name}`));
   expect(recorded.length).toBeGreaterThan(20);

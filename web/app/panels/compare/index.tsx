@@ -22,7 +22,7 @@ import {
   Table,
   useAsync,
 } from "../../ui/index.ts";
-import { RivalChooser, rivalName, useRival } from "./rival.tsx";
+import { capitalised, RivalChooser, rivalName, useRival } from "./rival.tsx";
 
 interface Pair {
   own: State;
@@ -46,8 +46,11 @@ function columnsFor(title: string, path: State[]): Column<number>[] {
       </>
     );
   return [
-    { title, cell: (step) => (step === 0 ? "as loaded" : <code>{path[step]?.actions.at(-1)}</code>) },
-    { title: `Cost, ${title}`, numeric: true, cell: (step) => cost(path[step]) },
+    {
+      title: capitalised(title),
+      cell: (step) => (step === 0 ? "as loaded" : <code>{path[step]?.actions.at(-1)}</code>),
+    },
+    { title: `Cost of ${title}`, numeric: true, cell: (step) => cost(path[step]) },
   ];
 }
 
@@ -70,7 +73,7 @@ function Costs({ own, other }: Pair): JSX.Element {
       <Figures
         items={[
           [`Yours, in ${reward.unit}`, formatCount(own.cost)],
-          [name.replace(/^t/, "T"), formatCount(other.cost)],
+          [capitalised(name), formatCount(other.cost)],
           ["Yours is", verdict],
         ]}
       />

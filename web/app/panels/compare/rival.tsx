@@ -13,6 +13,8 @@ const rival = setting("against", "default<Oz>");
 
 export const rivalName = computed(() => levels.find(({ value }) => value === rival.value)?.label ?? "the other");
 
+export const capitalised = (name: string): string => name.replace(/^[a-z]/, (letter) => letter.toUpperCase());
+
 export function useRival(): Async<string[]> {
   return useAsync(() => parseSequence(rival.value), [rival.value]);
 }

@@ -20,9 +20,10 @@ export const enabling: CellMaker = ({ from, alone, pairs }, first, second) => {
     return plain(actsNow ? "×" : "", `${subject} ${actsNow ? "has nothing left to do" : "still does nothing"}`);
   const alonePhrase = actsNow ? `Alone it gives ${formatChange(now)}` : "Alone it does nothing";
   return {
-    text: formatChange(later),
+    text: formatChange(later - now),
     description: `${subject} gives ${formatChange(later)}. ${alonePhrase}`,
-    heat: now - later,
+    // Most passes overlap, and tinting that would hide the few that help each other.
+    heat: Math.max(0, now - later),
     isOutlined: !actsNow,
   };
 };

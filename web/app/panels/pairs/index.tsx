@@ -15,7 +15,7 @@ const matrices = {
   enables: {
     cell: enabling,
     title: "Which pass enables which",
-    hint: "What the column's pass does to the cost after the row's. Green is better than it does alone, and red worse. An outline means that alone it does nothing, and × that nothing is left for it to do.",
+    hint: "How the row's pass changes what the column's does to the cost: −9 saves 9 more than alone. An outline means that alone it does nothing, and × that nothing is left for it to do.",
   },
   order: {
     cell: ordering,

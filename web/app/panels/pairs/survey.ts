@@ -9,7 +9,7 @@ export interface Survey {
   from: State;
   /** The passes that go first. */
   firsts: string[];
-  /** Those that do nothing now, but something after one of the firsts. */
+  /** Those that do nothing now, but something after one of the firsts. Best first. */
   woken: string[];
   alone: Results;
   /** By the first pass, and then the second. It fills a row at a time. */
@@ -57,14 +57,21 @@ export async function surveyPairs(
   const idle = names.filter(
     (name) => !firsts.includes(name) && isScored(alone.get(name)) && !differs(from, alone.get(name)),
   );
+  const bestChanges = new Map<string, number>();
   let survey: Survey = { from, firsts, woken: [], alone, pairs: new Map() };
   for (const first of firsts) {
     report(survey);
     const row = await tryAfter([first]);
-    const woken = idle.filter((name) => differs(alone.get(first), row.get(name)));
+    const start = alone.get(first);
+    for (const name of idle) {
+      const end = row.get(name);
+      if (!isScored(start) || !isScored(end) || !differs(start, end)) continue;
+      bestChanges.set(name, Math.min(end.cost - start.cost, bestChanges.get(name) ?? Infinity));
+    }
+    const woken = [...bestChanges].sort(([, a], [, b]) => a - b).map(([name]) => name);
     survey = {
       ...survey,
-      woken: [...new Set([...survey.woken, ...woken])],
+      woken,
       pairs: new Map(survey.pairs).set(first, row),
     };
   }

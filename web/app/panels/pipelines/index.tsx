@@ -90,12 +90,7 @@ function OwnSteps({ isChosen, onChoose }: { isChosen: boolean; onChoose: () => v
 
 function Change({ title, code }: { title: string; code: { before: string; after: string } | undefined }): JSX.Element {
   if (!code || code.before === code.after) return <Empty title={`${title} changed nothing`} />;
-  return (
-    <>
-      <h2 class="run-head">{title}</h2>
-      <DiffView label={title} language="ir" before={code.before} after={code.after} />
-    </>
-  );
+  return <DiffView label={title} language="ir" before={code.before} after={code.after} />;
 }
 
 function OwnChange(): ComponentChildren {
@@ -127,7 +122,9 @@ function Walk({ title, passes, withIdle, onlyIn }: WalkProps): JSX.Element {
     [runs, withIdle, onlyIn],
   );
   const changes = useMemo(() => runs.filter((run) => run.changed).length, [runs]);
-  const place = Math.max(0, listed.indexOf(Number(chosenRun.value) - 1));
+  const wanted = listed.indexOf(Number(chosenRun.value) - 1);
+  // The first few only set attributes, which makes a dull start.
+  const place = Math.max(0, wanted >= 0 ? wanted : listed.findIndex((at) => runs[at]?.change !== 0));
   const index = listed[place] ?? -1;
   const run = runs[index];
   const code = useMemo(() => passes.code(index), [passes, index]);

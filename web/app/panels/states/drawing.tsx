@@ -19,6 +19,8 @@ interface DrawingProps {
 const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
 const short = (count: number): string => (count < 100_000 ? String(count) : compact.format(count));
 
+const isDirect = ({ from, to }: Link): boolean => !!from.state && !!to.state;
+
 export function actionsTo(state: GraphState): string[] {
   return statesOnWayTo(state).flatMap(({ parent, action }) => (parent ? action : []));
 }
@@ -49,8 +51,7 @@ export function Drawing({ grown, kinds, current, onOpen, onList }: DrawingProps)
   const [wantedEntry, setEntry] = useState("0");
   const spots = rows.flat();
   const entry = spots.some(({ key }) => key === wantedEntry) ? wantedEntry : "0";
-  const rewards = spots.flatMap(({ state }) => state?.reward ?? []);
-  const topReward = Math.max(...rewards, Number.MIN_VALUE);
+  const rewards = [...new Set(spots.flatMap(({ state }) => state?.reward ?? []))].sort((a, b) => a - b);
   const currentText = current?.join();
 
   function onKeyDown(event: KeyboardEvent, spot: Spot): void {
@@ -68,8 +69,8 @@ export function Drawing({ grown, kinds, current, onOpen, onList }: DrawingProps)
   function button(spot: Spot): JSX.Element {
     const { key, x, y, state, others = 0 } = spot;
     const reward = state?.reward ?? 0;
-    // Cubed, since the states worth telling apart are those near the best.
-    const level = Math.round(4 * Math.max(0, reward / topReward) ** 3);
+    // By rank, since most states lie close to the best.
+    const level = reward > 0 ? Math.ceil(4 * ((rewards.indexOf(reward) + 1) / rewards.length) ** 2) : 0;
     const looks = [
       reward < 0 && "loss",
       !state && "others",
@@ -117,7 +118,13 @@ export function Drawing({ grown, kinds, current, onOpen, onList }: DrawingProps)
   return (
     <fieldset class="state-graph" ref={host} aria-label="States by depth" style={{ height: `${height}px` }}>
       <svg aria-hidden="true">
-        <g class={pointed ? "edges faded" : "edges"}>{lines(links, kinds)}</g>
+        <g class={pointed ? "edges faded" : "edges"}>{lines(links.filter(isDirect), kinds)}</g>
+        <g class="edges faded">
+          {lines(
+            links.filter((link) => !isDirect(link)),
+            kinds,
+          )}
+        </g>
         <path class="best-path" d={onBestPath.map(curveOf).join("")} />
         <g class="edges pointed">{lines(touching, ["unpruned", "cross_pruned", "back_pruned"])}</g>
         <g class="edge-labels">

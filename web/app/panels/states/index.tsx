@@ -9,6 +9,7 @@ import {
   reward,
   setSequence,
   shown,
+  startExploration,
   stateGraph,
   view,
 } from "../../state/index.ts";
@@ -21,8 +22,6 @@ const kindNames: Record<LinkKind, string> = {
   cross_pruned: "Another way there",
   back_pruned: "Back to an older one",
 };
-/** It takes a second or two, and has every kind of edge. */
-const example = { actions: ["sroa", "instcombine", "simplifycfg", "gvn"], episodeLength: 5 };
 
 const open = (state: GraphState): void => void setSequence(actionsTo(state));
 
@@ -72,8 +71,8 @@ export default function StatesPanel(): JSX.Element {
       <Empty title="Nothing is explored yet">
         <p>Exploring tries every order of some passes. Each distinct state that it finds is drawn here, as it comes.</p>
         <div class="row">
-          <Button kind="primary" icon="play" onClick={() => exploration.start({ ...example, graph: true })}>
-            Explore four passes
+          <Button kind="primary" icon="play" onClick={() => void startExploration()}>
+            Explore
           </Button>
           <Button onClick={() => (view.value = "explore")}>Choose the passes</Button>
         </div>

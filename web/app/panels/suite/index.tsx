@@ -17,7 +17,7 @@ import {
   Table,
 } from "../../ui/index.ts";
 import { useGrowing } from "../../ui/use-growing.ts";
-import { RivalChooser, rivalName, useRival } from "../compare/rival.tsx";
+import { capitalised, RivalChooser, rivalName, useRival } from "../compare/rival.tsx";
 import { ratioOf, type Score, scoreAll } from "./score.ts";
 
 /** Bars are logarithmic, so that half and twice are equally long. `reach` is the longest on each side. */
@@ -114,7 +114,7 @@ function Scores({ scores, onSave }: { scores: Score[]; onSave: () => void }): JS
             { title: "Program", cell: (score) => <span class="program-name">{score.name}</span> },
             { title: `Yours against ${name}`, cell: verdict },
             costColumn("Yours", "own"),
-            costColumn(name.replace(/^t/, "T"), "other"),
+            costColumn(capitalised(name), "other"),
             costColumn("As loaded", "start"),
           ]}
         />

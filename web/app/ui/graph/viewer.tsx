@@ -22,7 +22,8 @@ interface ViewerProps {
   visit?: number;
 }
 
-const readableScale = 0.72;
+/** A scene starts whole if it fits at the first of these scales. If not, a part of it starts at the second. */
+const [smallestFit, readableScale] = [0.55, 0.8];
 const panKeys: Record<string, [number, number]> = {
   ArrowLeft: [1, 0],
   ArrowRight: [-1, 0],
@@ -46,7 +47,7 @@ export function GraphViewer({ scene, title, summary, fileName, focus = 0, visit 
       return Math.min(0, Math.max(room - whole * scale, wanted));
     };
     const [x, y] = [offset(area.x, area.width, scene.width, width), offset(area.y, area.height, scene.height, height)];
-    zoomer.transform(target(), zoomIdentity.translate(x, y).scale(scale));
+    zoomer.transform(target(), zoomIdentity.translate(x, Math.min(y, 8)).scale(scale));
   }
   const showAll = (): void => show({ ...scene, x: 0, y: 0 }, fitScale);
   const zoomBy = (factor: number): void => zoomer.scaleBy(target(), factor);
@@ -55,7 +56,7 @@ export function GraphViewer({ scene, title, summary, fileName, focus = 0, visit 
     const box = scene.boxes[focus];
     if (!box || width === 0 || height === 0) return;
     target().call(zoomer.scaleExtent([Math.min(0.25, fitScale), 4]));
-    show(box, visit > 0 ? 1 : Math.max(readableScale, fitScale));
+    show(box, visit > 0 ? 1 : fitScale >= smallestFit ? fitScale : readableScale);
   }, [scene, focus, visit, width, height]);
 
   function onKeyDown(event: KeyboardEvent): void {
