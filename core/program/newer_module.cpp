@@ -194,6 +194,17 @@ Error lowerNewerIntrinsics(Module &module, std::set<std::string> &changed) {
   return Error::success();
 }
 
+void respellAttributes(Module &module, std::set<std::string> &changed) {
+  // LLVM 22's default for AArch64. The older value merely keeps one more register reserved.
+  constexpr StringLiteral newer = "non-leaf-no-reserve";
+  Attribute older = Attribute::get(module.getContext(), "frame-pointer", "non-leaf");
+  for (Function &function : module)
+    if (function.getFnAttribute("frame-pointer").getValueAsString() == newer) {
+      function.addFnAttr(older);
+      changed.insert(newer.str());
+    }
+}
+
 void dropUnknownFeatures(Module &module, std::set<std::string> &changed) {
   std::unique_ptr<TargetMachine> target = createTargetMachine(module.getTargetTriple());
   if (!target)

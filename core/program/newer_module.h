@@ -19,6 +19,9 @@ namespace phasewalk {
 /// Says each newer intrinsic in LLVM 19's terms and adds its name to `changed`, or fails naming it.
 llvm::Error lowerNewerIntrinsics(llvm::Module &module, std::set<std::string> &changed);
 
+/// Gives string attributes the values that LLVM 19's verifier takes, and adds the old to `changed`.
+void respellAttributes(llvm::Module &module, std::set<std::string> &changed);
+
 /// Removes the processors and features that LLVM 19's back end lacks, and adds them to `changed`.
 void dropUnknownFeatures(llvm::Module &module, std::set<std::string> &changed);
 

@@ -140,6 +140,7 @@ Expected<ReadModule> readIr(const IrFile &file, LLVMContext &context) {
   read.hadDebugInfo = StripDebugInfo(module);
   if (Error unknown = lowerNewerIntrinsics(module, read.rewritten))
     return inputError(file.name + ": " + toString(std::move(unknown)));
+  respellAttributes(module, read.rewritten);
   if (Error invalid = verify(module)) {
     std::string message = toString(std::move(invalid));
     return inputError(placeOfInvalid(file, message) + ": " + message);

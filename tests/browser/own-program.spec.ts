@@ -1,7 +1,7 @@
 // Bringing one's own program to the page: editing, running, validating, sharing and downloading it.
 import type { Page } from "@playwright/test";
 import { emitFile, writeLink } from "phasewalk";
-import { c, endless, overflow, sorting, squares } from "../support/programs.ts";
+import { c, endless, overflow, squares } from "../support/programs.ts";
 import {
   editorText,
   expect,
@@ -47,7 +47,7 @@ test("a compile error is shown at its line, and loses neither the text nor the s
   await expectAccessible(page);
 
   await page.reload();
-  await button(page, "main.c:5:42").click();
+  await button(page, "main.c:5:42").first().click();
   expect(await editorText(editor(page))).toBe(broken);
   await page.keyboard.press("ControlOrMeta+ArrowRight");
   await page.keyboard.type("e");

@@ -47,7 +47,7 @@ declare void @llvm.lifetime.start.p0(ptr captures(none))
 declare double @llvm.atan2.f64(double, double) nocreateundeforpoison
 declare { double, double } @llvm.sincos.f64(double)
 declare <2 x i32> @llvm.masked.load.v2i32.p0(ptr captures(none), <2 x i1>, <2 x i32>)
-attributes #0 = { sanitize_type memory(errnomem: write) "target-cpu"="diamondrapids" }
+attributes #0 = { sanitize_type memory(errnomem: write) "target-cpu"="diamondrapids" "frame-pointer"="non-leaf-no-reserve" }
 !llvm.dbg.cu = !{!0}
 !llvm.module.flags = !{!2}
 !0 = distinct !DICompileUnit(sourceLanguageName: DW_LNAME_C, file: !1)

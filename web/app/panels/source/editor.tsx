@@ -22,6 +22,15 @@ const colours = tagHighlighter([
   { tag: [tags.processingInstruction, tags.labelName], class: "token-label" },
 ]);
 
+/** The linter's own marks are images in data: URLs, which the content security policy forbids. */
+const marksTheme = EditorView.theme({
+  ".cm-lintRange": { backgroundImage: "none !important", textDecoration: "underline wavy var(--tone)" },
+  ".cm-lint-marker": { content: "normal !important", margin: "3px 0", borderRadius: "50%", background: "var(--tone)" },
+  ".cm-lintRange-error, .cm-lint-marker-error": { "--tone": "var(--bad)" },
+  ".cm-lintRange-warning, .cm-lint-marker-warning": { "--tone": "var(--warning)" },
+  ".cm-lintRange-info, .cm-lint-marker-info": { "--tone": "var(--accent)" },
+});
+
 const fromOutside = Annotation.define<boolean>();
 
 /** The compiler counts a column in bytes. */
@@ -56,7 +65,7 @@ export function SourceEditor({ text, isIr, diagnostics, target, onChange }: Sour
     latest.current.text = text;
     const view = mountEditor(host.current as HTMLElement, "Source code", text, [
       isIr ? highlight("ir") : [cpp(), syntaxHighlighting(colours), indentOnInput()],
-      [lineNumbers(), lintGutter(), history(), bracketMatching(), listener],
+      [lineNumbers(), lintGutter(), marksTheme, history(), bracketMatching(), listener],
       keymap.of([...defaultKeymap, ...historyKeymap, indentWithTab]),
     ]);
     editor.current = view;
