@@ -71,10 +71,28 @@ export async function saved(button: Locator) {
   return { name: download.suggestedFilename(), data: await readFile(await download.path()) };
 }
 
-export async function expectAccessible(page: Page) {
-  const { violations } = await new AxeBuilder({ page }).analyze();
+export async function expectAccessible(page: Page, within = "html") {
+  const { violations } = await new AxeBuilder({ page }).include(within).analyze();
   const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
   expect(serious.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`))).toEqual(
     [],
   );
+}
+
+export const timeline = (page: Page) => page.getByRole("list", { name: "Steps" });
+export const palette = (page: Page) => page.getByRole("region", { name: "Passes", exact: true });
+export const view = (page: Page) => page.getByRole("tabpanel");
+
+/** Waits until the page has these steps, and shows what the engine gets from the `shown` ones. */
+export async function expectSteps(page: Page, program: string, steps: string[], shown = steps) {
+  await expect(timeline(page).locator(".step-name")).toHaveText(steps);
+  await expect(instructionCount(page)).toHaveText(String(await observe(program, shown, "IrInstructionCount")));
+}
+
+/** The numbers in each row of a table's body, as a reader takes them. */
+export async function numbersIn(table: Locator): Promise<number[][]> {
+  const rows = await table
+    .locator("tbody tr")
+    .evaluateAll((all) => all.map((row) => [...row.querySelectorAll("td")].map((cell) => cell.textContent)));
+  return rows.map((cells) => cells.map((text) => Number(text.replace("−", "-").replace(/[,±]/g, ""))));
 }

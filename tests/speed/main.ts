@@ -9,6 +9,7 @@ const sections: Record<string, () => Promise<{ measure(): Promise<void> }>> = {
   observations: () => import("./observations.ts"),
   estimate: () => import("./estimate.ts"),
   scale: () => import("./scale.ts"),
+  page: () => import("./page.ts"),
 };
 
 runScript(async () => {

@@ -26,11 +26,13 @@ function Rows({ actions, previews, isFirst }: { actions: ActionInfo[]; previews:
       key={name}
       type="button"
       class="pass"
+      aria-labelledby={`pass-${name}`}
+      aria-describedby={`about-${name}`}
       tabIndex={isFirst && index === 0 ? 0 : -1}
       onClick={() => insertSteps([name])}
     >
-      <span class="pass-name">{name}</span> <Effect preview={previews.get(name)} />{" "}
-      <span class="pass-description">
+      <span class="pass-head" id={`pass-${name}`}><span class="pass-name">{name}</span> <Effect preview={previews.get(name)} /></span>{" "}
+      <span class="pass-description" id={`about-${name}`}>
         {description}
         {changesMeaning && <b> It may change what the program does.</b>}
       </span>

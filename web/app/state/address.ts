@@ -14,8 +14,8 @@ import {
 import { notices, notify } from "./notices.ts";
 import { editChoice, editedChoice } from "./own-program.ts";
 import { settings } from "./settings.ts";
-import { last } from "./shown.ts";
 import { keepLargeProgram, keepTyped, readLargeProgram, takeTyped } from "./unsent.ts";
+import { last, llvmIsLoaded } from "./shown.ts";
 import {
   arrive,
   draft,
@@ -85,7 +85,9 @@ function rewardNamed(name = catalog.defaultReward): string {
 }
 
 async function readPasses(passes: string): Promise<string[]> {
-  const names = passes ? await parseSequence(passes) : [];
+  if (!passes) return [];
+  await llvmIsLoaded;
+  const names = await parseSequence(passes);
   if (names.length > mostSteps) throw new Error(tooManySteps);
   return names;
 }

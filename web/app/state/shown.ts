@@ -16,16 +16,19 @@ interface Loaded {
 /** The share of LLVM that has arrived, until it has been compiled. */
 export const download = signal<number | undefined>(0);
 
+/** It waits out a failed download, which the user can try again. */
+export const llvmIsLoaded = new Promise<void>((resolve) => download.subscribe((share) => share ?? resolve()));
+
 const loaded = signal<Loaded | undefined>(undefined);
 const attempts = signal(0);
 const stepsTaken = signal(0);
 
 const upToDate = computed(() => {
   const latest = loaded.value;
-  return !isOpening.value && latest?.choice === choice.value && latest.reward === reward.value ? latest : undefined;
+  return latest?.choice === choice.value && latest.reward === reward.value ? latest : undefined;
 });
 
-export const session = computed(() => upToDate.value?.session);
+export const session = computed(() => (isOpening.value ? undefined : upToDate.value?.session));
 /** Why there is no session, if it is not just on its way. */
 export const loadFailure = computed(() => upToDate.value?.error);
 export const loadError = computed(() => (loadFailure.value ? messageOf(loadFailure.value) : undefined));

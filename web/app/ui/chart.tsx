@@ -35,7 +35,7 @@ export interface ChartProps {
 
 const dashes = [[], [7, 4], [2, 4], [10, 4, 2, 4]];
 const wholeIncrements = [0, 1, 2, 3, 4, 5, 6, 7, 8].flatMap((power) => [1, 2, 5].map((digit) => digit * 10 ** power));
-const fontFamily = "system-ui, sans-serif";
+const fontFamily = '"Inter Variable", system-ui, sans-serif';
 
 function drawGuides(plot: uPlot, { levels = [], marked }: ChartProps): void {
   const { ctx, bbox } = plot;
