@@ -39,7 +39,9 @@ test("Back and Forward walk through the edits", async ({ page }) => {
 
 test("a link restores the selected step, disabled steps, the view and the search settings", async ({ page }) => {
   await open(page, "program=gcd&passes=sroa,gvn,instcombine,simplifycfg");
-  await timeline(page).getByRole("button", { name: /^2 gvn/ }).click();
+  await timeline(page)
+    .getByRole("button", { name: /^2 gvn/ })
+    .click();
   await page.keyboard.press("d");
   await page.keyboard.press("ArrowDown");
   await openView(page, "Search", "Explore");
@@ -87,7 +89,10 @@ test("Share copies a link, Markdown, and a command that native opt runs", async 
   const input = await saved(page.getByRole("button", { name: /^Download gcd/ }));
   writeFileSync(info.outputPath(input.name), input.data);
   const env = { PATH: join(await installEnvironment("native"), "bin") };
-  const data = execFileSync("/bin/sh", ["-c", `${await copy("opt command")} && opt -S output.bc`], { cwd: info.outputDir, env });
+  const data = execFileSync("/bin/sh", ["-c", `${await copy("opt command")} && opt -S output.bc`], {
+    cwd: info.outputDir,
+    env,
+  });
   expect((await loadProgram({ program: { name: "output.ll", data } })).instructions).toBe(count);
 });
 
@@ -107,7 +112,10 @@ test("a link too long to paste becomes a file, which opens again", async ({ page
 });
 
 test("where -Oz gains nothing, the page says that the ratio means little", async ({ page }) => {
-  await open(page, parametersOf({ program: { name: "least.ll", data: "define void @f() {\n ret void\n}" }, passes: "" }));
+  await open(
+    page,
+    parametersOf({ program: { name: "least.ll", data: "define void @f() {\n ret void\n}" }, passes: "" }),
+  );
   await expect(page.getByRole("region", { name: "Score" })).toContainText("means little");
 });
 

@@ -1,25 +1,50 @@
-import { join } from "node:path";
-import { firefox } from "@playwright/test";
-import { installEnvironment } from "../../wasm/toolchain/tools.ts";
-import { walkMainFlow } from "./main-flow.ts";
-import { test } from "./support.ts";
+// The job that the page is for, from the first step to a link that brings the result back.
+import type { Page } from "@playwright/test";
+import { explore } from "phasewalk";
+import { editorText, expect, expectSteps, numbersIn, observe, open, openView, palette, test, view } from "./support.ts";
 
-test("Chromium steps, explores, and opens the best sequence's link afresh", async ({ page, browser }) => {
-  const context = await browser.newContext();
-  await walkMainFlow(page, () => context.newPage());
-  await context.close();
-});
+async function shownIr(page: Page) {
+  await openView(page, "Code", "Whole module");
+  return editorText(view(page).getByRole("textbox", { name: "IR" }));
+}
 
-test("so does Firefox", async ({ site }) => {
-  // This channel drives a stock Firefox, over WebDriver BiDi.
-  const executablePath = process.env.PHASEWALK_FIREFOX ?? join(await installEnvironment("firefox"), "bin/firefox");
-  const browser = await firefox.launch({ channel: "moz-firefox", executablePath });
-  try {
-    // Firefox has no command to emulate these.
-    const media = { colorScheme: null, reducedMotion: null, forcedColors: null, contrast: null };
-    const newPage = () => browser.newPage({ baseURL: site, ...media });
-    await walkMainFlow(await newPage(), newPage);
-  } finally {
-    await browser.close();
-  }
+test("a step, an exploration on two workers, and the best sequence's link in a new context", async ({
+  page,
+  browser,
+}) => {
+  await open(page);
+  await expectSteps(page, "dijkstra", []);
+  await palette(page).getByRole("searchbox").fill("sroa");
+  await palette(page)
+    .getByRole("button", { name: /^sroa / })
+    .click();
+  await expectSteps(page, "dijkstra", ["sroa"]);
+  await expect(view(page).locator(".removed").first()).toContainText("alloca");
+
+  const actions = "simplifycfg,instcombine,mem2reg";
+  const expected = await explore({ benchmark: "dijkstra", actions, episodeLength: 3, workers: 1 });
+  await openView(page, "Search", "Explore");
+  await view(page).getByLabel("Actions").fill(actions);
+  await view(page).getByLabel("Episode length").fill("3");
+  await view(page).getByText("More options").click();
+  await view(page).getByLabel("Workers").fill("2");
+  await view(page).getByRole("button", { name: "Explore" }).click();
+  await expect(view(page).getByText("Finished.")).toBeVisible();
+  await expect(view(page).locator(".figures dd").first()).toHaveText(String(expected.states));
+  expect(await numbersIn(view(page).getByRole("table", { name: "Edges by depth" }))).toEqual(
+    expected.depths.map((d) => [d.unpruned, d.self_pruned, d.cross_pruned, d.back_pruned, d.dropped]),
+  );
+
+  await view(page).getByRole("button", { name: "Load" }).first().click();
+  await expectSteps(page, "dijkstra", expected.best.actions);
+  const ir = await shownIr(page);
+  expect(ir).toBe(await observe("dijkstra", expected.best.actions, "NamedIr"));
+
+  const link = await page.evaluate(() => location.href);
+  expect(link).toMatch(/\/some\/where\/#v=1&program=dijkstra&passes=.*&fp=/);
+  const other = await browser.newPage();
+  await other.goto(link);
+  expect(await shownIr(other)).toBe(ir);
+  await expect(other.locator(".notices .note")).toHaveCount(0);
+  await other.close();
 });

@@ -3,11 +3,12 @@ import { catalog } from "phasewalk";
 import { editorText, expect, numbersIn, observe, open, openView, saved, test, view } from "./support.ts";
 
 const steps = ["sroa", "instcombine", "simplifycfg"];
-const along = (name: string) => Promise.all([0, 1, 2, 3].map((length) => observe("gcd", steps.slice(0, length), name)));
+const along = (name: string) =>
+  Promise.all([0, 1, 2, 3].map((length) => observe("crc32", steps.slice(0, length), name)));
 
 test("the diff's lines are those of the two states, in IR and in assembly", async ({ page }) => {
   await page.setViewportSize({ width: 1440, height: 6000 });
-  await open(page, `program=gcd&passes=${steps}`);
+  await open(page, `program=crc32&passes=${steps}`);
   const squeeze = (text: string) => text.replace(/\s+/g, " ").trim();
 
   async function expectLines(kind: string, text: unknown) {
@@ -54,8 +55,8 @@ test("a long diff goes on to its last line", async ({ page }) => {
 });
 
 test("costs, features and their heat map are the engine's", async ({ page }) => {
-  await open(page, `program=gcd&passes=${steps}&view=cost`);
-  const costs = view(page).getByRole("table");
+  await open(page, `program=crc32&passes=${steps}&view=cost`);
+  const costs = view(page).getByRole("table", { name: "Cost and reward" });
   await expect(costs).toBeVisible();
   expect((await numbersIn(costs)).map(([cost]) => cost)).toEqual(await along("IrInstructionCount"));
 
@@ -84,7 +85,7 @@ test("costs, features and their heat map are the engine's", async ({ page }) => 
 });
 
 test("every observation is shown, and downloads are whole", async ({ page }) => {
-  await open(page, "program=gcd&passes=sroa&view=observations");
+  await open(page, "program=crc32&passes=sroa&view=observations");
   const choose = (name: string) => view(page).getByRole("combobox", { name: "Observation" }).selectOption(name);
   for (const { name } of catalog.observations) {
     await choose(name);
@@ -95,6 +96,6 @@ test("every observation is shown, and downloads are whole", async ({ page }) => 
     await choose(name);
     return (await saved(view(page).getByRole("button", { name: "Download" }))).data;
   };
-  expect(await download("Bitcode")).toEqual(Buffer.from(await observe("gcd", ["sroa"], "Bitcode")));
-  expect(JSON.parse(await download("InstCountDict"))).toEqual(await observe("gcd", ["sroa"], "InstCountDict"));
+  expect(await download("Bitcode")).toEqual(Buffer.from(await observe("crc32", ["sroa"], "Bitcode")));
+  expect(JSON.parse(await download("InstCountDict"))).toEqual(await observe("crc32", ["sroa"], "InstCountDict"));
 });

@@ -25,7 +25,11 @@ test("the score and each step's change are the engine's", async ({ page }) => {
   expect(Number(await page.getByTestId("reward").textContent())).toBeCloseTo(reward, 2);
 
   await page.getByLabel("Reward", { exact: true }).selectOption("CodeSizeOz");
-  const bytes = await observe({ benchmark: "crc32", minsize: true }, ["sroa", "instcombine"], catalog.rewards.find(({ name }) => name === "CodeSizeOz").cost);
+  const bytes = await observe(
+    { benchmark: "crc32", minsize: true },
+    ["sroa", "instcombine"],
+    catalog.rewards.find(({ name }) => name === "CodeSizeOz").cost,
+  );
   await expect(page.locator(".score-cost")).toHaveText(String(bytes));
 });
 
@@ -64,7 +68,8 @@ test("the keyboard alone builds and edits a sequence, and moves among the views"
     for (const key of keys) await page.keyboard.press(key);
   };
   const tabTo = async (selector: string) => {
-    for (let presses = 0; presses < 20 && !(await page.locator(`${selector}:focus`).count()); presses++) await press("Tab");
+    for (let presses = 0; presses < 20 && !(await page.locator(`${selector}:focus`).count()); presses++)
+      await press("Tab");
     await expect(page.locator(`${selector}:focus`)).toHaveCount(1);
   };
   await press("/");
@@ -121,7 +126,9 @@ test("branches that were tried stay in reach", async ({ page }) => {
     `instcombine → simplifycfg ${await count(three)}`,
     `gvn you are here ${await count(["sroa", "gvn"])}`,
   ]);
-  await view(page).getByRole("button", { name: /^instcombine/ }).click();
+  await view(page)
+    .getByRole("button", { name: /^instcombine/ })
+    .click();
   await expectSteps(page, "crc32", three);
 });
 
@@ -136,11 +143,17 @@ test("the palette shows what each pass would do now, best first, with no-ops fol
   const rows = palette(page).locator(".pass");
   await expect(rows).toHaveCount(acting.length);
   await expect(rows).toContainText(
-    acting.map(({ name, cost, error, description }) => `${name} ${error ? "fails" : signed(cost - now.cost)} ${description}`),
+    acting.map(
+      ({ name, cost, error, description }) => `${name} ${error ? "fails" : signed(cost - now.cost)} ${description}`,
+    ),
   );
-  await palette(page).getByRole("button", { name: /No effect here/ }).click();
+  await palette(page)
+    .getByRole("button", { name: /No effect here/ })
+    .click();
   await expect(rows).toHaveCount(catalog.actions.length);
 
   await palette(page).getByRole("radio", { name: "By kind" }).click();
-  await expect(palette(page).getByRole("heading", { level: 3 })).toHaveText([...new Set(acting.map((a) => a.group))].sort());
+  await expect(palette(page).getByRole("heading", { level: 3 })).toHaveText(
+    [...new Set(acting.map((a) => a.group))].sort(),
+  );
 });

@@ -59,11 +59,9 @@ export async function observe(program: string | ProgramChoice, steps: string[], 
   return value;
 }
 
-/** All the text of an editor, which draws only the lines in sight. */
-export function editorText(editor: Locator): Promise<string> {
-  // biome-ignore lint/suspicious/noExplicitAny: this is how EditorView.findFromDOM gets there.
-  return editor.evaluate((content: any) => content.cmTile.root.view.state.doc.toString());
-}
+/** All the text of an editor, which draws only the lines in sight. EditorView.findFromDOM goes this way too. */
+export const textOfEditor = (content): string => content.cmTile.root.view.state.doc.toString();
+export const editorText = (editor: Locator) => editor.evaluate(textOfEditor);
 
 /** The file that clicking `button` saves. */
 export async function saved(button: Locator) {

@@ -49,7 +49,8 @@ test("all that loads up to the first step is 8 MB or less under Brotli 11", asyn
 
   // The window of the `brotli` command, and the largest that browsers take.
   const params = { [constants.BROTLI_PARAM_QUALITY]: 11, [constants.BROTLI_PARAM_LGWIN]: 24 };
-  const compress = (file: string) => promisify(brotliCompress)(readFileSync(join(siteFolder, file || "index.html")), { params });
+  const compress = (file: string) =>
+    promisify(brotliCompress)(readFileSync(join(siteFolder, file || "index.html")), { params });
   const bytes = (await Promise.all([...files].map(compress))).reduce((sum, { length }) => sum + length, 0);
   console.log(`The first load is ${bytes.toLocaleString("en")} bytes in ${files.size} files.`);
   expect(bytes).toBeLessThanOrEqual(8_000_000);

@@ -46,7 +46,9 @@ test("each side of a diff holds every line of what changed, once and in order", 
     const after = await env.observe(["NamedIr", "asm"]);
     for (const [form, language] of (["ir", "asm"] as const).entries()) {
       const { parts, unchangedFunctions } = compareCode(before[form], after[form], language);
-      expect(parts.filter((part) => part.isFunction).length + unchangedFunctions).toBe(before[0].match(/^define /gm).length);
+      expect(parts.filter((part) => part.isFunction).length + unchangedFunctions).toBe(
+        before[0].match(/^define /gm).length,
+      );
       for (const part of parts) {
         expect(part.left.filter((index) => index >= 0)).toEqual([...part.before.texts.keys()]);
         expect(part.right.filter((index) => index >= 0)).toEqual([...part.after.texts.keys()]);

@@ -119,7 +119,10 @@ export async function measure(): Promise<void> {
     const stepAndScroll = async (): Promise<void> => {
       for (const pass of passes.slice(0, 2)) {
         await page.getByLabel("Find a pass").fill(pass);
-        await page.locator(".pass").first().evaluate((button) => Reflect.get(window, "clickToPaint")(button));
+        await page
+          .locator(".pass")
+          .first()
+          .evaluate((button) => Reflect.get(window, "clickToPaint")(button));
         await page.locator(".diff").evaluate((list) => list.scrollTo(0, list.scrollHeight / 2));
       }
     };

@@ -8,7 +8,7 @@ import { manifest } from "./manifest.ts";
 
 /** These only build and test. Any other dependency is taken to ship, so a new one cannot be forgotten. */
 const tools =
-  /^(@(axe-core|biomejs|playwright|types)\/|(esbuild|fast-check|tsx|typescript|vite|vite-plugin-.*|vitest)$)/;
+  /^(@(axe-core|biomejs|playwright|types)\/|(esbuild|fast-check|puppeteer-core|tsx|typescript|vite|vite-plugin-.*|vitest)$)/;
 
 /** The parts of LLVM's lib/Support that have terms of their own. */
 const llvmParts = [

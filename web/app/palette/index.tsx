@@ -31,7 +31,9 @@ function Rows({ actions, previews, isFirst }: { actions: ActionInfo[]; previews:
       tabIndex={isFirst && index === 0 ? 0 : -1}
       onClick={() => insertSteps([name])}
     >
-      <span class="pass-head" id={`pass-${name}`}><span class="pass-name">{name}</span> <Effect preview={previews.get(name)} /></span>{" "}
+      <span class="pass-head" id={`pass-${name}`}>
+        <span class="pass-name">{name}</span> <Effect preview={previews.get(name)} />
+      </span>{" "}
       <span class="pass-description" id={`about-${name}`}>
         {description}
         {changesMeaning && <b> It may change what the program does.</b>}

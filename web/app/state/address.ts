@@ -14,8 +14,8 @@ import {
 import { notices, notify } from "./notices.ts";
 import { editChoice, editedChoice } from "./own-program.ts";
 import { settings } from "./settings.ts";
-import { keepLargeProgram, keepTyped, readLargeProgram, takeTyped } from "./unsent.ts";
 import { last, llvmIsLoaded } from "./shown.ts";
+import { keepLargeProgram, keepTyped, readLargeProgram, takeTyped } from "./unsent.ts";
 import {
   arrive,
   draft,
