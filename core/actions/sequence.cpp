@@ -28,6 +28,21 @@ constexpr std::pair<StringLiteral, StringLiteral> renamedPasses[] = {
     {"sancov-module", "sancov"},
 };
 
+/// What editors, slides and web pages make of plain characters.
+constexpr std::pair<StringLiteral, StringLiteral> typography[] = {
+    {"\uFEFF", ""},   {"\u200B", ""},  {"\u00A0", " "}, {"\u2011", "-"}, {"\u2013", "-"},
+    {"\u2014", "-"},  {"\u2212", "-"}, {"\u2018", "'"}, {"\u2019", "'"}, {"\u201C", "\""},
+    {"\u201D", "\""}, {"\\\r\n", " "}, {"\\\n", " "},
+};
+
+std::string plainText(StringRef text) {
+  std::string plain = text.str();
+  for (auto [typeset, typed] : typography)
+    if (StringRef(plain).contains(typeset))
+      plain = join(split(plain, typeset), typed);
+  return plain;
+}
+
 /// Splits on commas, semicolons, quotes and white space outside () and <>. White space inside them
 /// is dropped, since LLVM takes none. `#` starts a comment.
 Expected<std::vector<std::string>> splitElements(StringRef text) {
@@ -142,9 +157,9 @@ Expected<Step> readStep(StringRef element) {
   if (const Action *action = actionSpelledAs(element))
     return action->name.str();
 
-  static const Regex level("^-*O([0-3sz])$", Regex::IgnoreCase);
+  static const Regex level("^-*(default<)?O([0-3sz])>?$", Regex::IgnoreCase);
   if (SmallVector<StringRef> parts; level.match(element, &parts))
-    return "default<O" + parts[1].lower() + ">";
+    return "default<O" + parts[2].lower() + ">";
 
   element = withoutAdaptors(element.ltrim('-'));
   std::string problem = toString(checkPipeline(element));
@@ -162,8 +177,7 @@ Expected<Step> readStep(StringRef element) {
 } // namespace
 
 Expected<Sequence> parseSequence(StringRef text) {
-  text.consume_front("\xEF\xBB\xBF");
-  TRY_SET(auto elements, splitElements(passesOfCommand(text.trim())));
+  TRY_SET(auto elements, splitElements(passesOfCommand(StringRef(plainText(text)).trim())));
   llvm::erase_if(elements, [](StringRef element) {
     return element == dropModuleAnalyses || element == dropFunctionAnalyses;
   });
@@ -191,6 +205,17 @@ Expected<Sequence> parseActionSet(StringRef text) {
 StringRef pipelineOf(StringRef step) {
   const Action *action = findAction(step);
   return action ? StringRef(action->pipeline) : step;
+}
+
+std::optional<StringRef> localPipelineOf(StringRef step) {
+  const Action *action = findAction(step);
+  // Unrolling spares a loop that holds a function's only call, which takes other bodies to know.
+  if (!action || action->pipeline.contains("unroll"))
+    return std::nullopt;
+  StringRef pipeline = action->pipeline;
+  if (pipeline.consume_front("module("))
+    pipeline = pipeline.drop_back();
+  return pipeline.consume_front("function(") ? std::optional(pipeline.drop_back()) : std::nullopt;
 }
 
 std::string flagOf(StringRef step) { return (findAction(step) ? "-" : "") + step.str(); }

@@ -8,6 +8,7 @@
 #include "llvm/Support/Error.h"
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -25,6 +26,10 @@ llvm::Expected<Sequence> parseActionSet(llvm::StringRef text);
 
 /// The pipeline text that runs the step by itself.
 llvm::StringRef pipelineOf(llvm::StringRef step);
+
+/// The function passes of an action that treats each function by itself, so that its result
+/// depends only on that function's body and the module's shell. Nothing for any other step.
+std::optional<llvm::StringRef> localPipelineOf(llvm::StringRef step);
 
 /// An action as CompilerGym spells it, with its dash. Other steps are unchanged.
 std::string flagOf(llvm::StringRef step);

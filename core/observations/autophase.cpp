@@ -136,17 +136,22 @@ ArrayRef<Feature> autophaseFeatures() {
   return features;
 }
 
+std::vector<double> countFunctionAutophase(const Function &function) {
+  std::vector<double> counts(autophaseFeatures().size());
+  ++counts[TotalFuncs];
+  for (const BasicBlock &block : function) {
+    BlockFacts b(block);
+#define ADD(name, description, share) counts[name] += (share);
+    AUTOPHASE_FEATURES(ADD)
+#undef ADD
+  }
+  return counts;
+}
+
 std::vector<double> countAutophase(const Module &module) {
   std::vector<double> counts(autophaseFeatures().size());
-  for (const Function &function : module) {
-    ++counts[TotalFuncs];
-    for (const BasicBlock &block : function) {
-      BlockFacts b(block);
-#define ADD(name, description, share) counts[name] += (share);
-      AUTOPHASE_FEATURES(ADD)
-#undef ADD
-    }
-  }
+  for (const Function &function : module)
+    std::ranges::transform(counts, countFunctionAutophase(function), counts.begin(), std::plus());
   return counts;
 }
 

@@ -11,6 +11,7 @@
 #include <vector>
 
 namespace llvm {
+class Function;
 class Module;
 } // namespace llvm
 
@@ -20,5 +21,7 @@ llvm::ArrayRef<Feature> autophaseFeatures();
 
 /// In the order of autophaseFeatures().
 std::vector<double> countAutophase(const llvm::Module &module);
+/// What one function adds to its module's counts.
+std::vector<double> countFunctionAutophase(const llvm::Function &function);
 
 } // namespace phasewalk

@@ -17,6 +17,8 @@ class Digester {
 public:
   explicit Digester(const Module &module) : module(module), hasher(module) {}
   ModuleDigest digest();
+  Digest digestAlone(const Function &function);
+  std::vector<uint64_t> digestEntries();
 
 private:
   /// Where an argument, block or instruction is: which body, and its number within it.
@@ -34,6 +36,8 @@ private:
   void writeDetails(const Instruction &instruction);
   Hash takeHash();
 
+  void writeHeader();
+  void writeNamedMetadata();
   Hash digestShell();
   Digest digestBody(const Function &function, unsigned body);
   uint64_t useOf(const Use &use) const;
@@ -91,9 +95,9 @@ void Digester::writeGlobal(const GlobalValue &global) {
     if (const auto *variable = dyn_cast<GlobalVariable>(&global))
       traits.add(variable->isConstant(), variable->isExternallyInitialized(),
                  variable->getCodeModelRaw(), hasher.ofAttributes(variable->getAttributes()));
-    // An initialiser, or what an alias or ifunc stands for.
+    // An initialiser, or what an alias or ifunc stands for. The verifier has yet to see a null one.
     for (const Value *operand : global.operand_values())
-      traits.add(hasher.ofValue(operand));
+      traits.add(operand ? hasher.ofValue(operand) : 0);
   }
   write(hasher.ofValue(&global), hasher.ofType(global.getValueType()), traits.value());
 }
@@ -168,19 +172,39 @@ void Digester::noteDistinctNodes(unsigned owner) {
   }
 }
 
-Hash Digester::digestShell() {
+void Digester::writeHeader() {
   write(Mixer(module.getTargetTriple(), module.getDataLayoutStr(), module.getModuleInlineAsm(),
               module.getSourceFileName())
             .value());
-  for (const GlobalValue &global : module.global_values())
-    writeGlobal(global);
+}
+
+void Digester::writeNamedMetadata() {
   for (const NamedMDNode &named : module.named_metadata()) {
     write(Mixer(named.getName()).value());
     for (const MDNode *node : named.operands())
       write(hasher.ofMetadata(node));
   }
+}
+
+Hash Digester::digestShell() {
+  writeHeader();
+  for (const GlobalValue &global : module.global_values())
+    writeGlobal(global);
+  writeNamedMetadata();
   noteDistinctNodes(~0U);
   return takeHash();
+}
+
+std::vector<uint64_t> Digester::digestEntries() {
+  writeHeader();
+  writeNamedMetadata();
+  std::vector<uint64_t> entries = {takeHash().low};
+  for (const GlobalValue &global : module.global_values()) {
+    writeGlobal(global);
+    entries.push_back(takeHash().low);
+  }
+  llvm::sort(entries);
+  return entries;
 }
 
 uint64_t Digester::useOf(const Use &use) const {
@@ -254,12 +278,8 @@ ModuleDigest Digester::digest() {
       digest.bodies.push_back(digestBody(function, digest.bodies.size()));
   uint64_t useOrder = mixSharedUses(digest.bodies);
 
-  write(digest.shell.high, digest.shell.low, sharedNodes);
-  for (const Digest &body : digest.bodies) {
-    write(body.fingerprint.high, body.fingerprint.low);
-    digest.instructions += body.instructions;
-  }
-  digest.fingerprint = takeHash();
+  digest.sharedNodes = sharedNodes;
+  digest.combineParts();
 
   write(digest.fingerprint.high, digest.fingerprint.low, useOrder, globalNameCounter(module));
   for (const Digest &body : digest.bodies)
@@ -268,8 +288,33 @@ ModuleDigest Digester::digest() {
   return digest;
 }
 
+Digest Digester::digestAlone(const Function &function) {
+  places.reserve(function.getInstructionCount() * 5 / 4);
+  Digest digest = digestBody(function, 0);
+  mixSharedUses(digest);
+  return digest;
+}
+
 } // namespace
 
+void ModuleDigest::combineParts() {
+  SmallVector<uint64_t, 128> words = {shell.high, shell.low, sharedNodes};
+  instructions = 0;
+  for (const Digest &body : bodies) {
+    words.append({body.fingerprint.high, body.fingerprint.low});
+    instructions += body.instructions;
+  }
+  fingerprint = Hash::of(words);
+}
+
 ModuleDigest digestModule(const Module &module) { return Digester(module).digest(); }
+
+Digest digestBody(const Function &function) {
+  return Digester(*function.getParent()).digestAlone(function);
+}
+
+std::vector<uint64_t> digestShellEntries(const Module &module) {
+  return Digester(module).digestEntries();
+}
 
 } // namespace phasewalk

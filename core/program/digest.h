@@ -6,6 +6,7 @@
 #include <vector>
 
 namespace llvm {
+class Function;
 class Module;
 } // namespace llvm
 
@@ -26,8 +27,19 @@ struct ModuleDigest : Digest {
   Hash shell;
   /// Of each function that has a body, in order.
   std::vector<Digest> bodies;
+  /// Zero unless two bodies share a distinct metadata node, as after inlining a loop.
+  uint64_t sharedNodes = 0;
+
+  /// Fills in the fingerprint and the instruction count from the parts.
+  void combineParts();
 };
 
 ModuleDigest digestModule(const llvm::Module &module);
+
+/// The function's entry in its module's `bodies`.
+Digest digestBody(const llvm::Function &function);
+
+/// A hash of each global and declaration, sorted, to tell whether one shell contains another.
+std::vector<uint64_t> digestShellEntries(const llvm::Module &module);
 
 } // namespace phasewalk

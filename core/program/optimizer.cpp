@@ -36,6 +36,8 @@ struct Optimizer::Machinery {
   FunctionAnalysisManager functionAnalyses;
   CGSCCAnalysisManager cgsccAnalyses;
   ModuleAnalysisManager moduleAnalyses;
+  /// Parsed once, since on a small function parsing would take longer than the pass.
+  StringMap<FunctionPassManager> functionPipelines;
 };
 
 Optimizer::Optimizer(StringRef triple, PassInstrumentationCallbacks *callbacks)
@@ -51,6 +53,18 @@ Error Optimizer::run(Module &module, StringRef pipeline) {
     passes.run(module, machinery->moduleAnalyses);
     machinery->dropAnalyses();
   });
+}
+
+Expected<bool> Optimizer::run(Function &function, StringRef pipeline) {
+  FunctionPassManager &passes = machinery->functionPipelines[pipeline];
+  if (passes.isEmpty())
+    TRY(PassBuilder(machinery->target.get()).parsePassPipeline(passes, pipeline));
+  bool claimsChange = false;
+  TRY(catchDiagnostics(function.getContext(), [&] {
+    claimsChange = !passes.run(function, machinery->functionAnalyses).areAllPreserved();
+    machinery->dropAnalyses();
+  }));
+  return claimsChange;
 }
 
 Error checkPipeline(StringRef pipeline) {

@@ -7,6 +7,7 @@
 #include <memory>
 
 namespace llvm {
+class Function;
 class Module;
 class PassInstrumentationCallbacks;
 } // namespace llvm
@@ -24,6 +25,8 @@ public:
 
   /// Runs `opt -passes=` text, with no analysis carried over from an earlier run.
   llvm::Error run(llvm::Module &module, llvm::StringRef pipeline);
+  /// Runs a pipeline of function passes on one function. Returns whether they claim a change.
+  llvm::Expected<bool> run(llvm::Function &function, llvm::StringRef pipeline);
 
 private:
   struct Machinery;

@@ -1,5 +1,6 @@
 #include "core/program/program.h"
 
+#include "core/program/body_cache.h"
 #include "core/support/error.h"
 
 using namespace llvm;
@@ -20,6 +21,7 @@ Sequence stepsOf(Baseline baseline) {
 Expected<Program> Program::open(std::string bitcode, std::string source, WorkListener listener) {
   Program program;
   TRY_SET(program.cache, StateCache::open(std::move(bitcode), LocalNames::Discard, listener));
+  program.bodyCache = std::make_shared<BodyCache>(*program.cache, listener);
   program.sourceText = std::move(source);
   program.listener = std::move(listener);
   return program;
@@ -53,10 +55,13 @@ Expected<LiveModule> Program::namedCopy(ArrayRef<Step> steps) {
 
 void Program::trim() {
   cache->trim();
+  bodyCache->trim();
   if (namedCache)
     namedCache->trim();
 }
 
-size_t Program::memory() const { return cache->memory() + (namedCache ? namedCache->memory() : 0); }
+size_t Program::memory() const {
+  return cache->memory() + bodyCache->memory() + (namedCache ? namedCache->memory() : 0);
+}
 
 } // namespace phasewalk

@@ -13,6 +13,7 @@ constexpr std::array allBaselines = {Baseline::O0, Baseline::O3, Baseline::Oz};
 llvm::StringRef nameOf(Baseline baseline);
 Sequence stepsOf(Baseline baseline);
 
+class BodyCache;
 struct CodeMemo;
 
 class Program {
@@ -22,6 +23,7 @@ public:
                                       WorkListener listener = {});
 
   StateCache &states() { return *cache; }
+  BodyCache &bodies() { return *bodyCache; }
   const std::string &source() const { return sourceText; }
   llvm::Expected<State *> baseline(Baseline baseline);
 
@@ -45,6 +47,7 @@ private:
   WorkListener listener;
   std::unique_ptr<StateCache> cache;
   std::unique_ptr<StateCache> namedCache;
+  std::shared_ptr<BodyCache> bodyCache;
 };
 
 } // namespace phasewalk

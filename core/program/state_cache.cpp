@@ -1,6 +1,7 @@
 #include "core/program/state_cache.h"
 
 #include "core/actions/actions.h"
+#include "core/program/structure_hasher.h"
 #include "core/support/error.h"
 
 #include "llvm/IR/Module.h"
@@ -17,6 +18,11 @@ constexpr unsigned effortBetweenSnapshots = 8;
 unsigned effortOf(const Step &step) { return findAction(step) ? 1 : effortBetweenSnapshots; }
 
 constexpr size_t bytesPerEdge = 64;
+constexpr size_t bytesPerIdlePair = 16;
+
+uint64_t pairOf(const State &state, const Digest &body, const Step &step) {
+  return Mixer(state.shell.low, body.key.high, body.key.low, step).value();
+}
 
 } // namespace
 
@@ -38,6 +44,7 @@ StateCache::StateCache(Snapshot start, LiveModule module, LocalNames names, Work
 
 void StateCache::startAfresh(const ModuleDigest &digest) {
   states.clear();
+  idlePairs = {};
   validFingerprints = {digest.fingerprint};
   startState = &states[digest.key];
   static_cast<ModuleDigest &>(*startState) = digest;
@@ -51,14 +58,49 @@ State *StateCache::find(Hash key) {
   return found == states.end() ? nullptr : &found->second;
 }
 
-Error StateCache::runStep(const Step &step) {
+Expected<StateCache::Run> StateCache::runStep(const State &from, const Step &step, bool maySkip) {
   if (listener)
     listener(step);
   ++passCount;
   liveState = nullptr;
-  TRY(optimizer.run(*live, pipelineOf(step)));
+  Run run;
+  if (std::optional<StringRef> pipeline = localPipelineOf(step)) {
+    auto definitions = make_filter_range(*live, [](Function &f) { return !f.isDeclaration(); });
+    for (auto [position, body, function] : zip(seq(from.bodies.size()), from.bodies, definitions)) {
+      if (maySkip && idlePairs.contains(pairOf(from, body, step))) {
+        run.skippedAny = true;
+        continue;
+      }
+      TRY_SET(bool claimsChange, optimizer.run(function, *pipeline));
+      if (!claimsChange)
+        run.untouched.push_back(position);
+    }
+  } else {
+    TRY(optimizer.run(*live, pipelineOf(step)));
+  }
   live.settle();
-  return Error::success();
+  return run;
+}
+
+Expected<ModuleDigest> StateCache::takeStep(State &from, const Step &step, bool maySkip) {
+  TRY(makeLive(from));
+  TRY_SET(Run run, runStep(from, step, maySkip));
+  ModuleDigest digest = digestModule(*live);
+  // Under the new shell, the pass might have had work to do in what was skipped.
+  if (digest.shell != from.shell)
+    return run.skippedAny ? takeStep(from, step, /*maySkip=*/false) : digest;
+  // The digest does not see local names, which a pass may change without saying so.
+  if (names == LocalNames::Discard)
+    for (size_t position : run.untouched)
+      if (digest.bodies[position].key == from.bodies[position].key &&
+          idlePairs.insert(pairOf(from, from.bodies[position], step)).second)
+        graphBytes += bytesPerIdlePair;
+  return digest;
+}
+
+State &StateCache::link(State &from, const Step &step, State &to) {
+  graphBytes += bytesPerEdge + step.size();
+  return *(from.next[step] = &to);
 }
 
 Error StateCache::makeLive(State &state) {
@@ -74,7 +116,7 @@ Error StateCache::makeLive(State &state) {
     liveState = base;
   }
   for (State *next : reverse(toReplay)) {
-    TRY(runStep(next->step));
+    TRY(runStep(*next->parent, next->step, next->shell == next->parent->shell).takeError());
     liveState = next;
     // Having been wanted twice, it is likely to be wanted again, as are the last steps to it.
     if (next == &state || next == state.parent || next->replayEffort >= effortBetweenSnapshots)
@@ -100,13 +142,18 @@ Expected<State *> StateCache::advance(State &from, const Step &step) {
   if (State *known = from.next.lookup(step))
     return known;
 
+  if (localPipelineOf(step) && all_of(from.bodies, [&](const Digest &body) {
+        return idlePairs.contains(pairOf(from, body, step));
+      }))
+    return &link(from, step, from);
+
   auto blameStep = [&](Error error) {
     return stepError(step + " failed: " + toString(std::move(error)));
   };
-  TRY(makeLive(from));
-  if (Error error = runStep(step))
-    return blameStep(std::move(error));
-  ModuleDigest digest = digestModule(*live);
+  Expected<ModuleDigest> taken = takeStep(from, step, /*maySkip=*/true);
+  if (!taken)
+    return blameStep(taken.takeError());
+  ModuleDigest &digest = *taken;
   bool isNewCode = !validFingerprints.contains(digest.fingerprint);
   if (isNewCode) {
     if (Error error = verify(*live))
@@ -119,8 +166,7 @@ Expected<State *> StateCache::advance(State &from, const Step &step) {
 
   auto [entry, isNew] = states.try_emplace(digest.key);
   State &reached = entry->second;
-  liveState = from.next[step] = &reached;
-  graphBytes += bytesPerEdge + step.size();
+  liveState = &link(from, step, reached);
   if (isNew) {
     graphBytes += sizeof(State) + (3 * bytesPerEdge) + (digest.bodies.size() * sizeof(Digest));
     static_cast<ModuleDigest &>(reached) = std::move(digest);

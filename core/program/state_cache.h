@@ -2,7 +2,8 @@
 //
 // It is only a cache: a state is defined by its steps from the start, and whatever is evicted
 // comes back by replay. One module is live at a time. A run of steps changes it in place, a step
-// that was taken before runs no pass, and going elsewhere restores the nearest snapshot.
+// that was taken before runs no pass, a function pass skips the bodies that it has left alone
+// before, and going elsewhere restores the nearest snapshot.
 #pragma once
 
 #include "core/actions/sequence.h"
@@ -11,6 +12,7 @@
 #include "core/program/optimizer.h"
 #include "core/spaces/datum.h"
 
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringMap.h"
 
 #include <functional>
@@ -48,6 +50,7 @@ public:
                                                           WorkListener listener = {},
                                                           size_t budget = defaultBudget);
 
+  Optimizer &passRunner() { return optimizer; }
   State &start() { return *startState; }
   const std::string &startBitcode() const { return startSnapshot.bitcode; }
   State *find(Hash key);
@@ -80,7 +83,14 @@ private:
              size_t budget);
   void startAfresh(const ModuleDigest &digest);
   llvm::Error makeLive(State &state);
-  llvm::Error runStep(const Step &step);
+  struct Run {
+    /// The bodies that a function pass ran on and claims to have left alone, by position.
+    std::vector<size_t> untouched;
+    bool skippedAny = false;
+  };
+  llvm::Expected<Run> runStep(const State &from, const Step &step, bool maySkip);
+  llvm::Expected<ModuleDigest> takeStep(State &from, const Step &step, bool maySkip);
+  State &link(State &from, const Step &step, State &to);
   void saveLive();
   void charge(State &state, size_t bytes);
 
@@ -92,6 +102,8 @@ private:
 
   std::unordered_map<Hash, State> states;
   std::unordered_set<Hash> validFingerprints;
+  /// The bodies, each with its shell and a step, that the step is known to leave alone.
+  llvm::DenseSet<uint64_t> idlePairs;
   State *startState = nullptr;
   LiveModule live;
   /// The state that `live` is in, or null after a failure.

@@ -5,6 +5,7 @@
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/IR/Attributes.h"
 
+#include <bit>
 #include <cstdint>
 #include <vector>
 
@@ -40,8 +41,8 @@ private:
   }
   void addText(llvm::StringRef text);
   void addWord(uint64_t word) {
-    // SplitMix64's finaliser.
-    state = (state ^ word) + 0x9e3779b97f4a7c15;
+    // SplitMix64's finaliser. Without the rotation, a node that holds its own hash would cancel it.
+    state = (std::rotl(state, 23) ^ word) + 0x9e3779b97f4a7c15;
     state = (state ^ (state >> 30)) * 0xbf58476d1ce4e5b9;
     state = (state ^ (state >> 27)) * 0x94d049bb133111eb;
     state ^= state >> 31;

@@ -7,10 +7,15 @@ namespace phasewalk {
 
 struct AlgorithmSpec {
   llvm::StringLiteral name;
+  /// The function of the API, and the subcommand, that runs it.
+  llvm::StringLiteral command;
   llvm::StringLiteral description;
-  /// Its own, after those that all algorithms take.
+  llvm::StringLiteral defaultActions;
+  /// Its time if it is given no budget. Zero lets it run to its own end.
+  double defaultSeconds;
+  /// Its own, after those that all of its command take.
   std::vector<OptionSpec> options;
-  std::unique_ptr<Algorithm> (*make)(SearchContext &);
+  MakeAlgorithm *make;
 };
 
 llvm::ArrayRef<AlgorithmSpec> allAlgorithms();

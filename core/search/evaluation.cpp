@@ -1,11 +1,18 @@
 #include "core/search/evaluation.h"
 
 #include "core/rewards/costs.h"
-#include "core/support/error.h"
+#include "core/support/names.h"
 
 using namespace llvm;
 
 namespace phasewalk {
+
+std::vector<double> selectFeatures(ArrayRef<double> all, ArrayRef<uint64_t> indices) {
+  std::vector<double> selected;
+  for (uint64_t index : indices)
+    selected.push_back(index < all.size() ? all[index] : 0);
+  return selected;
+}
 
 Expected<Evaluation> evaluate(Program &program, const Assets &assets,
                               const EvaluationRequest &request) {
@@ -19,32 +26,103 @@ Expected<Evaluation> evaluate(Program &program, const Assets &assets,
     return Evaluation{state->key, state->fingerprint, estimate};
   }
   TRY_SET(Datum cost, subject.observe(request.cost));
-  return Evaluation{state->key, state->fingerprint, cost.as<Number>()->value};
+  Evaluation evaluation{state->key, state->fingerprint, cost.as<Number>()->value};
+  if (!request.features.empty()) {
+    TRY_SET(Datum all, subject.observe("Autophase"));
+    evaluation.features = selectFeatures(all.as<Tensor>()->elements(), request.features);
+  }
+  return evaluation;
+}
+
+Expected<Trace> trace(Program &program, const Assets &assets, const TraceRequest &request) {
+  TRY_SET(const Cost *cost, findRow(allCosts(), "cost", request.cost));
+  StateCache &states = program.states();
+  ArrayRef<Step> steps = request.steps;
+  TRY_SET(State * state, states.advance(states.start(), steps.take_front(request.from)));
+
+  Trace traced;
+  for (size_t taken = request.from + 1; taken <= steps.size(); ++taken) {
+    const State *before = state;
+    TRY_SET(state, states.advance(*state, steps[taken - 1]));
+    TracedStep &step = traced.emplace_back(
+        TracedStep{state != before, state->fingerprint, state->instructions, std::nullopt});
+    if (!cost->isFree && !request.measuresEach &&
+        (taken < steps.size() || state->instructions > request.mostInstructions))
+      continue;
+    Subject subject{program, *state, assets, steps.take_front(taken)};
+    if (cost->estimate && request.measuresBelow) {
+      TRY_SET(step.cost, cost->estimate(subject));
+      step.isEstimate = step.cost >= request.measuresBelow;
+    }
+    if (!step.isEstimate) {
+      TRY_SET(step.cost, measureCost(*cost, subject));
+    }
+  }
+  if (request.measuresEach)
+    states.expectReturn(*state);
+  return traced;
 }
 
 json::Value toJSON(const EvaluationRequest &request) {
   return json::Object{{"steps", request.steps},
                       {"cost", request.cost},
                       {"willExpand", request.willExpand},
-                      {"isEstimate", request.isEstimate}};
+                      {"isEstimate", request.isEstimate},
+                      {"features", request.features}};
 }
 
 bool fromJSON(const json::Value &value, EvaluationRequest &request, json::Path path) {
   json::ObjectMapper in(value, path);
   return in && in.map("steps", request.steps) && in.map("cost", request.cost) &&
          in.mapOptional("willExpand", request.willExpand) &&
-         in.mapOptional("isEstimate", request.isEstimate);
+         in.mapOptional("isEstimate", request.isEstimate) &&
+         in.mapOptional("features", request.features);
 }
 
 json::Value toJSON(const Evaluation &evaluation) {
-  return json::Object{
-      {"key", evaluation.key}, {"fingerprint", evaluation.fingerprint}, {"cost", evaluation.cost}};
+  return json::Object{{"key", evaluation.key},
+                      {"fingerprint", evaluation.fingerprint},
+                      {"cost", evaluation.cost},
+                      {"features", evaluation.features}};
 }
 
 bool fromJSON(const json::Value &value, Evaluation &evaluation, json::Path path) {
   json::ObjectMapper in(value, path);
   return in && in.map("key", evaluation.key) && in.map("fingerprint", evaluation.fingerprint) &&
-         in.map("cost", evaluation.cost);
+         in.map("cost", evaluation.cost) && in.map("features", evaluation.features);
+}
+
+json::Value toJSON(const TraceRequest &request) {
+  return json::Object{{"steps", request.steps},
+                      {"cost", request.cost},
+                      {"from", request.from},
+                      {"measuresEach", request.measuresEach},
+                      {"mostInstructions", request.mostInstructions},
+                      {"measuresBelow", request.measuresBelow}};
+}
+
+bool fromJSON(const json::Value &value, TraceRequest &request, json::Path path) {
+  json::ObjectMapper in(value, path);
+  return in && in.map("steps", request.steps) && in.map("cost", request.cost) &&
+         in.mapOptional("from", request.from) &&
+         in.mapOptional("measuresEach", request.measuresEach) &&
+         in.mapOptional("mostInstructions", request.mostInstructions) &&
+         in.mapOptional("measuresBelow", request.measuresBelow);
+}
+
+json::Value toJSON(const TracedStep &step) {
+  return json::Object{{"hadEffect", step.hadEffect},
+                      {"fingerprint", step.fingerprint},
+                      {"instructions", step.instructions},
+                      {"cost", step.cost},
+                      {"isEstimate", step.isEstimate}};
+}
+
+bool fromJSON(const json::Value &value, TracedStep &step, json::Path path) {
+  json::ObjectMapper in(value, path);
+  return in && in.map("hadEffect", step.hadEffect) && in.map("fingerprint", step.fingerprint) &&
+         in.map("instructions", step.instructions) && in.map("cost", step.cost) &&
+         in.map("isEstimate", step.isEstimate);
 }
 
 } // namespace phasewalk

@@ -1,4 +1,4 @@
-// The job that searches are made of: take these steps from the start, and say what they cost.
+// The jobs that searches are made of: take these steps from the start, and say what they cost.
 #pragma once
 
 #include "core/observations/subject.h"
@@ -15,20 +15,56 @@ struct EvaluationRequest {
   bool willExpand = false;
   /// The cost's estimate will do (see Cost::estimate).
   bool isEstimate = false;
+  /// The Autophase features to give, by index.
+  std::vector<uint64_t> features = {};
 };
 
 struct Evaluation {
   Hash key;
   Hash fingerprint;
   double cost = 0;
+  std::vector<double> features = {};
 };
 
 llvm::Expected<Evaluation> evaluate(Program &program, const Assets &assets,
                                     const EvaluationRequest &request);
 
+/// An evaluation that also tells of the states on the way.
+struct TraceRequest {
+  Sequence steps;
+  std::string cost = {};
+  /// The steps before this one are not told of.
+  uint64_t from = 0;
+  /// Without this, a cost that is not free is measured only at the end, and only if that state has
+  /// at most `mostInstructions`.
+  bool measuresEach = false;
+  uint64_t mostInstructions = UINT32_MAX;
+  /// If given, the cost is first estimated, and measured only if the estimate is below this.
+  std::optional<double> measuresBelow = {};
+};
+
+struct TracedStep {
+  /// False only if the step can be left out with no effect on any later one.
+  bool hadEffect = false;
+  Hash fingerprint;
+  uint64_t instructions = 0;
+  std::optional<double> cost;
+  bool isEstimate = false;
+};
+using Trace = std::vector<TracedStep>;
+
+llvm::Expected<Trace> trace(Program &program, const Assets &assets, const TraceRequest &request);
+
+/// The elements of `all` at `indices`.
+std::vector<double> selectFeatures(llvm::ArrayRef<double> all, llvm::ArrayRef<uint64_t> indices);
+
 llvm::json::Value toJSON(const EvaluationRequest &request);
 bool fromJSON(const llvm::json::Value &value, EvaluationRequest &request, llvm::json::Path path);
 llvm::json::Value toJSON(const Evaluation &evaluation);
 bool fromJSON(const llvm::json::Value &value, Evaluation &evaluation, llvm::json::Path path);
+llvm::json::Value toJSON(const TraceRequest &request);
+bool fromJSON(const llvm::json::Value &value, TraceRequest &request, llvm::json::Path path);
+llvm::json::Value toJSON(const TracedStep &step);
+bool fromJSON(const llvm::json::Value &value, TracedStep &step, llvm::json::Path path);
 
 } // namespace phasewalk

@@ -1,6 +1,7 @@
 #include "core/search/explore.h"
 
 #include "core/search/explore_statistics.h"
+#include "core/search/state_graph.h"
 #include "core/support/error.h"
 #include "core/support/limits.h"
 
@@ -16,20 +17,17 @@ namespace {
 
 class Explore final : public Algorithm {
 public:
-  explicit Explore(SearchContext &search) : Algorithm(search), statistics(search.actions.size()) {}
+  explicit Explore(SearchContext &search)
+      : Algorithm(search), graph(search, /*takesAllActions=*/true),
+        statistics(search.actions.size()) {}
   Task<Error> run() override;
-  void describe(json::Object &report, bool isResult) const override;
+  void describe(json::Object &report, bool isResult) override;
 
 private:
   using NodeId = uint32_t;
   struct Node {
-    Hash fingerprint;
-    double cost;
-    /// The first edge that reached it.
-    NodeId parent;
-    uint32_t action;
-    /// Who holds its snapshot.
-    int worker;
+    /// By the first edge that reached it.
+    Visit *visit;
     bool dropped = false;
   };
   struct Edge {
@@ -40,19 +38,26 @@ private:
   };
 
   Task<bool> expand(std::vector<NodeId> frontier, bool isLastDepth);
-  void merge(NodeId source, uint32_t action, const Outcome &outcome);
+  void merge(NodeId source, uint32_t action, Reached reached);
   std::vector<NodeId> selectFrontier();
   void logDepth(double secondsTaken);
-  Sequence pathTo(NodeId id) const;
+  Sequence pathTo(NodeId id) const { return graph.pathTo(*nodes[id].visit); }
+  double costOf(NodeId id) const { return nodes[id].visit->cost; }
   bool ranksBefore(NodeId a, NodeId b) const {
-    return std::tie(nodes[a].cost, a) < std::tie(nodes[b].cost, b);
+    return std::pair(costOf(a), a) < std::pair(costOf(b), b);
   }
-  json::Value describeGraph() const;
+  json::Value describeGraph(size_t firstNode, size_t firstEdge) const;
 
+  const uint64_t showTopn = search.options.integer("showTopn");
+  const uint64_t maxStates = search.options.integer("maxStates");
+  const bool keepsEdges = search.options.flag("graph");
+  StateGraph graph;
   std::vector<Node> nodes;
   std::unordered_map<Hash, NodeId> nodeWith;
-  /// Kept only if the graph was asked for.
   std::vector<Edge> edges;
+  /// How much of the graph progress reports have told of.
+  size_t nodesReported = 0;
+  size_t edgesReported = 0;
   /// The best `showTopn` nodes, in order.
   std::vector<NodeId> top;
   NodeId firstOfDepth = 0;
@@ -61,38 +66,32 @@ private:
   std::vector<ExploreStatistics::Row> depths;
 };
 
-Sequence Explore::pathTo(NodeId id) const {
-  Sequence path;
-  for (; id != 0; id = nodes[id].parent)
-    path.push_back(search.actions[nodes[id].action]);
-  std::ranges::reverse(path);
-  return path;
-}
-
-void Explore::merge(NodeId source, uint32_t action, const Outcome &outcome) {
-  ++search.evaluations;
+void Explore::merge(NodeId source, uint32_t action, Reached reached) {
   // A failed step counts as one that changed nothing, which keeps the statistics whole.
   Edge edge{source, action, source, EdgeKind::SelfPruned};
-  if (const std::optional<Evaluation> &reached = outcome.evaluation) {
-    auto [entry, isNew] = nodeWith.try_emplace(reached->fingerprint, nodes.size());
+  if (reached.visit) {
+    double cost = reached.visit->cost;
+    auto [entry, isNew] = nodeWith.try_emplace(reached.visit->fingerprint, nodes.size());
     edge.target = entry->second;
     if (isNew) {
       edge.kind = EdgeKind::Unpruned;
-      nodes.push_back({reached->fingerprint, reached->cost, source, action, outcome.worker});
-      search.offer(*reached, [&] { return pathTo(edge.target); });
+      nodes.push_back({&graph.keep(std::move(*reached.visit))});
+      search.offer(cost, entry->first, [&] { return pathTo(edge.target); });
       top.insert(
           upper_bound(top, edge.target, [&](NodeId a, NodeId b) { return ranksBefore(a, b); }),
           edge.target);
-      top.resize(std::min<uint64_t>(top.size(), search.options.integer("showTopn")));
+      top.resize(std::min<uint64_t>(top.size(), showTopn));
     } else if (edge.target != source) {
       edge.kind = edge.target < firstOfDepth ? EdgeKind::BackPruned : EdgeKind::CrossPruned;
     }
-    if (!areClose(search.rewardAt(reached->cost), search.rewardAt(nodes[edge.target].cost)))
+    if (!areClose(search.rewardAt(cost), search.rewardAt(costOf(edge.target))))
       search.warn("The same code was reached with two different costs. The first was kept.");
+  } else {
+    search.warn(reached.error);
   }
   statistics.count(edge.kind);
   depths.back() = statistics.row(ExploreStatistics::AddedThisDepth);
-  if (search.options.flag("graph"))
+  if (keepsEdges)
     edges.push_back(edge);
 }
 
@@ -102,36 +101,38 @@ Task<bool> Explore::expand(std::vector<NodeId> frontier, bool isLastDepth) {
   constexpr size_t mostInFlight = 2048;
   size_t actionCount = search.actions.size();
   edgesInDepth = frontier.size() * actionCount;
-  std::deque<uint64_t> tickets;
-  size_t submitted = 0;
+  std::deque<Task<Reached>> inFlight;
+  size_t begun = 0;
   bool complete = true;
 
   for (size_t edge = 0; edge < edgesInDepth; ++edge) {
-    for (; submitted < edgesInDepth && tickets.size() < mostInFlight && !search.stopping;
-         ++submitted) {
-      NodeId source = frontier[submitted / actionCount];
-      Sequence steps = pathTo(source);
-      steps.push_back(search.actions[submitted % actionCount]);
-      tickets.push_back(search.submit({.steps = std::move(steps), .willExpand = !isLastDepth},
-                                      nodes[source].worker));
-    }
-    if (tickets.empty())
+    for (; begun < edgesInDepth && inFlight.size() < mostInFlight && !search.isOver(); ++begun)
+      inFlight.push_back(graph.step(*nodes[frontier[begun / actionCount]].visit,
+                                    begun % actionCount, !isLastDepth));
+    if (inFlight.empty())
       co_return false;
-    Outcome outcome = co_await search.outcome(tickets.front());
-    tickets.pop_front();
-    if (outcome.cancelled)
+    Task<Reached> &next = inFlight.front();
+    Reached reached = co_await next;
+    inFlight.pop_front();
+    if (reached.wasCancelled()) {
       complete = false;
-    else
-      merge(frontier[edge / actionCount], edge % actionCount, outcome);
+      continue;
+    }
+    merge(frontier[edge / actionCount], edge % actionCount, std::move(reached));
+    co_await search.countEvaluation();
 
-    if (nodes.size() >= search.options.integer("maxStates") &&
-        (edge + 1 < edgesInDepth || !isLastDepth)) {
-      search.warn(formatv(
-          "Stopped at the limit of {0:N} states. Use fewer actions, a shorter episode or a beam.",
-          nodes.size()));
-      search.stopping = true;
-      for (uint64_t ticket : tickets)
-        search.scheduler.abandon(ticket);
+    if (edge + 1 == edgesInDepth && isLastDepth)
+      break;
+    constexpr StringLiteral advice = "Use fewer actions, a shorter episode or a beam.";
+    if (nodes.size() >= maxStates) {
+      search.stopAtLimit(
+          formatv("Stopped at the limit of {0:N} states. {1}", nodes.size(), advice));
+      co_return false;
+    }
+    if (edges.size() >= limits::graphEdges) {
+      search.stopAtLimit(
+          formatv("Stopped at the limit of {0:N} edges for a graph that is kept. {1}", edges.size(),
+                  advice));
       co_return false;
     }
   }
@@ -161,19 +162,19 @@ void Explore::logDepth(double secondsTaken) {
     search.log(line);
   search.log("");
   search.log(formatv("Time taken for depth: {0:F2} s", secondsTaken));
-  if (uint64_t shown = search.options.integer("showTopn"))
-    search.log(formatv("Top {0} sequence(s):", shown));
+  if (showTopn > 0)
+    search.log(formatv("Top {0} sequence(s):", showTopn));
   for (NodeId id : top)
-    search.log(formatv("  {0:F4}  {1}", search.rewardAt(nodes[id].cost),
+    search.log(formatv("  {0:F4}  {1}", search.rewardAt(costOf(id)),
                        join(map_range(pathTo(id), flagOf), ", ")));
   search.log("");
   search.log("");
 }
 
 Task<Error> Explore::run() {
-  nodes.push_back({search.start.fingerprint, search.start.cost, 0, 0, Scheduler::anyWorker});
+  nodes.push_back({&graph.keep({search.start.fingerprint, search.start.cost})});
   nodeWith[search.start.fingerprint] = 0;
-  if (search.options.integer("showTopn") > 0)
+  if (showTopn > 0)
     top.push_back(0);
 
   std::vector<NodeId> frontier = {0};
@@ -202,15 +203,15 @@ Task<Error> Explore::run() {
   co_return Error::success();
 }
 
-json::Value Explore::describeGraph() const {
+json::Value Explore::describeGraph(size_t firstNode, size_t firstEdge) const {
   json::Array describedNodes;
-  for (const Node &node : nodes)
-    describedNodes.push_back(json::Object{{"fingerprint", node.fingerprint},
-                                          {"cost", node.cost},
-                                          {"reward", search.rewardAt(node.cost)},
+  for (const Node &node : drop_begin(nodes, firstNode))
+    describedNodes.push_back(json::Object{{"fingerprint", node.visit->fingerprint},
+                                          {"cost", node.visit->cost},
+                                          {"reward", search.rewardAt(node.visit->cost)},
                                           {"dropped", node.dropped}});
   json::Array describedEdges;
-  for (const Edge &edge : edges)
+  for (const Edge &edge : drop_begin(edges, firstEdge))
     describedEdges.push_back(json::Object{{"source", edge.source},
                                           {"action", search.actions[edge.action]},
                                           {"target", edge.target},
@@ -218,19 +219,20 @@ json::Value Explore::describeGraph() const {
   return json::Object{{"nodes", std::move(describedNodes)}, {"edges", std::move(describedEdges)}};
 }
 
-void Explore::describe(json::Object &report, bool isResult) const {
+void Explore::describe(json::Object &report, bool isResult) {
   json::Array describedTop;
   for (NodeId id : top)
-    describedTop.push_back(json::Object{{"actions", pathTo(id)},
-                                        {"cost", nodes[id].cost},
-                                        {"reward", search.rewardAt(nodes[id].cost)}});
+    describedTop.push_back(search.describeScored(pathTo(id), costOf(id)));
   report["top"] = std::move(describedTop);
   report["states"] = nodes.size();
   report["depths"] = json::Array(map_range(depths, describeRow));
   report["edgesInDepth"] = edgesInDepth;
   report["statistics"] = statistics.describeRows();
-  if (isResult && search.options.flag("graph"))
-    report["graph"] = describeGraph();
+  if (keepsEdges && isResult)
+    report["graph"] = describeGraph(0, 0);
+  else if (keepsEdges)
+    report["graphGrowth"] = describeGraph(std::exchange(nodesReported, nodes.size()),
+                                          std::exchange(edgesReported, edges.size()));
 }
 
 } // namespace
@@ -248,7 +250,7 @@ std::vector<OptionSpec> exploreOptions() {
   };
 }
 
-std::unique_ptr<Algorithm> makeExplore(SearchContext &search) {
+Expected<std::unique_ptr<Algorithm>> makeExplore(SearchContext &search) {
   return std::make_unique<Explore>(search);
 }
 

@@ -12,6 +12,6 @@
 namespace phasewalk {
 
 std::vector<OptionSpec> exploreOptions();
-std::unique_ptr<Algorithm> makeExplore(SearchContext &search);
+MakeAlgorithm makeExplore;
 
 } // namespace phasewalk

@@ -1,65 +1,124 @@
 #include "core/search/scheduler.h"
 
+#include "core/support/error.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
 
 namespace phasewalk {
 
-uint64_t Scheduler::submit(std::string method, json::Value request, int preferredWorker) {
-  queues[preferredWorker].push_back({nextTicket, std::move(method), std::move(request)});
-  open.try_emplace(nextTicket);
-  return nextTicket++;
+Ticket Scheduler::answeredTicket() {
+  Ticket ticket;
+  ticket.pending->isAnswered = true;
+  return ticket;
 }
 
-bool Scheduler::hasReply(uint64_t ticket) const { return open.at(ticket).has_value(); }
+Ticket Scheduler::submit(std::string method, const json::Value &request, int preferredWorker) {
+  if (isClosed)
+    return answeredTicket();
+  Ticket ticket;
+  std::string text;
+  raw_string_ostream out(text);
+  out.SetBuffered();
+  out << request;
+  out.flush();
+  queues[preferredWorker].push_back({nextTicket, std::move(method), std::move(text)});
+  unanswered[nextTicket++] = ticket.pending;
+  return ticket;
+}
 
-void Scheduler::abandon(uint64_t ticket) { open.erase(ticket); }
+Scheduler::Pause Scheduler::nextTurn() { return {turn.pending}; }
+
+Scheduler::Pause Scheduler::yieldIf(bool condition) {
+  isYielding |= condition;
+  return {(condition ? turn : passedTurn).pending};
+}
+
+bool Scheduler::isWanted(const Job &job) {
+  auto found = unanswered.find(job.ticket);
+  if (found == unanswered.end())
+    return false;
+  if (!found->second.expired())
+    return true;
+  unanswered.erase(found);
+  return false;
+}
 
 std::vector<Job> Scheduler::ask(int worker, size_t workers) {
   constexpr size_t largestBatch = 64;
-  size_t queued = 0;
-  for (const auto &[owner, queue] : queues)
-    queued += queue.size();
-  // Batches shrink as the work runs out, so that workers finish together.
-  size_t wanted = std::clamp<size_t>(queued / (2 * workers), 1, largestBatch);
+  std::vector<Job> jobs;
+  while (jobs.empty()) {
+    size_t queued = 0;
+    for (const auto &[owner, queue] : queues)
+      queued += queue.size();
+    if (queued == 0)
+      break;
+    // Batches shrink as the work runs out, so that workers finish together.
+    size_t wanted =
+        std::clamp<size_t>(workers == 1 ? queued : queued / (2 * workers), 1, largestBatch);
 
-  std::deque<Job> *queue = queues[worker].empty() ? &queues[anyWorker] : &queues[worker];
-  bool steals = queue->empty();
-  if (steals)
-    queue = &max_element(queues, [](const auto &a, const auto &b) {
-               return a.second.size() < b.second.size();
-             })->second;
+    std::deque<Job> *queue = queues[worker].empty() ? &queues[anyWorker] : &queues[worker];
+    bool steals = queue->empty();
+    if (steals)
+      queue = &max_element(queues, [](const auto &a, const auto &b) {
+                 return a.second.size() < b.second.size();
+               })->second;
 
-  auto count = static_cast<ptrdiff_t>(std::min(wanted, queue->size()));
-  auto first = steals ? queue->end() - count : queue->begin();
-  std::vector<Job> jobs(std::move_iterator(first), std::move_iterator(first + count));
-  queue->erase(first, first + count);
-  llvm::erase_if(jobs, [&](const Job &job) { return !open.contains(job.ticket); });
-  return jobs.empty() && count > 0 ? ask(worker, workers) : jobs;
+    auto count = static_cast<ptrdiff_t>(std::min(wanted, queue->size()));
+    auto first = steals ? queue->end() - count : queue->begin();
+    jobs.assign(std::move_iterator(first), std::move_iterator(first + count));
+    queue->erase(first, first + count);
+    llvm::erase_if(jobs, [&](const Job &job) { return !isWanted(job); });
+  }
+  return jobs;
 }
 
-void Scheduler::tell(uint64_t ticket, JobReply reply) {
-  if (auto found = open.find(ticket); found != open.end() && !found->second)
-    found->second = std::move(reply);
+void Scheduler::answer(uint64_t ticket, JobReply reply) {
+  auto entry = unanswered.extract(ticket);
+  if (auto pending = entry ? entry.mapped().lock() : nullptr) {
+    pending->reply = std::move(reply);
+    pending->isAnswered = true;
+    answered.push_back(std::move(pending));
+  }
+}
+
+Error Scheduler::tell(uint64_t ticket, StringRef reply, int worker) {
+  TRY_SET(json::Value parsed, json::parse(reply));
+  json::Object *body = parsed.getAsObject();
+  if (!body)
+    return inputError("Bad request: a job's reply is not an object.");
+  if (const json::Object *error = body->getObject("error"))
+    answer(ticket, {nullptr, error->getString("message").value_or("failed").str(), worker});
+  else
+    answer(ticket, {std::move((*body)["result"]), "", worker});
+  return Error::success();
 }
 
 void Scheduler::giveBack(int worker, std::vector<Job> jobs) {
   for (Job &job : reverse(jobs))
-    if (open.contains(job.ticket) && !hasReply(job.ticket))
-      queues[worker].push_front(std::move(job));
+    queues[worker].push_front(std::move(job));
 }
 
-void Scheduler::cancelAll() {
-  queues.clear();
-  for (auto &[ticket, reply] : open)
-    if (!reply)
-      reply.emplace();
+void Scheduler::close(bool sparesOutlasting) {
+  isClosed = true;
+  for (const auto &[ticket, claim] : make_early_inc_range(unanswered))
+    if (auto pending = claim.lock(); !(pending && pending->outlastsBudget && sparesOutlasting))
+      answer(ticket, {});
 }
 
 void Scheduler::wake() {
-  if (waiter.first && hasReply(waiter.second))
-    std::exchange(waiter.first, nullptr).resume();
+  isYielding = false;
+  passedTurn = std::exchange(turn, Ticket());
+  passedTurn.pending->isAnswered = true;
+  answered.push_back(passedTurn.pending);
+  while (!answered.empty()) {
+    auto waiters = std::move(answered.front()->waiters);
+    answered.pop_front();
+    for (const auto &waiter : waiters)
+      if (auto handle = waiter.lock())
+        handle->resume();
+  }
 }
 
 } // namespace phasewalk

@@ -1,8 +1,8 @@
-// The jobs of one search, between the coroutine that wants them and the workers that do them.
+// The jobs of one search, between the coroutines that want them and the workers that do them.
 //
-// The coroutine submits jobs and awaits them in an order of its own choosing, so nothing that it
-// sees depends on which worker finished first. Outside, ask() hands jobs out and tell() takes
-// their replies.
+// A search submits jobs and awaits them in an order of its own choosing, so nothing that it sees
+// need depend on which worker finished first. Outside, ask() hands jobs out and tell() takes their
+// replies.
 #pragma once
 
 #include "llvm/Support/JSON.h"
@@ -10,6 +10,7 @@
 #include <coroutine>
 #include <deque>
 #include <map>
+#include <memory>
 #include <unordered_map>
 
 namespace phasewalk {
@@ -18,7 +19,8 @@ namespace phasewalk {
 struct Job {
   uint64_t ticket = 0;
   std::string method;
-  llvm::json::Value request = nullptr;
+  /// As JSON text, which the router between the workers passes on unread.
+  std::string request;
 };
 
 struct JobReply {
@@ -28,42 +30,90 @@ struct JobReply {
   std::string error = {};
   /// Who did it, and so holds the state that it reached.
   int worker = -1;
+
+  bool wasCancelled() const { return error.empty() && result.getAsNull(); }
+  template <typename Result> std::optional<Result> read() const {
+    Result value;
+    llvm::json::Path::Root root;
+    return fromJSON(result, value, root) ? std::optional(std::move(value)) : std::nullopt;
+  }
+};
+
+/// A claim on a job's reply, which any number of coroutines may await. A job whose tickets are all
+/// gone is not handed out.
+class Ticket {
+  friend class Scheduler;
+  struct Pending {
+    bool isAnswered = false;
+    bool outlastsBudget = false;
+    JobReply reply;
+    /// Weak, because a coroutine may be destroyed while it waits.
+    std::vector<std::weak_ptr<std::coroutine_handle<>>> waiters;
+  };
+  std::shared_ptr<Pending> pending = std::make_shared<Pending>();
+
+public:
+  struct Awaiter {
+    std::shared_ptr<Pending> pending;
+    std::shared_ptr<std::coroutine_handle<>> waiter = nullptr;
+
+    bool await_ready() const { return pending->isAnswered; }
+    void await_suspend(std::coroutine_handle<> handle) {
+      waiter = std::make_shared<std::coroutine_handle<>>(handle);
+      pending->waiters.push_back(waiter);
+    }
+    /// Valid as long as the ticket.
+    const JobReply &await_resume() const { return pending->reply; }
+  };
+
+  Awaiter operator co_await() const { return {pending}; }
+  bool isAnswered() const { return pending->isAnswered; }
+  /// Only the user's stop cancels the job, and not the end of the search's time.
+  void outlastBudget() { pending->outlastsBudget = true; }
 };
 
 class Scheduler {
 public:
   static constexpr int anyWorker = -1;
 
-  /// Returns a ticket, to be awaited once or abandoned.
-  uint64_t submit(std::string method, llvm::json::Value request, int preferredWorker = anyWorker);
+  Ticket submit(std::string method, const llvm::json::Value &request,
+                int preferredWorker = anyWorker);
+  /// As if for a job that was cancelled.
+  static Ticket answeredTicket();
 
-  struct Awaiter {
-    Scheduler &scheduler;
-    uint64_t ticket;
-    bool await_ready() const { return scheduler.hasReply(ticket); }
-    void await_suspend(std::coroutine_handle<> handle) { scheduler.waiter = {handle, ticket}; }
-    JobReply await_resume() { return std::move(*scheduler.open.extract(ticket).mapped()); }
-  };
-  Awaiter reply(uint64_t ticket) { return {*this, ticket}; }
-  bool hasReply(uint64_t ticket) const;
-  void abandon(uint64_t ticket);
+  using Pause = Ticket::Awaiter;
+  /// Ends at the next `wake`, which comes when there is news.
+  Pause nextTurn();
+  /// The same, but asks for that turn at once: for a search that has work but must let others
+  /// speak.
+  Pause yieldIf(bool condition);
+  bool wantsTurn() const { return isYielding; }
 
   /// The next jobs for an idle worker: its own, else anyone's, else the last of another's.
   std::vector<Job> ask(int worker, size_t workers);
-  void tell(uint64_t ticket, JobReply reply);
+  /// `reply` is the text of a Service's reply.
+  llvm::Error tell(uint64_t ticket, llvm::StringRef reply, int worker);
   /// Takes back jobs that a worker was given and did not reach.
   void giveBack(int worker, std::vector<Job> jobs);
-  /// Answers every open job as cancelled.
-  void cancelAll();
-  /// Resumes the coroutine if what it waits for has come.
+
+  /// Answers open jobs as cancelled, and all new ones until `reopen`.
+  void close(bool sparesOutlasting);
+  void reopen() { isClosed = false; }
+  /// Resumes the coroutines whose replies have come.
   void wake();
 
 private:
+  void answer(uint64_t ticket, JobReply reply);
+  bool isWanted(const Job &job);
+
   uint64_t nextTicket = 0;
   std::map<int, std::deque<Job>> queues;
-  /// The tickets that have not been awaited, with the replies that have come.
-  std::unordered_map<uint64_t, std::optional<JobReply>> open;
-  std::pair<std::coroutine_handle<>, uint64_t> waiter;
+  std::map<uint64_t, std::weak_ptr<Ticket::Pending>> unanswered;
+  std::deque<std::shared_ptr<Ticket::Pending>> answered;
+  Ticket turn;
+  Ticket passedTurn = answeredTicket();
+  bool isYielding = false;
+  bool isClosed = false;
 };
 
 } // namespace phasewalk

@@ -4,32 +4,53 @@ using namespace llvm;
 
 namespace phasewalk {
 
-uint64_t SearchContext::submit(EvaluationRequest request, int preferredWorker) {
+void SearchContext::grant(double moreSeconds, uint64_t moreEvaluations) {
+  firstSecond = seconds;
+  lastSecond = moreSeconds > 0 ? seconds + moreSeconds : INFINITY;
+  lastEvaluation = moreEvaluations > 0 ? evaluations + moreEvaluations : UINT64_MAX;
+  if (!stopped)
+    scheduler.reopen();
+}
+
+double SearchContext::shareUsed() const {
+  if (lastEvaluation != UINT64_MAX)
+    return static_cast<double>(evaluations) / static_cast<double>(lastEvaluation);
+  return (seconds - firstSecond) / (lastSecond - firstSecond);
+}
+
+void SearchContext::stopAtLimit(const Twine &reason) {
+  warn(reason);
+  stopped = true;
+}
+
+Ticket SearchContext::evaluate(EvaluationRequest request, int preferredWorker) {
   request.cost = reward.cost->name;
   return scheduler.submit("evaluate", request, preferredWorker);
 }
 
-Task<Outcome> SearchContext::outcome(uint64_t ticket) {
-  JobReply reply = co_await scheduler.reply(ticket);
-  Outcome outcome{.worker = reply.worker};
-  json::Path::Root root;
-  if (Evaluation evaluation; fromJSON(reply.result, evaluation, root))
-    outcome.evaluation = evaluation;
-  else if (reply.error.empty())
-    outcome.cancelled = true;
-  else
-    warn(reply.error);
-  co_return outcome;
+Ticket SearchContext::trace(TraceRequest request, int preferredWorker) {
+  request.cost = reward.cost->name;
+  return scheduler.submit("traceSteps", request, preferredWorker);
+}
+
+Scheduler::Pause SearchContext::countEvaluation() {
+  constexpr uint64_t evaluationsPerTurn = 8192;
+  return scheduler.yieldIf(++evaluations % evaluationsPerTurn == 0);
 }
 
 double SearchContext::rewardAt(double cost) const {
-  return (start.cost - cost) / reward.denominator(start.cost, baselines.at(reward.baseline));
+  return (start.cost - cost) / reward.denominator(start.cost, baselines.at(reward.baseline).cost);
 }
 
-bool SearchContext::offer(const Evaluation &evaluation, function_ref<Sequence()> steps) {
-  if (evaluation.cost >= best.cost || areClose(rewardAt(evaluation.cost), rewardAt(best.cost)))
+bool SearchContext::isBetter(double cost, double than) const {
+  return cost < than && !areClose(rewardAt(cost), rewardAt(than));
+}
+
+bool SearchContext::offer(double cost, Hash fingerprint, function_ref<Sequence()> steps) {
+  if (!isBetter(cost, best.cost))
     return false;
-  best = {steps(), evaluation.cost, evaluation.fingerprint};
+  best = {steps(), cost, fingerprint};
+  improvements.push_back({best, seconds, evaluations});
   return true;
 }
 
@@ -50,6 +71,10 @@ json::Array SearchContext::describeWarnings() const {
   for (const auto &[text, count] : warnings)
     described.push_back(count == 1 ? text : text + " (" + std::to_string(count) + " times)");
   return described;
+}
+
+json::Object SearchContext::describeScored(const Sequence &steps, double cost) const {
+  return json::Object{{"actions", steps}, {"cost", cost}, {"reward", rewardAt(cost)}};
 }
 
 } // namespace phasewalk

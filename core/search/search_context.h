@@ -7,19 +7,19 @@
 #include "core/search/scheduler.h"
 #include "core/search/task.h"
 
-namespace phasewalk {
+#include <cmath>
 
-/// An evaluation's result: none if it failed, or if the search was cut short first.
-struct Outcome {
-  std::optional<Evaluation> evaluation;
-  bool cancelled = false;
-  int worker = Scheduler::anyWorker;
-};
+namespace phasewalk {
 
 struct Candidate {
   Sequence steps;
   double cost = 0;
   Hash fingerprint;
+};
+
+struct Improvement : Candidate {
+  double seconds = 0;
+  uint64_t evaluations = 0;
 };
 
 class SearchContext {
@@ -34,24 +34,38 @@ public:
   const size_t workers;
   Scheduler scheduler;
 
-  /// The start, and the cost at each baseline that the search has asked for.
-  Evaluation start;
-  std::map<Baseline, double> baselines;
+  /// The start, and each baseline that has been measured.
+  Candidate start;
+  std::map<Baseline, Candidate> baselines;
   Candidate best;
+  std::vector<Improvement> improvements;
   uint64_t evaluations = 0;
   /// Since the search began, as last told by the caller.
   double seconds = 0;
-  /// Time is up, or the user said to stop: take what has come, and return.
-  bool stopping = false;
+  /// The user said to stop, or a limit was met.
+  bool stopped = false;
 
-  uint64_t submit(EvaluationRequest request, int preferredWorker = Scheduler::anyWorker);
-  /// Awaits a ticket of `submit`. A failure is reported, and the search goes on.
-  Task<Outcome> outcome(uint64_t ticket);
+  /// Lets the search go on for this long and this many more evaluations. Zero is no bound.
+  void grant(double moreSeconds, uint64_t moreEvaluations);
+  /// The search should return with what it has. Its jobs may come back cancelled.
+  bool isOver() const { return stopped || seconds >= lastSecond || isSpent(); }
+  /// It has had all its evaluations, so even replies that have come must not count.
+  bool isSpent() const { return evaluations >= lastEvaluation; }
+  /// How much of its budget it has used, from 0 to 1. Evaluations count if there is a bound on
+  /// them.
+  double shareUsed() const;
+  void stopAtLimit(const llvm::Twine &reason);
+
+  Ticket evaluate(EvaluationRequest request, int preferredWorker = Scheduler::anyWorker);
+  Ticket trace(TraceRequest request, int preferredWorker = Scheduler::anyWorker);
+  /// To be awaited: now and then it lets progress out and a stop in, even if no worker is needed.
+  Scheduler::Pause countEvaluation();
 
   /// The sum of an episode's rewards when it ends at this cost.
   double rewardAt(double cost) const;
+  bool isBetter(double cost, double than) const;
   /// Takes the state as the best if its reward is higher and not merely close.
-  bool offer(const Evaluation &evaluation, llvm::function_ref<Sequence()> steps);
+  bool offer(double cost, Hash fingerprint, llvm::function_ref<Sequence()> steps);
 
   /// Adds a line to the text that the search prints.
   void log(const llvm::Twine &line);
@@ -59,8 +73,13 @@ public:
   std::vector<std::string> takeLog() { return std::exchange(lines, {}); }
   /// Each distinct warning, with how often it was given.
   llvm::json::Array describeWarnings() const;
+  /// {actions, cost, reward}.
+  llvm::json::Object describeScored(const Sequence &steps, double cost) const;
 
 private:
+  double firstSecond = 0;
+  double lastSecond = INFINITY;
+  uint64_t lastEvaluation = UINT64_MAX;
   std::vector<std::string> lines;
   std::vector<std::pair<std::string, uint64_t>> warnings;
 };
@@ -74,10 +93,13 @@ public:
   /// The context's start and baselines are known by then.
   virtual Task<llvm::Error> run() = 0;
   /// Adds its own fields to a progress report, or to the result.
-  virtual void describe(llvm::json::Object & /*report*/, bool /*isResult*/) const {}
+  virtual void describe(llvm::json::Object & /*report*/, bool /*isResult*/) {}
 
 protected:
   SearchContext &search;
 };
+
+/// Checks the options that only the algorithm understands.
+using MakeAlgorithm = llvm::Expected<std::unique_ptr<Algorithm>>(SearchContext &);
 
 } // namespace phasewalk

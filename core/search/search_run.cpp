@@ -1,6 +1,5 @@
 #include "core/search/search_run.h"
 
-#include "core/search/algorithms.h"
 #include "core/support/names.h"
 
 using namespace llvm;
@@ -14,104 +13,141 @@ Expected<std::unique_ptr<SearchRun>> SearchRun::start(StringRef algorithm,
   TRY_SET(const Reward *reward, findReward(options.text("reward")));
   TRY_SET(Sequence actions, parseActionSet(options.text("actions")));
   if (actions.empty()) {
-    TRY_SET(actions, parseActionSet(cantFail(Options::read(spec->options, {})).text("actions")));
+    TRY_SET(actions, parseActionSet(spec->defaultActions));
   }
 
   std::unique_ptr<SearchRun> run(
       new SearchRun(std::move(options), *reward, std::move(actions), workers));
-  run->algorithm = spec->make(run->search);
-  run->task = std::make_unique<Task<Error>>(run->run());
+  TRY_SET(run->algorithm, spec->make(run->search));
+  run->task = std::make_unique<Task<Error>>(run->run(*spec));
   return run;
 }
 
-Task<Error> SearchRun::measureBaselines() {
-  std::vector<std::pair<Baseline, uint64_t>> tickets;
-  for (Baseline baseline : allBaselines)
-    if (baseline == Baseline::O0 || baseline == search.reward.baseline)
-      tickets.emplace_back(baseline, search.submit({.steps = stepsOf(baseline)}));
-
-  for (auto [baseline, ticket] : tickets) {
-    JobReply reply = co_await search.scheduler.reply(ticket);
-    Evaluation evaluation;
-    if (json::Path::Root root; !fromJSON(reply.result, evaluation, root))
-      co_return inputError("Could not measure the program at -" + nameOf(baseline) + ": " +
-                           reply.error);
-    search.baselines[baseline] = evaluation.cost;
-    if (baseline == Baseline::O0)
-      search.start = evaluation;
-  }
-  search.best = {{}, search.start.cost, search.start.fingerprint};
-  if (auto caveat =
-          search.reward.caveat(search.start.cost, search.baselines[search.reward.baseline]))
-    search.warn(*caveat);
+Task<Error> SearchRun::awaitBaseline(Baseline baseline, Ticket ticket) {
+  const JobReply &reply = co_await ticket;
+  if (std::optional<Evaluation> evaluation = reply.read<Evaluation>())
+    search.baselines[baseline] = {stepsOf(baseline), evaluation->cost, evaluation->fingerprint};
+  else if (!reply.wasCancelled())
+    co_return inputError("Could not measure the program at -" + nameOf(baseline) + ": " +
+                         reply.error);
   co_return Error::success();
 }
 
-Task<Error> SearchRun::verifyBest() {
-  JobReply reply;
+Task<Error> SearchRun::exportBest() {
+  std::string error;
   // The short form is another pipeline than the steps were, so it may abort where they did not.
   for (bool tryShortForm : {true, false}) {
-    json::Object request{{"steps", search.best.steps},
-                         {"tryShortForm", tryShortForm},
-                         {"expected", search.best.fingerprint}};
-    reply = co_await search.scheduler.reply(search.scheduler.submit("export", std::move(request)));
+    json::Value request = json::Object{{"steps", search.best.steps},
+                                       {"tryShortForm", tryShortForm},
+                                       {"expected", search.best.fingerprint}};
+    Ticket ticket = search.scheduler.submit("export", request);
+    const JobReply &reply = co_await ticket;
     if (const json::Object *line = reply.result.getAsObject()) {
       pipeline = line->getString("pipeline").value_or("");
       verified = line->getBoolean("verified").value_or(false);
-      if (!verified)
-        search.warn("A fresh replay of the best sequence gave other code: one of its passes is not "
-                    "deterministic.");
       co_return Error::success();
     }
+    error = reply.error;
   }
-  co_return stepError("Could not replay the best sequence: " + reply.error);
+  co_return stepError("Could not replay the best sequence: " + error);
 }
 
-Task<Error> SearchRun::run() {
-  if (Error error = co_await measureBaselines())
-    co_return error;
+/// Falls back on earlier bests, further back each time, until one can be replayed.
+Task<Error> SearchRun::verifyBest() {
+  std::vector<Improvement> &earlier = search.improvements;
+  for (size_t stride = 1;; stride *= 2) {
+    if (Error error = co_await exportBest())
+      co_return error;
+    if (verified)
+      co_return Error::success();
+    search.warn("A fresh replay of the best sequence gave other code: one of its passes is not "
+                "deterministic.");
+    if (earlier.size() < 2)
+      co_return Error::success();
+    earlier.resize(earlier.size() - std::min(stride, earlier.size() - 1));
+    search.best = static_cast<const Candidate &>(earlier.back());
+    search.warn("An earlier best is given in its place.");
+  }
+}
+
+Task<Error> SearchRun::run(const AlgorithmSpec &spec) {
+  // -O3 is slow, so the search does not wait for it unless its reward needs it.
+  std::optional<Ticket> lateO3;
+  std::vector<std::pair<Baseline, Ticket>> needed;
+  bool isSearch = spec.command == "search";
+  for (Baseline baseline : {Baseline::Oz, Baseline::O0, Baseline::O3}) {
+    if (baseline == Baseline::O0 || baseline == search.reward.baseline ||
+        (isSearch && baseline == Baseline::Oz))
+      needed.emplace_back(baseline, search.evaluate({.steps = stepsOf(baseline)}));
+    else if (isSearch)
+      lateO3.emplace(search.evaluate({.steps = stepsOf(baseline)})).outlastBudget();
+  }
+  for (const auto &[baseline, ticket] : needed)
+    if (Error error = co_await awaitBaseline(baseline, ticket))
+      co_return error;
+  search.best = search.start = search.baselines[Baseline::O0];
+  search.improvements.push_back({search.start, search.seconds});
+  if (auto caveat =
+          search.reward.caveat(search.start.cost, search.baselines[search.reward.baseline].cost))
+    search.warn(*caveat);
+
   phase = Phase::Searching;
+  uint64_t evaluations = search.options.integer("evaluations");
+  bool hasBudget = search.options.has("seconds") || evaluations > 0;
+  search.grant(hasBudget ? search.options.real("seconds") : spec.defaultSeconds, evaluations);
+  if (search.stopped)
+    search.scheduler.close(/*sparesOutlasting=*/false);
+  Task<Error> measuringO3 =
+      awaitBaseline(Baseline::O3, lateO3.value_or(Scheduler::answeredTicket()));
   if (Error error = co_await algorithm->run())
     co_return error;
+
   phase = Phase::Verifying;
-  co_return co_await verifyBest();
+  search.scheduler.close(/*sparesOutlasting=*/true);
+  search.scheduler.reopen();
+  Error failure = co_await verifyBest();
+  if (Error error = co_await measuringO3)
+    search.warn(toString(std::move(error)));
+  co_return failure;
 }
 
 void SearchRun::advance(double seconds) {
   search.seconds = seconds;
+  if (phase == Phase::Searching && search.isOver())
+    search.scheduler.close(/*sparesOutlasting=*/!search.stopped);
   search.scheduler.wake();
 }
 
 void SearchRun::stop() {
-  if (phase == Phase::Verifying || search.stopping)
-    return;
-  search.stopping = true;
-  if (phase == Phase::Searching)
-    search.scheduler.cancelAll();
+  if (phase != Phase::Verifying)
+    search.stopped = true;
 }
 
-json::Object SearchRun::describe(bool isResult) const {
+json::Object SearchRun::describe(bool isResult) {
   static constexpr StringLiteral phaseNames[] = {"baselines", "searching", "verifying"};
   json::Object report{
       {"phase", isResult ? StringLiteral("done") : phaseNames[static_cast<size_t>(phase)]},
       {"evaluations", search.evaluations},
       {"seconds", search.seconds},
-      {"stopped", search.stopping},
+      {"stopped", search.stopped},
       {"warnings", search.describeWarnings()}};
   if (phase == Phase::Baselines)
     return report;
 
   json::Object baselines;
-  for (auto [baseline, cost] : search.baselines)
-    baselines[nameOf(baseline)] = cost;
-  json::Object best{{"actions", search.best.steps},
-                    {"cost", search.best.cost},
-                    {"reward", search.rewardAt(search.best.cost)}};
+  for (const auto &[baseline, measured] : search.baselines)
+    baselines[nameOf(baseline)] = measured.cost;
+  json::Array curve;
+  for (const Improvement &point : search.improvements)
+    curve.push_back(json::Object{
+        {"seconds", point.seconds}, {"evaluations", point.evaluations}, {"cost", point.cost}});
+  json::Object best = search.describeScored(search.best.steps, search.best.cost);
   if (isResult) {
     best["pipeline"] = pipeline;
     best["verified"] = verified;
   }
   report["baselines"] = std::move(baselines);
+  report["curve"] = std::move(curve);
   report["best"] = std::move(best);
   algorithm->describe(report, isResult);
   return report;

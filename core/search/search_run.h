@@ -2,7 +2,7 @@
 // answer.
 #pragma once
 
-#include "core/search/search_context.h"
+#include "core/search/algorithms.h"
 
 namespace phasewalk {
 
@@ -21,7 +21,7 @@ public:
 
   bool isSearching() const { return phase == Phase::Searching; }
   bool isFinished() const { return task->await_ready(); }
-  llvm::json::Object progress() const { return describe(/*isResult=*/false); }
+  llvm::json::Object progress() { return describe(/*isResult=*/false); }
   /// Once it is finished, and only once.
   llvm::Expected<llvm::json::Object> result();
   std::vector<std::string> takeLog() { return search.takeLog(); }
@@ -30,10 +30,11 @@ private:
   SearchRun(Options options, const Reward &reward, Sequence actions, size_t workers)
       : search(std::move(options), reward, std::move(actions), workers) {}
 
-  Task<llvm::Error> run();
-  Task<llvm::Error> measureBaselines();
+  Task<llvm::Error> run(const AlgorithmSpec &spec);
+  Task<llvm::Error> awaitBaseline(Baseline baseline, Ticket ticket);
+  Task<llvm::Error> exportBest();
   Task<llvm::Error> verifyBest();
-  llvm::json::Object describe(bool isResult) const;
+  llvm::json::Object describe(bool isResult);
 
   SearchContext search;
   std::unique_ptr<Algorithm> algorithm;

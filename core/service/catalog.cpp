@@ -69,7 +69,9 @@ json::Value describeOption(const OptionSpec &option) {
 
 json::Value describeAlgorithm(const AlgorithmSpec &algorithm) {
   return json::Object{{"name", algorithm.name},
+                      {"command", algorithm.command},
                       {"description", algorithm.description},
+                      {"defaultSeconds", algorithm.defaultSeconds},
                       {"options", describeAll(algorithm.options, describeOption)}};
 }
 

@@ -10,7 +10,7 @@ using Method = llvm::Expected<llvm::json::Value>(Service::Call &);
 // catalog.cpp
 Method catalog;
 // program_methods.cpp
-Method prepare, open, addAsset, parse, evaluate, exportLine;
+Method prepare, open, addAsset, parse, exportLine;
 // episode_methods.cpp
 Method wrap, configure, step, fail, caveat, commandline, checkReward;
 // build_methods.cpp
@@ -20,6 +20,6 @@ Method space;
 // inspect_methods.cpp
 Method controlFlow, remarks, trace;
 // search_methods.cpp
-Method startSearch, exchange, endSearch;
+Method evaluate, traceSteps, takeApart, stepBody, startSearch, exchange, endSearch;
 
 } // namespace phasewalk::methods

@@ -67,14 +67,6 @@ Expected<json::Value> parse(Service::Call &call) {
   return parseSequence(text);
 }
 
-Expected<json::Value> evaluate(Service::Call &call) {
-  EvaluationRequest request;
-  if (json::Path::Root root; !fromJSON(call.request, request, root))
-    return root.getError();
-  TRY_SET(Program * program, call.program());
-  return phasewalk::evaluate(*program, call.service.assets, request);
-}
-
 Expected<json::Value> exportLine(Service::Call &call) {
   Fields in(call.request);
   auto steps = in.get<Sequence>("steps");

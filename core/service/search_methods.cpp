@@ -1,17 +1,23 @@
+#include "core/search/body_jobs.h"
 #include "core/service/methods.h"
-
-#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 
 namespace phasewalk::methods {
 namespace {
 
-/// Requests travel as text, so that the router between the workers need not look inside them.
 json::Value describeJob(const Job &job) {
-  return json::Object{{"ticket", job.ticket},
-                      {"method", job.method},
-                      {"request", formatv("{0}", job.request).str()}};
+  return json::Object{{"ticket", job.ticket}, {"method", job.method}, {"request", job.request}};
+}
+
+/// Reads the call's request, and does `work` with it on the call's program.
+template <typename Request, typename Work>
+Expected<json::Value> doJob(Service::Call &call, Work work) {
+  Request request;
+  if (json::Path::Root root; !fromJSON(call.request, request, root))
+    return root.getError();
+  TRY_SET(Program * program, call.program());
+  return work(*program, request);
 }
 
 /// Takes one worker's batch: jobs with the text of a Reply, and jobs that it did not reach.
@@ -24,20 +30,36 @@ Error takeBatch(Scheduler &scheduler, int worker, const json::Array &jobs) {
     auto method = in.get<std::string>("method", "");
     auto request = in.get<std::string>("request", "");
     TRY(in.check());
-    TRY_SET(json::Value body, json::parse(reply.value_or(request)));
-    if (!reply) {
-      unreached.push_back({ticket, method, std::move(body)});
-    } else if (const json::Object *error = body.getAsObject()->getObject("error")) {
-      scheduler.tell(ticket, {nullptr, error->getString("message").value_or("").str(), worker});
-    } else {
-      scheduler.tell(ticket, {std::move((*body.getAsObject())["result"]), "", worker});
-    }
+    if (!reply)
+      unreached.push_back({ticket, method, request});
+    else if (Error error = scheduler.tell(ticket, *reply, worker))
+      return error;
   }
   scheduler.giveBack(worker, std::move(unreached));
   return Error::success();
 }
 
 } // namespace
+
+Expected<json::Value> evaluate(Service::Call &call) {
+  return doJob<EvaluationRequest>(call, [&](Program &program, const auto &request) {
+    return phasewalk::evaluate(program, call.service.assets, request);
+  });
+}
+
+Expected<json::Value> traceSteps(Service::Call &call) {
+  return doJob<TraceRequest>(call, [&](Program &program, const auto &request) {
+    return phasewalk::trace(program, call.service.assets, request);
+  });
+}
+
+Expected<json::Value> takeApart(Service::Call &call) {
+  return doJob<EvaluationRequest>(call, phasewalk::takeApart);
+}
+
+Expected<json::Value> stepBody(Service::Call &call) {
+  return doJob<BodyRequest>(call, phasewalk::stepBody);
+}
 
 Expected<json::Value> startSearch(Service::Call &call) {
   Fields in(call.request);
@@ -75,7 +97,9 @@ Expected<json::Value> exchange(Service::Call &call) {
     run.stop();
   run.advance(seconds);
 
-  json::Object turn{{"log", run.takeLog()}, {"isSearching", run.isSearching()}};
+  json::Object turn{{"log", run.takeLog()},
+                    {"isSearching", run.isSearching()},
+                    {"wantsTurn", run.scheduler().wantsTurn()}};
   if (run.isFinished()) {
     TRY_SET(turn["result"], run.result());
     return turn;

@@ -16,6 +16,9 @@ struct MethodRow {
 
 constexpr MethodRow methodTable[] = {
     {"evaluate", methods::evaluate},
+    {"stepBody", methods::stepBody},
+    {"traceSteps", methods::traceSteps},
+    {"takeApart", methods::takeApart},
     {"step", methods::step},
     {"exchange", methods::exchange},
     {"configure", methods::configure},

@@ -11,5 +11,6 @@ constexpr size_t irNesting = 256;
 constexpr size_t sequenceSteps = 100'000;
 constexpr size_t stepNesting = 32;
 constexpr size_t exploredStates = 2'000'000;
+constexpr size_t graphEdges = 1'000'000;
 
 } // namespace phasewalk::limits

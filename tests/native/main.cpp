@@ -18,15 +18,23 @@ namespace {
 
 const ExitOnError orExit("phasewalk-native: ");
 
-Reply callPlainly(StringRef text, const Blobs &blobs) {
-  json::Value request = orExit(json::parse(text));
+Expected<json::Value> runPlainly(StringRef method, const json::Value &request,
+                                 const Snapshot &start) {
   Fields in(request);
   auto actions = in.get<Sequence>("actions");
-  auto depth = in.get<uint64_t>("depth");
-  orExit(in.check());
-  json::Value body =
-      json::Object{{"result", orExit(explorePlainly({blobs.front(), {}}, actions, depth))}};
-  return {formatv("{0}", body), {}};
+  auto depth = in.get<uint64_t>("depth", 0);
+  auto episodes = in.get<uint64_t>("episodes", 0);
+  TRY(in.check());
+  if (method == "explorePlainly")
+    return explorePlainly(start, actions, depth);
+  return method == "learnPlainly" ? learnPlainly(start, actions, episodes)
+                                  : replayPlainly(start, actions);
+}
+
+Reply callPlainly(StringRef method, StringRef request, const Blobs &blobs) {
+  json::Value result =
+      orExit(runPlainly(method, orExit(json::parse(request)), {blobs.front(), {}}));
+  return {formatv("{0}", json::Value(json::Object{{"result", std::move(result)}})), {}};
 }
 
 } // namespace
@@ -48,8 +56,8 @@ int main() {
     }
 
     auto began = std::chrono::steady_clock::now();
-    Reply reply = method == "explorePlainly"
-                      ? callPlainly(request, blobs)
+    Reply reply = StringRef(method).ends_with("Plainly")
+                      ? callPlainly(method, request, blobs)
                       : service.call(method, program, request, std::move(blobs));
     std::chrono::duration<double> taken = std::chrono::steady_clock::now() - began;
 

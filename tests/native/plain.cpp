@@ -1,6 +1,8 @@
 #include "tests/native/plain.h"
 
+#include "core/observations/autophase.h"
 #include "core/program/optimizer.h"
+#include "core/search/q_table.h"
 #include "core/support/error.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -57,6 +59,48 @@ Expected<json::Value> explorePlainly(const Snapshot &start, ArrayRef<Step> actio
     }
   }
   return json::Object{{"costs", std::move(costs)}, {"edges", std::move(edges)}};
+}
+
+Expected<json::Value> replayPlainly(const Snapshot &start, ArrayRef<Step> actions) {
+  TRY_SET(LiveModule module, LiveModule::restore(start));
+  Optimizer optimizer(module->getTargetTriple());
+  for (const Step &step : actions)
+    TRY(optimizer.run(*module, pipelineOf(step)));
+  return printModule(*module);
+}
+
+Expected<json::Value> learnPlainly(const Snapshot &start, ArrayRef<Step> actions,
+                                   uint64_t episodes) {
+  constexpr uint64_t length = 5;
+  constexpr double rate = 0.008;
+  constexpr double epsilon = 0.2;
+  auto situationOf = [](const Module &module, uint64_t step) {
+    std::vector<double> all = countAutophase(module);
+    return QTable::Situation{{all[19], all[22], all[51]}, step};
+  };
+  TRY_SET(LiveModule module, LiveModule::restore(start));
+  Optimizer optimizer(module->getTargetTriple());
+  double startCount = module->getInstructionCount();
+  TRY(optimizer.run(*module, "default<Oz>"));
+  double ozGain = std::max(startCount - module->getInstructionCount(), 1.0);
+  auto rewardSoFar = [&] { return (startCount - module->getInstructionCount()) / ozGain; };
+
+  QTable table(actions, {19, 22, 51});
+  Random random(0);
+  for (uint64_t episode = 0; episode < episodes; ++episode) {
+    TRY_SET(module, LiveModule::restore(start));
+    QTable::Situation situation = situationOf(*module, 0);
+    for (uint64_t step = 1; step <= length; ++step) {
+      size_t action = random.chance(epsilon) ? random.below(actions.size())
+                                             : table.bestAction(situation, random);
+      double &q = table.entry(situation, action);
+      double before = rewardSoFar();
+      TRY(optimizer.run(*module, pipelineOf(actions[action])));
+      situation = situationOf(*module, step);
+      q = ((1 - rate) * q) + (rate * (rewardSoFar() - before + table.valueOf(situation)));
+    }
+  }
+  return table.save();
 }
 
 } // namespace phasewalk

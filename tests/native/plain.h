@@ -14,4 +14,13 @@ namespace phasewalk {
 llvm::Expected<llvm::json::Value> explorePlainly(const Snapshot &start,
                                                  llvm::ArrayRef<Step> actions, uint64_t depth);
 
+/// The IR after the actions, run one after the other on one module.
+llvm::Expected<llvm::json::Value> replayPlainly(const Snapshot &start,
+                                                llvm::ArrayRef<Step> actions);
+
+/// Tabular Q with its default options and seed, running every pass of every episode. Gives its
+/// table.
+llvm::Expected<llvm::json::Value> learnPlainly(const Snapshot &start, llvm::ArrayRef<Step> actions,
+                                               uint64_t episodes);
+
 } // namespace phasewalk

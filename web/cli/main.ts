@@ -3,12 +3,12 @@ import { Command } from "commander";
 import { catalog } from "phasewalk";
 import { addCommands, addEmit } from "./emit.ts";
 import { addEnv } from "./env.ts";
-import { addExplore } from "./explore.ts";
 import { addLink } from "./link.ts";
 import { addList } from "./list.ts";
 import { respellStd } from "./program.ts";
 import { addRun } from "./run.ts";
 import { addScore } from "./score.ts";
+import { addExplore, addMinimise, addSearch } from "./search.ts";
 import { addServe } from "./serve.ts";
 import { addExecute, addValidate } from "./validate.ts";
 
@@ -24,6 +24,8 @@ for (const add of [
   addEmit,
   addCommands,
   addExplore,
+  addSearch,
+  addMinimise,
   addLink,
   addScore,
   addList,

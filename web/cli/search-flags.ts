@@ -1,14 +1,47 @@
 // What the subcommands that search share: flags made from the core's tables, and Ctrl-C.
 import type { Command } from "commander";
-import { loadProgram, type OptionInfo, type ProgramChoice, type SearchProgress, type SearchResult } from "phasewalk";
+import {
+  type AlgorithmInfo,
+  catalog,
+  loadProgram,
+  type ProgramChoice,
+  type SearchProgress,
+  type SearchResult,
+} from "phasewalk";
 import { clearStatus, note, showStatus, toJson } from "./output.ts";
 import { chooseProgram, type ProgramFlags, reportProgram } from "./program.ts";
 import { parseNumber, textOrFile } from "./steps.ts";
 
-export function addSearchFlags(command: Command, options: OptionInfo[]): Command {
-  for (const { name, kind, description, default: fallback } of options) {
+/** An option's meaning and default, for each group of algorithms that agree on them. */
+function helpFor(name: string, algorithms: AlgorithmInfo[]): string {
+  const takers = new Map<string, string[]>();
+  for (const algorithm of algorithms) {
+    const option = algorithm.options.find((candidate) => candidate.name === name);
+    if (!option) continue;
+    const fallback = name === "seconds" ? algorithm.defaultSeconds || null : option.default;
+    const help =
+      fallback === null || option.kind === "flag" || fallback === ""
+        ? option.description
+        : `${option.description} (default: ${fallback})`;
+    takers.set(help, [...(takers.get(help) ?? []), algorithm.name]);
+  }
+  return [...takers]
+    .map(([help, names]) => (names.length === algorithms.length ? help : `${names.join(", ")}: ${help}`))
+    .join("\n");
+}
+
+/** Adds the flags of the algorithms that the API's function `runner` runs. */
+export function addSearchFlags(command: Command, runner: AlgorithmInfo["command"]): Command {
+  const algorithms = catalog.algorithms.filter((algorithm) => algorithm.command === runner);
+  if (algorithms.length > 1) {
+    const choices = algorithms.map(({ name, description }) => `${name}: ${description}`);
+    command.option("--algorithm <name>", `(default: ${algorithms[0]?.name})\n${choices.join("\n")}`);
+  }
+  for (const [name, kind] of new Map(
+    algorithms.flatMap(({ options }) => options.map((option) => [option.name, option.kind] as const)),
+  )) {
     const flag = `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
-    const help = fallback === null || kind === "flag" ? description : `${description} (default: ${fallback})`;
+    const help = helpFor(name, algorithms);
     if (kind === "flag") command.option(flag, help);
     else command.option(`${flag} <${kind === "text" ? "text" : "number"}>`, help, textOrFile);
   }
@@ -32,7 +65,7 @@ export async function runSearchCommand(
   search: (options: ProgramChoice & Hooks) => Promise<SearchResult>,
   paths: string[],
   flags: ProgramFlags & { reward?: string },
-): Promise<void> {
+): Promise<SearchResult> {
   const { json, savePrepared: _, ...options } = flags;
   const choice = chooseProgram(paths, flags);
   const stop = new AbortController();
@@ -54,11 +87,16 @@ export async function runSearchCommand(
   clearStatus();
   reportProgram(await loadProgram({ ...choice, reward: flags.reward }), paths, flags);
   for (const warning of result.warnings) note(warning);
-  if (json) return console.log(toJson(result));
+  console.log(json ? toJson(result) : summarise(result));
+  return result;
+}
+
+function summarise(result: SearchResult): string {
   const { actions, cost, reward, pipeline } = result.best;
   const baselines = Object.entries(result.baselines).map(([level, count]) => `-${level} ${count}`);
-  console.log(
+  return [
     `${result.stopped ? "Stopped early. " : ""}Best: ${cost} (${baselines.join(", ")}), reward ${reward.toFixed(4)}`,
-  );
-  console.log(`Steps: ${actions.join(",") || "none"}\nFor opt -passes=: ${pipeline}`);
+    `Steps: ${actions.join(",") || "none"}`,
+    `For opt -passes=: ${pipeline}`,
+  ].join("\n");
 }

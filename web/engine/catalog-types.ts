@@ -77,6 +77,10 @@ export interface OptionInfo extends Described {
 }
 
 export interface AlgorithmInfo extends Described {
+  /** The function of the API, and the subcommand, that runs it. */
+  command: "search" | "explore" | "minimise";
+  /** Its time if it is given no budget. 0 lets it run to its own end. */
+  defaultSeconds: number;
   options: OptionInfo[];
 }
 

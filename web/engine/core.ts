@@ -78,6 +78,8 @@ export interface Turn {
   log: string[];
   /** The algorithm is running: the baselines are known, and the final replay has not begun. */
   isSearching: boolean;
+  /** The coordinator has work of its own, and should be called again at once. */
+  wantsTurn: boolean;
   batches?: { worker: number; jobs: Job[] }[];
   progress?: SearchProgress;
   result?: SearchResult;

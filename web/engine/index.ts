@@ -22,7 +22,7 @@ export { loadProgram, type Program, type ProgramChoice, readBenchmarkSource } fr
 export { filesOf, nameOfProgram, type ProgramFile, type ProgramFiles } from "./program-files.ts";
 export type { ProgramOptions } from "./program-options.ts";
 export { type ExecuteOptions, type ExecuteResult, execute } from "./run.ts";
-export { explore } from "./search.ts";
+export { explore, minimise, search } from "./search.ts";
 export type * from "./search-types.ts";
 export { parseSequence } from "./sequence.ts";
 export { deserializeSpace, makeSpace, type Space, type SpaceDefinition } from "./spaces.ts";

@@ -24,13 +24,20 @@ const progressMilliseconds = 100;
 
 let lastId = 0;
 
-async function runBatch(slot: Slot, jobs: Job[], route: Route, isSearching: boolean): Promise<Batch["jobs"]> {
+async function runBatch(
+  slot: Slot,
+  jobs: Job[],
+  route: Route,
+  isSearching: boolean,
+  ended: AbortSignal,
+): Promise<Batch["jobs"]> {
   const { replies, failure } = await slot.run(jobs, {
     program: route.program,
     // Baselines and the final replay must finish, however slow they are.
     deadline: isSearching ? route.deadline : Math.max(route.deadline, 10 * defaultDeadline),
     slice: sliceMilliseconds,
     fresh: jobs[0]?.method === "export",
+    unwanted: ended,
     onRetry: (message) => route.incidents.add(message),
   });
   const texts = replies.map(({ json }) => json);
@@ -48,6 +55,8 @@ export async function routeSearch(route: Route): Promise<SearchResult> {
   let fault: unknown;
   let wake = (): void => {};
   let isSearching = false;
+  let hasSearched = false;
+  const ended = new AbortController();
   let lastProgress = -Infinity;
   const withIncidents = <Report extends { warnings: string[] }>(report: Report): Report => ({
     ...report,
@@ -70,7 +79,7 @@ export async function routeSearch(route: Route): Promise<SearchResult> {
         workers,
         seconds: (now - route.began) / 1000,
         // After a stop the evaluators may be in the middle of a pass, so the front slot helps out.
-        idle: idle.size === 0 && !isSearching && signal?.aborted ? [workers] : [...idle],
+        idle: idle.size === 0 && hasSearched && !isSearching ? [workers] : [...idle],
         finished: finished.splice(0),
         stop: signal?.aborted ?? false,
         wantsProgress,
@@ -78,10 +87,12 @@ export async function routeSearch(route: Route): Promise<SearchResult> {
 
       for (const line of turn.log) route.onLog?.(line);
       if (turn.result) return withIncidents({ ...turn.result, seconds: (performance.now() - route.began) / 1000 });
+      const hasJustEnded = isSearching && !turn.isSearching;
       isSearching = turn.isSearching;
+      hasSearched ||= isSearching;
       for (const { worker, jobs } of turn.batches ?? []) {
         idle.delete(worker);
-        runBatch(evaluators[worker] ?? frontSlot, jobs, route, isSearching)
+        runBatch(evaluators[worker] ?? frontSlot, jobs, route, isSearching, ended.signal)
           .then((done) => {
             finished.push({ worker, jobs: done });
             if (worker < workers) idle.add(worker);
@@ -95,11 +106,12 @@ export async function routeSearch(route: Route): Promise<SearchResult> {
         lastProgress = now;
         route.onProgress?.(withIncidents(turn.progress));
       }
-      await woken;
+      if (!turn.wantsTurn && !hasJustEnded) await woken;
       if (fault) throw fault;
     }
   } finally {
     clearInterval(ticker);
+    ended.abort();
     signal?.removeEventListener("abort", onWake);
     await coordinatorSlot.call("endSearch", { id }).catch(() => {});
   }

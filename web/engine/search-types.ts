@@ -42,15 +42,83 @@ interface Report {
   warnings: string[];
 }
 
-export interface SearchProgress extends Report {
+/** A new best, and when it was found. The first is the start. */
+export interface CurvePoint {
+  seconds: number;
+  evaluations: number;
+  cost: number;
+}
+
+export interface QTable {
+  version: 1;
+  actions: string[];
+  featuresIndices: number[];
+  /** `action` is a position in `actions`. */
+  entries: { features: number[]; step: number; action: number; value: number }[];
+}
+
+/** What tabular Q adds to its progress. Random search gives `episodes` too. */
+export interface Learning {
+  episodes: number;
+  /** The fields of each log line. */
+  learning: { episode: number; reward: number; entries: number; change: number }[];
+}
+
+/** What tabular Q adds to its result, whose `best` is what the finished table chooses. */
+export interface Learnt extends Learning {
+  bestSeen: Scored;
+  /** Each step of that choice, with what every action is worth there. An untried action has null. */
+  greedyPath: { features: number[]; values: (number | null)[]; action: string }[];
+  table: QTable;
+}
+
+export interface SearchProgress extends Report, Partial<Learning> {
   /** Absent while the phase is "baselines". */
   best?: Scored;
   baselines?: Partial<Record<Baseline, number>>;
+  curve?: CurvePoint[];
 }
 
-export interface SearchResult extends Report {
+export interface SearchResult extends Report, Partial<Learnt> {
   best: Best;
+  /** `search` gives all three, unless it is stopped before -O3 has been measured. */
   baselines: Partial<Record<Baseline, number>>;
+  curve: CurvePoint[];
+}
+
+interface Budget {
+  /** How long to search. Baselines, minimising and the verifying replay come on top. */
+  seconds?: number | undefined;
+  /** How many candidates to try. With a seed, this fixes the answer on any number of workers. */
+  evaluations?: number | undefined;
+  seed?: number | undefined;
+}
+
+export interface SearchOptions extends CommonSearchOptions<SearchProgress>, Budget {
+  algorithm?: "auto" | "greedy" | "random" | "tabular-q" | (string & {}) | undefined;
+  /** auto: sequences of your own to start from as well, apart by `|`. */
+  start?: string | string[] | undefined;
+  /** auto: how many of the mined sequences to use, if not all. */
+  library?: number | undefined;
+  /** greedy and tabular-q. */
+  epsilon?: number | undefined;
+  /** random. */
+  patience?: number | undefined;
+  agents?: number | undefined;
+  /** tabular-q. */
+  episodes?: number | undefined;
+  episodeLength?: number | undefined;
+  logEvery?: number | undefined;
+  learningRate?: number | undefined;
+  discount?: number | undefined;
+  featuresIndices?: string | (number | string)[] | undefined;
+  /** One that was learnt before, or its JSON, to go on from. */
+  table?: QTable | string | undefined;
+}
+
+export interface MinimiseOptions extends Omit<CommonSearchOptions<SearchProgress>, "actions">, Budget {
+  sequence: string | string[];
+  method?: "iterative" | "bisection" | "reverse-bisection" | "random" | undefined;
 }
 
 export type EdgeKind = "unpruned" | "self_pruned" | "cross_pruned" | "back_pruned" | "dropped";
@@ -73,6 +141,7 @@ export interface ExploreGraph {
   edges: { source: number; action: string; target: number; kind: Exclude<EdgeKind, "dropped"> }[];
 }
 
+/** With `graph`, `graphGrowth` is what was added since the last progress. */
 export type ExploreProgress = SearchProgress & Partial<ExploreFields> & { graphGrowth?: ExploreGraph };
 export type ExploreResult = SearchResult & ExploreFields & { graph?: ExploreGraph };
 

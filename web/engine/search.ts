@@ -1,4 +1,5 @@
 // Starting searches. The algorithms are in core/search.
+import { catalog, requireByName } from "./catalog.ts";
 import { PhasewalkError } from "./errors.ts";
 import { coordinatorSlot, defaultWorkers, evaluatorSlots, mostWorkers } from "./pool.ts";
 import { loadProgram, splitChoice } from "./program.ts";
@@ -7,6 +8,8 @@ import type {
   CommonSearchOptions,
   ExploreOptions,
   ExploreResult,
+  MinimiseOptions,
+  SearchOptions,
   SearchProgress,
   SearchResult,
 } from "./search-types.ts";
@@ -58,4 +61,15 @@ async function runSearch(algorithm: string, given: CommonSearchOptions<SearchPro
 /** Tries every sequence up to a length, or a beam of them, and visits each distinct state once. */
 export function explore(options: ExploreOptions = {}): Promise<ExploreResult> {
   return runSearch("explore", options) as Promise<ExploreResult>;
+}
+
+/** Looks for the sequence with the highest reward: with `auto` for three seconds, unless told otherwise. */
+export async function search({ algorithm = "auto", ...options }: SearchOptions = {}): Promise<SearchResult> {
+  const choices = catalog.algorithms.filter(({ command }) => command === "search");
+  return runSearch(requireByName(choices, "algorithm", algorithm).name, options);
+}
+
+/** Drops the steps of a sequence that its reward does not need. */
+export function minimise(options: MinimiseOptions): Promise<SearchResult> {
+  return runSearch("minimise", options);
 }

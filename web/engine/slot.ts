@@ -25,6 +25,8 @@ export interface RunSettings {
   /** As in protocol.ts. */
   slice?: number;
   fresh?: boolean;
+  /** Aborted once nobody waits for the replies. */
+  unwanted?: AbortSignal;
   /** Told when a worker died through no fault of its call, which is then run again. */
   onRetry?: (message: string) => void;
 }
@@ -63,7 +65,7 @@ export class Slot {
   }
 
   async #runNow(calls: Call[], settings: RunSettings): Promise<Attempt> {
-    const { program, deadline = defaultDeadline, slice, fresh, onRetry } = settings;
+    const { program, deadline = defaultDeadline, slice, fresh, onRetry, unwanted } = settings;
     const addressed = calls.map((call) => ({ ...call, program: program?.id }));
     const replies: Reply[] = [];
     let supplies = fresh && program ? [openCall(program)] : [];
@@ -71,7 +73,7 @@ export class Slot {
 
     for (;;) {
       const work = { supplies, calls: addressed.slice(replies.length), slice, fresh };
-      const attempt = await this.#supervisor.attempt(work, deadline);
+      const attempt = await this.#supervisor.attempt(work, deadline, unwanted);
       replies.push(...attempt.replies);
 
       const last = attempt.replies.at(-1);

@@ -16,6 +16,8 @@ export interface Attempt {
 const graceMilliseconds = 20;
 /** For what comes before the first pass, which may be the worker's own start. */
 const startMilliseconds = 120_000;
+/** Work that nobody wants may finish within this, which saves its worker's caches. */
+const unwantedMilliseconds = 250;
 const longestTimer = 2 ** 31 - 1;
 
 export class Supervisor {
@@ -44,15 +46,21 @@ export class Supervisor {
   }
 
   /** Runs one piece of work at a time. `deadline` is in seconds, for each pass. */
-  async attempt(work: Work, deadline: number): Promise<Attempt> {
+  async attempt(work: Work, deadline: number, unwanted?: AbortSignal): Promise<Attempt> {
     const worker = await this.start();
     return new Promise((resolve) => {
       const replies: Reply[] = [];
       let running: string | undefined;
       let timer: ReturnType<typeof setTimeout>;
+      let lastChance: ReturnType<typeof setTimeout>;
+      const giveUp = (): void => {
+        lastChance = setTimeout(() => finish(new PhasewalkError("It was stopped.", "timeout")), unwantedMilliseconds);
+      };
 
       const finish = (failure?: PhasewalkError): void => {
         clearTimeout(timer);
+        clearTimeout(lastChance);
+        unwanted?.removeEventListener("abort", giveUp);
         this.#listener = undefined;
         worker.setBusy(false);
         if (failure) this.#endWorker();
@@ -79,6 +87,8 @@ export class Supervisor {
         running = news.running;
         allow(deadline * 1000);
       };
+      if (unwanted?.aborted) giveUp();
+      else unwanted?.addEventListener("abort", giveUp);
       allow(startMilliseconds);
       worker.setBusy(true);
       worker.send(work);

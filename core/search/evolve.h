@@ -1,0 +1,18 @@
+// `auto`: evolution from good beginnings.
+//
+//   1. Try -Oz and the mined sequences (library.h).
+//   2. Keep the few best, and change them (mutation.h). A worker runs only what follows the change.
+//   3. Drop the steps that the best does not need.
+//
+// Each candidate loses its steps without effect, and where costs are free it ends at its best
+// state.
+#pragma once
+
+#include "core/search/search_context.h"
+
+namespace phasewalk {
+
+std::vector<OptionSpec> evolveOptions();
+MakeAlgorithm makeEvolve;
+
+} // namespace phasewalk

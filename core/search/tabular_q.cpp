@@ -1,0 +1,208 @@
+#include "core/search/tabular_q.h"
+
+#include "core/observations/autophase.h"
+#include "core/search/q_table.h"
+#include "core/search/state_graph.h"
+#include "core/support/limits.h"
+#include "core/support/names.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace phasewalk {
+namespace {
+
+class TabularQ final : public Algorithm {
+public:
+  TabularQ(SearchContext &search, QTable table, std::vector<uint64_t> features)
+      : Algorithm(search), table(std::move(table)),
+        graph(search, /*takesAllActions=*/false, std::move(features)) {}
+  Task<Error> run() override;
+  void describe(json::Object &report, bool isResult) override;
+
+private:
+  struct Rollout {
+    Candidate reached;
+    json::Array path = {};
+  };
+
+  Task<Visit *> step(Visit &from, size_t action);
+  Task<bool> learnEpisode();
+  Task<Rollout> rollOut();
+
+  const uint64_t length = search.options.integer("episodeLength");
+  QTable table;
+  StateGraph graph;
+  Visit *start = nullptr;
+  /// Where each step that was taken led. Null if it failed.
+  DenseMap<std::pair<const Visit *, size_t>, Visit *> transitions;
+  Random training{search.options.integer("seed")};
+  uint64_t episodes = 0;
+  json::Array learning;
+  std::optional<Rollout> finalRollout;
+  Candidate bestSeen;
+};
+
+/// Null if the step fails, or the search is cut short.
+Task<Visit *> TabularQ::step(Visit &from, size_t action) {
+  if (auto known = transitions.find({&from, action}); known != transitions.end())
+    co_return known->second;
+  Reached reached = co_await graph.step(from, action, /*willExpand=*/true);
+  if (reached.wasCancelled())
+    co_return nullptr;
+
+  Visit *to = nullptr;
+  if (!reached.visit) {
+    search.warn(reached.error);
+  } else if (!from.bodies.empty() && reached.visit->bodies == from.bodies) {
+    to = &from;
+  } else {
+    to = &graph.keep(std::move(*reached.visit));
+    search.offer(to->cost, to->fingerprint, [&] { return graph.pathTo(*to); });
+  }
+  transitions[{&from, action}] = to;
+  if (transitions.size() == limits::exploredStates)
+    search.stopAtLimit(
+        formatv("Stopped at the limit of {0:N} distinct steps.", transitions.size()));
+  co_return to;
+}
+
+/// Returns whether it ran to its end.
+Task<bool> TabularQ::learnEpisode() {
+  double rate = search.options.real("learningRate");
+  double discount = search.options.real("discount");
+  double epsilon = search.options.real("epsilon");
+  Visit *state = start;
+  for (uint64_t t = 0; t < length; ++t) {
+    if (search.isOver())
+      co_return false;
+    QTable::Situation situation{state->features, t};
+    size_t action = training.chance(epsilon) ? training.below(search.actions.size())
+                                             : table.bestAction(situation, training);
+    double &q = table.entry(situation, action);
+    Visit *next = co_await step(*state, action);
+    co_await search.countEvaluation();
+    if (!next)
+      co_return !search.isOver();
+    double reward = search.rewardAt(next->cost) - search.rewardAt(state->cost);
+    double ahead = t + 1 == length ? 0 : table.valueOf({next->features, t + 1});
+    q = ((1 - rate) * q) + (rate * (reward + (discount * ahead)));
+    state = next;
+  }
+  co_return true;
+}
+
+/// It has a random stream of its own, so that how often one logs does not change what is learnt.
+Task<TabularQ::Rollout> TabularQ::rollOut() {
+  Random ties(search.options.integer("seed"), 1 + episodes);
+  Rollout rollout{search.start};
+  Visit *state = start;
+  for (uint64_t t = 0; t < length; ++t) {
+    QTable::Situation situation{state->features, t};
+    size_t action = table.bestAction(situation, ties);
+    state = co_await step(*state, action);
+    if (!state)
+      break;
+    rollout.path.push_back(json::Object{{"features", situation.features},
+                                        {"values", table.valuesAt(situation)},
+                                        {"action", search.actions[action]}});
+    rollout.reached.steps.push_back(search.actions[action]);
+    rollout.reached.cost = state->cost;
+    rollout.reached.fingerprint = state->fingerprint;
+  }
+  co_return rollout;
+}
+
+Task<Error> TabularQ::run() {
+  double began = search.seconds;
+  Reached first = co_await graph.start();
+  if (!first.visit)
+    co_return first.wasCancelled() ? Error::success() : stepError(first.error);
+  start = &graph.keep(std::move(*first.visit));
+
+  uint64_t logEvery = search.options.integer("logEvery");
+  while (episodes < search.options.integer("episodes") && co_await learnEpisode()) {
+    if (++episodes; logEvery == 0 || episodes % logEvery != 0)
+      continue;
+    double reward = search.rewardAt((co_await rollOut()).reached.cost);
+    double change = table.takeMeanChange();
+    learning.push_back(json::Object{
+        {"episode", episodes}, {"reward", reward}, {"entries", table.size()}, {"change", change}});
+    search.log(
+        formatv("episode={0,4}, cur_reward={1:F5}, Q-table_entries={2,5}, Q-table_diff={3:F7}",
+                episodes, reward, table.size(), change));
+  }
+  search.log(formatv("Training took {0:F2} s", search.seconds - began));
+
+  search.grant(0, 0);
+  Rollout &rollout = finalRollout.emplace(co_await rollOut());
+  search.log(formatv("Resulting sequence:  {0} total reward {1}",
+                     join(map_range(rollout.reached.steps, flagOf), ","),
+                     json::Value(search.rewardAt(rollout.reached.cost))));
+  bestSeen = search.best;
+  if (episodes == search.options.integer("episodes"))
+    search.best = rollout.reached;
+  co_return Error::success();
+}
+
+void TabularQ::describe(json::Object &report, bool isResult) {
+  report["episodes"] = episodes;
+  report["learning"] = json::Array(learning);
+  if (!isResult)
+    return;
+  const Candidate &seen = finalRollout ? bestSeen : search.best;
+  report["bestSeen"] = search.describeScored(seen.steps, seen.cost);
+  report["greedyPath"] = finalRollout ? json::Array(finalRollout->path) : json::Array();
+  report["table"] = table.save();
+}
+
+/// Indices or names, apart by commas or spaces.
+Expected<std::vector<uint64_t>> parseFeatures(StringRef text) {
+  SmallVector<StringRef> words;
+  SplitString(text, words, ",; \t\r\n[]");
+  ArrayRef<Feature> features = autophaseFeatures();
+  std::vector<uint64_t> indices;
+  for (StringRef word : words) {
+    uint64_t index = 0;
+    if (word.getAsInteger(10, index)) {
+      TRY_SET(const Feature *feature, findRow(features, "Autophase feature", word));
+      index = feature - features.begin();
+    }
+    if (index >= features.size())
+      return inputError("The Autophase features have the indices 0 to " +
+                        Twine(features.size() - 1) + ", not " + word + ".");
+    indices.push_back(index);
+  }
+  return indices;
+}
+
+} // namespace
+
+std::vector<OptionSpec> tabularQOptions() {
+  return {
+      {"episodes", OptionSpec::Integer, 2000, "How many episodes to learn from."},
+      {"episodeLength", OptionSpec::Integer, 5, "The steps in an episode.", 1,
+       limits::sequenceSteps},
+      {"logEvery", OptionSpec::Integer, 50,
+       "How many episodes go between two tries of what has been learnt. 0 makes none."},
+      {"learningRate", OptionSpec::Real, 0.008,
+       "How far an entry moves towards what a step showed.", 0, 1},
+      {"discount", OptionSpec::Real, 1, "What later rewards count for.", 0, 1},
+      {"epsilon", OptionSpec::Real, 0.2, "The chance of a random action at each step.", 0, 1},
+      {"featuresIndices", OptionSpec::Text, "19,22,51",
+       "The Autophase features that tell states apart, by index or name."},
+      {"table", OptionSpec::Text, nullptr, "A saved table to go on from, as JSON."},
+  };
+}
+
+Expected<std::unique_ptr<Algorithm>> makeTabularQ(SearchContext &search) {
+  TRY_SET(std::vector<uint64_t> features, parseFeatures(search.options.text("featuresIndices")));
+  QTable table(search.actions, features);
+  if (search.options.has("table"))
+    TRY(table.load(search.options.text("table")));
+  return std::make_unique<TabularQ>(search, std::move(table), std::move(features));
+}
+
+} // namespace phasewalk

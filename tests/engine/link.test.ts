@@ -1,0 +1,57 @@
+import fc from "fast-check";
+import { deflateSync } from "fflate";
+import { make, readLink, replayWarning, writeLink } from "phasewalk";
+import { expect, test } from "vitest";
+
+const ir = "define i32 @f(i32 %x) {\n  %y = add i32 %x, 0\n  ret i32 %y\n}\n";
+
+test("a link to a bundled program reads as it is typed", () => {
+  const fragment = "#v=1&program=dijkstra&passes=sroa,instcombine,simplifycfg";
+  const link = { benchmark: "dijkstra", passes: "sroa,instcombine,simplifycfg" };
+  expect(writeLink(link)).toBe(fragment);
+  for (const text of [
+    fragment,
+    `https://example.org/a/?b=1${fragment}\r\n`,
+    fragment.replace("v=1&program", "Program"),
+  ]) {
+    expect(readLink(text)).toMatchObject({ ...link, problems: [] });
+  }
+});
+
+test.each(["PIN1", "PIN2"])("version 1 links open, and give the code that their maker saw", async (fragment) => {
+  const link = readLink(fragment);
+  const { benchmark, program, minsize } = link;
+  const env = await make("llvm-v0", { benchmark, program, minsize, export: link.export });
+  await env.reset();
+  await env.multistep(link.passes);
+  expect(link.fingerprint).toHaveLength(8);
+  expect(replayWarning(link, await env.observe("Fingerprint"))).toBeUndefined();
+  await env.undo();
+  expect(replayWarning(link, await env.observe("Fingerprint"))).toContain("gives different code");
+});
+
+test("any name, bytes and passes come back unchanged, from characters that are safe in a URL", () => {
+  const text = fc.string({ unit: "grapheme", minLength: 1 }).filter((value) => value.trim() === value);
+  const property = fc.property(text, fc.uint8Array({ maxLength: 9000, size: "max" }), text, (name, data, passes) => {
+    const fragment = writeLink({ program: { name, data }, passes, minsize: true });
+    expect(fragment).toMatch(/^#[\w%&=+,.*-]+$/);
+    expect(readLink(fragment)).toMatchObject({ program: { name, data }, passes, minsize: true, problems: [] });
+  });
+  fc.assert(property, { seed: 1, numRuns: 50 });
+});
+
+test("a link that is cut off says so, and keeps its steps", () => {
+  const fragment = writeLink({ program: { name: "a.ll", data: ir }, passes: "sroa" });
+  for (let length = fragment.indexOf("&data"); length < fragment.length; length++) {
+    expect(readLink(fragment.slice(0, length))).toMatchObject({
+      passes: "sroa",
+      problems: [expect.stringContaining("cut off")],
+    });
+  }
+});
+
+test("a later version and an oversized program are refused by name", () => {
+  expect(() => readLink("#v=2&program=gcd")).toThrow("This link is of version 2");
+  const data = Buffer.from(deflateSync(new Uint8Array(40 << 20), { level: 1 })).toString("base64url");
+  expect(readLink(`#v=1&file=a.ll&data=${data}`).problems).toEqual(["The link's program is over the limit of 32 MiB."]);
+});

@@ -1,0 +1,25 @@
+// Links name programs and actions, so what a name stands for must never change. New rows may be
+// added to the snapshot; no row in it may be edited.
+import { catalog, make } from "phasewalk";
+import { expect, test } from "vitest";
+import { sha256 } from "../../wasm/toolchain/cache.ts";
+
+test("actions keep their indices and pipelines", async () => {
+  const rows = catalog.actions.map(({ name, pipeline }, index) => `${index} ${name} ${pipeline}\n`);
+  await expect(rows.join("")).toMatchFileSnapshot("released/actions.txt");
+});
+
+test("bundled programs keep their code", async () => {
+  const rows = [];
+  const env = await make("llvm-v0", { observationSpace: "Ir" });
+  for (const { name, targets } of catalog.benchmarks) {
+    for (const target of targets)
+      rows.push(`${name} ${target} ${sha256(await env.reset({ benchmark: name, target }))}\n`);
+  }
+  await expect(rows.sort().join("")).toMatchFileSnapshot("released/programs.txt");
+});
+
+test("there are at least 20 bundled programs, of 30 to 5,000 instructions", () => {
+  expect(catalog.benchmarks.length).toBeGreaterThanOrEqual(20);
+  expect(catalog.benchmarks.filter(({ instructions }) => instructions < 30 || instructions > 5000)).toEqual([]);
+});
