@@ -1,10 +1,6 @@
 // What must hold for every view, and for the first load.
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
-import { promisify } from "node:util";
-import { brotliCompress, constants } from "node:zlib";
-import { siteFolder } from "../support/site.ts";
-import { expect, expectAccessible, expectSteps, open, palette, test, view } from "./support.ts";
+import { firstLoadLimit, measureFirstLoad } from "../support/first-load.ts";
+import { expect, expectAccessible, open, palette, test, view } from "./support.ts";
 
 for (const [colorScheme, width] of [
   ["light", 1440],
@@ -35,23 +31,11 @@ for (const [colorScheme, width] of [
   });
 }
 
-test("all that loads up to the first step is 8 MB or less under Brotli 11", async ({ page, context, site }) => {
+test("all that loads up to the first step is 8 MB or less under Brotli 11", async ({ page, site }) => {
   test.slow();
-  const files = new Set<string>();
-  context.on("request", (request) => files.add(new URL(request.url()).pathname.replace(new URL(site).pathname, "")));
-  await open(page);
-  await palette(page).getByRole("searchbox").fill("sroa");
-  await page.keyboard.press("Enter");
-  await expectSteps(page, "dijkstra", ["sroa"]);
-  await expect(view(page).locator(".diff-row").first()).toBeVisible();
-  await page.close();
-  expect([...files]).toEqual(expect.arrayContaining(["engine/phasewalk.wasm", "engine/worker.js"]));
-
-  // The window of the `brotli` command, and the largest that browsers take.
-  const params = { [constants.BROTLI_PARAM_QUALITY]: 11, [constants.BROTLI_PARAM_LGWIN]: 24 };
-  const compress = (file: string) =>
-    promisify(brotliCompress)(readFileSync(join(siteFolder, file || "index.html")), { params });
-  const bytes = (await Promise.all([...files].map(compress))).reduce((sum, { length }) => sum + length, 0);
-  console.log(`The first load is ${bytes.toLocaleString("en")} bytes in ${files.size} files.`);
-  expect(bytes).toBeLessThanOrEqual(8_000_000);
+  const files = await measureFirstLoad(page, site);
+  expect(files.map(({ file }) => file)).toEqual(expect.arrayContaining(["engine/phasewalk.wasm", "engine/worker.js"]));
+  const bytes = files.reduce((sum, { compressed }) => sum + compressed, 0);
+  console.log(`The first load is ${bytes.toLocaleString("en")} bytes in ${files.length} files.`);
+  expect(bytes).toBeLessThanOrEqual(firstLoadLimit);
 });

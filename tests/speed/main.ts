@@ -10,6 +10,8 @@ const sections: Record<string, () => Promise<{ measure(): Promise<void> }>> = {
   estimate: () => import("./estimate.ts"),
   scale: () => import("./scale.ts"),
   page: () => import("./page.ts"),
+  "first-load": () => import("./first-load.ts"),
+  views: () => import("./views.ts"),
 };
 
 runScript(async () => {

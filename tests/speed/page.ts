@@ -1,15 +1,14 @@
 // How quick the page is: from a click on a pass to its diff on the screen, and the longest task of the
 // main thread. All is timed inside Chromium.
-import { chromium, type Page } from "@playwright/test";
-import { catalog, make, writeLink } from "phasewalk";
-import { findChromium, installChromium } from "../support/chromium.ts";
-import { serveSite } from "../support/site.ts";
+import type { Page } from "@playwright/test";
+import { catalog, writeLink } from "phasewalk";
+import { largeIr } from "../support/large-ir.ts";
+import { largeInstructions, longestTaskOf, withPage } from "./browser.ts";
 import { median, printTable } from "./report.ts";
 
 const passes = ["sroa", "instcombine", "simplifycfg", "early-cse", "inline", "gvn", "loop-rotate"];
-const largeInstructions = 20_000;
 
-/** Runs in the page before its own scripts. It notes long tasks, and when the engine's workers are busy. */
+/** Runs in the page before its own scripts. It notes when the engine's workers are busy. */
 const probe = `
   const busy = [];
   const post = Worker.prototype.postMessage;
@@ -26,12 +25,6 @@ const probe = `
     }
     return post.call(this, message, ...rest);
   };
-
-  let longest = 0;
-  new PerformanceObserver((list) => {
-    longest = Math.max(longest, ...list.getEntries().map((task) => task.duration));
-  }).observe({ type: "longtask" });
-  window.takeLongestTask = () => [longest, (longest = 0)][0];
 
   window.clickToPaint = (button) => new Promise((resolve) => {
     const old = document.querySelector(".diff");
@@ -52,18 +45,6 @@ const probe = `
   });
 `;
 
-/** Copies of a bundled program's functions, under new names, until there are enough instructions. */
-async function largeModule(benchmark: string, instructions: number): Promise<string> {
-  const env = await make("llvm-v0", { benchmark, observationSpace: "Ir" });
-  const ir = String(await env.reset());
-  await env.close();
-  const bodies = (ir.match(/^define .*?^\}$/gms) ?? []).join("\n").replace(/^(define .*) comdat(\([^)]*\))?/gm, "$1");
-  const copies = Array.from({ length: Math.ceil(largeInstructions / instructions) - 1 }, (_, copy) =>
-    bodies.replace(/^(define [^@]*@"?)/gm, `$1copy${copy}.`),
-  );
-  return [ir, ...copies].join("\n");
-}
-
 async function clickPass(page: Page, name: string): Promise<{ total: number; engine: number } | undefined> {
   await page.getByLabel("Find a pass").fill(name);
   const button = page.locator(".pass").first();
@@ -72,30 +53,17 @@ async function clickPass(page: Page, name: string): Promise<{ total: number; eng
   return button.evaluate((element) => Reflect.get(window, "clickToPaint")(element));
 }
 
-async function longestTaskOf(page: Page, work: () => Promise<unknown>): Promise<string | number> {
-  await page.evaluate("takeLongestTask()");
-  await work();
-  await page.waitForTimeout(300);
-  // Chromium reports no task shorter than this.
-  return Math.round(await page.evaluate("takeLongestTask()")) || "under 50";
-}
-
 async function search(page: Page): Promise<void> {
   await page.getByRole("button", { name: "Beat -Oz" }).click();
   await page.waitForTimeout(3000);
   await page.locator(".score").getByText("Beat -Oz").waitFor();
 }
 
-export async function measure(): Promise<void> {
-  await installChromium();
-  const site = await serveSite();
-  const browser = await chromium.launch({ executablePath: findChromium() });
-  try {
-    const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
-    page.setDefaultTimeout(300_000);
+export function measure(): Promise<void> {
+  return withPage(async (page, site) => {
     await page.addInitScript(probe);
     const show = async (fragment: string): Promise<void> => {
-      await page.goto(site.url + fragment);
+      await page.goto(site + fragment);
       await page.locator(".welcome ~ .code").waitFor();
     };
 
@@ -113,7 +81,8 @@ export async function measure(): Promise<void> {
     ]);
 
     const tasks = [[`a search on ${name}`, await longestTaskOf(page, () => search(page))]];
-    const program = { name: "large.ll", data: await largeModule(name, instructions) };
+    await page.getByRole("tab", { name: "Code" }).click();
+    const program = { name: "large.ll", data: await largeIr(largeInstructions) };
     tasks.push(["opening the large module", await longestTaskOf(page, () => show(writeLink({ program, passes: "" })))]);
     const size = await page.getByTestId("instruction-count").textContent();
     const stepAndScroll = async (): Promise<void> => {
@@ -132,8 +101,5 @@ export async function measure(): Promise<void> {
       ["during", "longest task"],
       ...tasks,
     ]);
-  } finally {
-    await browser.close();
-    site.close();
-  }
+  });
 }

@@ -32,8 +32,10 @@ export const panels: PanelRow[] = [
   { id: "programl", group: "Measure", title: "ProGraML", load: () => import("./programl/index.tsx") },
 
   // Search: looking for better sequences.
+  { id: "search", group: "Search", title: "Best sequence", load: () => import("./search/index.tsx") },
   { id: "explore", group: "Search", title: "Explore", load: () => import("./explore/index.tsx") },
   { id: "states", group: "Search", title: "State graph", load: () => import("./states/index.tsx") },
+  { id: "learning", group: "Search", title: "Tabular Q", load: () => import("./learning/index.tsx") },
   { id: "pairs", group: "Search", title: "Pass pairs", load: () => import("./pairs/index.tsx") },
 
   // Compare: this sequence beside others.

@@ -8,6 +8,8 @@ import { formatCount, Note, useAsync } from "../ui/index.ts";
 const secondsPerInstruction = { pass: 3e-6, code: 5e-5 };
 /** On a given state, most of a large set of passes change nothing. */
 const shareThatActs = 1 / 3;
+/** Greedy search tries all of CompilerGym's actions at each of a dozen or so steps. */
+const greedyEvaluations = 1500;
 const patienceSeconds = 600;
 
 function roughDuration(seconds: number): string {
@@ -48,10 +50,12 @@ export function Forecast({ algorithm }: { algorithm: string }): JSX.Element | nu
 
   const { program, reward } = session.value;
   const { expanded, found } = statesToExplore(actions, number("episodeLength"), number("topn"));
-  const evaluations =
-    algorithm === "explore"
-      ? actions * expanded
-      : number("evaluations") || number("episodes") * number("episodeLength") * shareThatActs;
+  const toFinish = {
+    explore: actions * expanded,
+    greedy: greedyEvaluations,
+    "tabular-q": number("episodes") * number("episodeLength") * shareThatActs,
+  }[algorithm];
+  const evaluations = Math.min(toFinish ?? Infinity, number("evaluations") || (toFinish ?? 0));
   const each = secondsPerInstruction.pass + (reward.unit === "bytes" ? secondsPerInstruction.code : 0);
   const seconds = (evaluations * each * program.instructions) / Math.min(number("workers"), defaultWorkers);
   const bounded = "seconds" in chosenOptions(algorithm) ? Math.min(seconds, number("seconds")) : seconds;

@@ -1,11 +1,11 @@
-// What the views of a search and of an exploration have in common.
+// What the views of the searches have in common.
 import "./searching.css";
 import type { SearchProgress } from "phasewalk";
 import type { JSX } from "preact";
 import { type Run, sequence, setSequence } from "../state/index.ts";
 import { Button, Note, plural } from "../ui/index.ts";
 
-type AnyRun = Run<unknown, SearchProgress, unknown>;
+export type AnyRun = Run<unknown, SearchProgress, unknown>;
 
 const mostNamesShown = 40;
 const phases = {

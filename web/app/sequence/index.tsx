@@ -3,6 +3,7 @@ import "./sequence.css";
 import type { JSX } from "preact";
 import { canRedo, canUndo, draft, redo, sequence, setSequence, steps, undo, view } from "../state/index.ts";
 import { Button } from "../ui/index.ts";
+import { MinimiseButton, MinimiseOutcome } from "./minimise.tsx";
 import { TextForm } from "./text-form.tsx";
 import { Timeline } from "./timeline.tsx";
 
@@ -30,8 +31,10 @@ export function Sequence(): JSX.Element {
         />
       </div>
       {isText ? <TextForm /> : <Timeline />}
+      <MinimiseOutcome />
       {!isText && (
         <div class="sequence-foot">
+          <MinimiseButton />
           <Button
             kind="quiet"
             icon="branch"

@@ -2,6 +2,7 @@
 import type { Baseline } from "phasewalk";
 import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
+import { BeatOz } from "../searching/beat-oz.tsx";
 import { reward, type State, session, shown } from "../state/index.ts";
 import { formatAgainst, formatCount } from "../ui/index.ts";
 
@@ -65,6 +66,7 @@ export function Score(): JSX.Element {
         </p>
       </div>
       <Bars cost={figures?.cost} />
+      <BeatOz />
       {caveat && <p class="hint score-caveat">{caveat}</p>}
     </section>
   );

@@ -4,7 +4,7 @@
 //   settings.ts  the view, and whatever else a link restores
 //   session.ts   the engine's states for one program and reward
 //   shown.ts     those states along the sequence, and the selected one
-//   searches.ts  the latest search and exploration
+//   searches.ts  the latest search, exploration and minimising
 //   search-settings.ts  their options
 //   own-program.ts  edits to the program and its options, until they take effect
 //   address.ts   all of it to and from the address bar

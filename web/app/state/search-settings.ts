@@ -10,10 +10,12 @@ const presets: Record<string, Record<string, string>> = {
     showTopn: "5",
     maxStates: "20000",
   },
+  auto: { seconds: "3" },
+  random: { seconds: "10" },
 };
 
 /** The page sets these itself. */
-const hidden = ["reward", "graph"];
+const hidden = ["reward", "graph", "table"];
 const workers: OptionInfo = {
   name: "workers",
   description: "How many workers run passes. Unless told, one for each core.",
@@ -25,6 +27,12 @@ const workers: OptionInfo = {
 
 const keyOf = (algorithm: string, option: string): string => `${algorithm}.${option}`.toLowerCase();
 
+/** A number of evaluations fixes the answer, so no preset time may cut it short. */
+function presetOf(algorithm: string, option: string): string {
+  const isCounted = option === "seconds" && optionText(algorithm, "evaluations").trim() !== "";
+  return isCounted ? "" : (presets[algorithm]?.[option] ?? "");
+}
+
 export function algorithmNamed(name: string): AlgorithmInfo {
   return catalog.algorithms.find((row) => row.name === name) as AlgorithmInfo;
 }
@@ -35,12 +43,12 @@ export function optionsOf(algorithm: string): OptionInfo[] {
 
 /** Empty if the engine's default holds. */
 export function optionText(algorithm: string, option: string): string {
-  return settings.value[keyOf(algorithm, option)]?.replace(/^ $/, "") ?? presets[algorithm]?.[option] ?? "";
+  return settings.value[keyOf(algorithm, option)]?.replace(/^ $/, "") ?? presetOf(algorithm, option);
 }
 
 export function setOptionText(algorithm: string, option: string, text: string): void {
   // Links leave out empty values, so a space stands for a preset that was cleared.
-  changeSetting(keyOf(algorithm, option), text === (presets[algorithm]?.[option] ?? "") ? undefined : text || " ");
+  changeSetting(keyOf(algorithm, option), text === presetOf(algorithm, option) ? undefined : text || " ");
 }
 
 /** For the engine. What is not a number goes as typed, so that the engine's message quotes it. */

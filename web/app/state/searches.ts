@@ -1,10 +1,23 @@
-// The latest search and the latest exploration. They run from the program as loaded, and go on
+// The latest search, exploration and minimising. They run from the program as loaded, and go on
 // while another view is open.
 import { computed, effect, type ReadonlySignal, signal } from "@preact/signals";
-import { type ExploreOptions, type ExploreProgress, type ExploreResult, explore, type ProgramChoice } from "phasewalk";
+import {
+  type ExploreOptions,
+  type ExploreProgress,
+  type ExploreResult,
+  explore,
+  type MinimiseOptions,
+  minimise,
+  type ProgramChoice,
+  type SearchOptions,
+  type SearchProgress,
+  type SearchResult,
+  search,
+} from "phasewalk";
 import { messageOf } from "./notices.ts";
 import { chosenOptions } from "./search-settings.ts";
-import { choice, reward } from "./work.ts";
+import { last } from "./shown.ts";
+import { choice, reward, sequence, setSequence, steps } from "./work.ts";
 
 export interface Run<Options, Progress, Result> {
   choice: ProgramChoice;
@@ -15,8 +28,6 @@ export interface Run<Options, Progress, Result> {
   progress?: Progress;
   result?: Result;
   error?: string;
-  /** The last lines that the command line would print. */
-  log: string[];
 }
 
 export interface Runner<Options, Progress, Result> {
@@ -28,8 +39,6 @@ export interface Runner<Options, Progress, Result> {
   stop(): void;
 }
 
-const keptLogLines = 500;
-
 /** At most one runs at a time, since each takes all the workers. */
 const active = signal<AbortController | undefined>(undefined);
 export const isSearching = computed(() => active.value !== undefined);
@@ -40,14 +49,16 @@ effect(() => {
   active.peek()?.abort();
 });
 
+function isCurrent(run: { choice: ProgramChoice; reward: string } | undefined): boolean {
+  return run?.choice === choice.value && run.reward === reward.value.name;
+}
+
 function createRunner<Options extends object, Progress, Result extends Progress>(
   engine: (options: Options) => Promise<Result>,
 ): Runner<Options, Progress, Result> {
   type ThisRun = Run<Options, Progress, Result>;
   const latest = signal<ThisRun | undefined>(undefined);
-  const run = computed(() =>
-    latest.value?.choice === choice.value && latest.value.reward === reward.value.name ? latest.value : undefined,
-  );
+  const run = computed(() => (isCurrent(latest.value) ? latest.value : undefined));
   let own: AbortController | undefined;
 
   async function start(options: Options): Promise<Result | undefined> {
@@ -55,12 +66,10 @@ function createRunner<Options extends object, Progress, Result extends Progress>
     const control = new AbortController();
     own = control;
     active.value = control;
-    const began: ThisRun = { choice: choice.peek(), reward: reward.peek().name, options, isRunning: true, log: [] };
+    const began: ThisRun = { choice: choice.peek(), reward: reward.peek().name, options, isRunning: true };
     latest.value = began;
-    const log: string[] = [];
     const update = (changes: Partial<ThisRun>): void => {
-      log.splice(0, log.length - keptLogLines);
-      if (own === control) latest.value = { ...began, ...latest.peek(), ...changes, log: [...log] };
+      if (own === control) latest.value = { ...began, ...latest.peek(), ...changes };
     };
     try {
       const result = await engine({
@@ -69,7 +78,6 @@ function createRunner<Options extends object, Progress, Result extends Progress>
         ...options,
         signal: control.signal,
         onProgress: (progress: Progress) => update({ progress }),
-        onLog: (line: string) => log.push(line),
       });
       update({ progress: result, result, isRunning: false });
     } catch (error) {
@@ -91,4 +99,40 @@ const mostStatesInGraph = 20_000;
 export function startExploration(): Promise<ExploreResult | undefined> {
   const options = chosenOptions("explore");
   return exploration.start({ ...options, graph: Number(options.maxStates) <= mostStatesInGraph });
+}
+
+export const searching = createRunner<SearchOptions, SearchProgress, SearchResult>(search);
+export const minimising = createRunner<MinimiseOptions, SearchProgress, SearchResult>(minimise);
+
+const learnt = signal<NonNullable<typeof searching.run.value> | undefined>(undefined);
+/** The last result with a Q table. Other searches, and runs that fail, leave it in place. */
+export const latestLearnt = computed(() => (isCurrent(learnt.value) ? learnt.value?.result : undefined));
+effect(() => {
+  if (searching.run.value?.result?.table) learnt.value = searching.run.value;
+});
+
+/** With the algorithm's options as typed, unless `options` says otherwise. */
+export function startSearch(algorithm: string, options: SearchOptions = {}): Promise<SearchResult | undefined> {
+  return searching.start({ ...chosenOptions(algorithm), ...options, algorithm });
+}
+
+/** Makes the result the sequence, unless the user has meanwhile edited theirs or started something else. */
+async function adopt(running: Promise<SearchResult | undefined>): Promise<void> {
+  const before = steps.peek();
+  const result = await running;
+  if (!result || steps.peek() !== before || isSearching.peek()) return;
+  if (result.best.actions.join() !== sequence.peek().join()) setSequence(result.best.actions);
+}
+
+/** `auto`, which also starts from the user's own sequence. A result that is no better leaves theirs in place. */
+export function beatOz(): Promise<void> {
+  const own = last.peek();
+  const start = [chosenOptions("auto").start, own?.actions.join()].filter(Boolean).join("|");
+  const running = startSearch("auto", start ? { start } : {});
+  return adopt(running.then((result) => (result && result.best.cost < (own?.cost ?? Infinity) ? result : undefined)));
+}
+
+/** Steps that are disabled or fail go too. */
+export function minimiseSequence(): Promise<void> {
+  return adopt(minimising.start({ sequence: last.peek()?.actions ?? sequence.peek() }));
 }

@@ -1,11 +1,11 @@
 // Exhaustive and beam exploration, with its statistics as they grow.
 import type { EdgeKind, ExploreProgress } from "phasewalk";
 import type { JSX } from "preact";
-import { Forecast } from "../../searching/forecast.tsx";
-import { OptionsForm } from "../../searching/options-form.tsx";
-import { LoadButton, RunProblems, RunStatus, StepNames } from "../../searching/parts.tsx";
+import { BestCurve } from "../../searching/curve.tsx";
+import { SearchForm } from "../../searching/form.tsx";
+import { LoadButton, StepNames } from "../../searching/parts.tsx";
 import { algorithmNamed, exploration, reward, startExploration } from "../../state/index.ts";
-import { Button, type Column, Figures, formatCount, Panel, Section, Table } from "../../ui/index.ts";
+import { type Column, Figures, formatCount, Panel, Section, Table } from "../../ui/index.ts";
 
 const edgeTitles: Record<EdgeKind, string> = {
   unpruned: "New",
@@ -59,6 +59,7 @@ function Results({ progress }: { progress: ExploreProgress }): JSX.Element {
           ]}
         />
       </Section>
+      <BestCurve progress={progress} />
       <Section title="Where each step led" hint="Only a new state is explored further. The rest were seen before.">
         <CountsTable
           label="Edges by depth"
@@ -73,25 +74,17 @@ function Results({ progress }: { progress: ExploreProgress }): JSX.Element {
 
 export default function ExplorePanel(): JSX.Element {
   const run = exploration.run.value;
-  const onSubmit = (event: Event): void => {
-    event.preventDefault();
-    if (run?.isRunning) exploration.stop();
-    else void startExploration();
-  };
   return (
     <Panel>
       <Section title="Explore" hint={algorithmNamed("explore").description}>
-        <form class="stack" onSubmit={onSubmit}>
-          <OptionsForm algorithm="explore" main={["actions", "episodeLength", "topn"]} />
-          <Forecast algorithm="explore" />
-          <div class="row">
-            <Button type="submit" kind="primary" icon={run?.isRunning ? "stop" : "play"}>
-              {run?.isRunning ? "Stop" : "Explore"}
-            </Button>
-            <RunStatus run={run} />
-          </div>
-          <RunProblems run={run} />
-        </form>
+        <SearchForm
+          algorithm="explore"
+          main={["actions", "episodeLength", "topn"]}
+          verb="Explore"
+          run={run}
+          onStart={startExploration}
+          onStop={exploration.stop}
+        />
       </Section>
       {run?.progress && <Results progress={run.progress} />}
     </Panel>

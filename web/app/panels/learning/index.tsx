@@ -1,0 +1,113 @@
+// Tabular Q-learning: its curve, and the table that it learns.
+import type { QTable, SearchOptions, SearchProgress, SearchResult } from "phasewalk";
+import type { JSX } from "preact";
+import { useRef } from "preact/hooks";
+import { BestCurve } from "../../searching/curve.tsx";
+import { SearchForm } from "../../searching/form.tsx";
+import { algorithmNamed, latestLearnt, searching, session, startSearch } from "../../state/index.ts";
+import { Chart } from "../../ui/chart.tsx";
+import { Button, Figures, formatCount, Panel, Section, saveFile, stemOf } from "../../ui/index.ts";
+import { Entries, formatValue, GreedyPath } from "./table-views.tsx";
+
+const algorithm = "tabular-q";
+
+/** A table goes only with the actions and features that it was learnt with. */
+function optionsFor({ actions, featuresIndices, entries }: QTable): SearchOptions {
+  const lastStep = entries.reduce((last, { step }) => Math.max(last, step), -1);
+  return { actions, featuresIndices, ...(lastStep >= 0 && { episodeLength: lastStep + 1 }) };
+}
+
+/** Follows a saved table's greedy path on this program, and learns nothing. */
+async function load(file: File): Promise<void> {
+  const table = await file.text();
+  let options: SearchOptions = {};
+  try {
+    const parsed = JSON.parse(table);
+    options = optionsFor(parsed.table ?? parsed);
+  } catch {
+    // The engine reads it too, and says what is wrong with it.
+  }
+  await startSearch(algorithm, { ...options, table: table || "null", episodes: 0 });
+}
+
+function Curve({ progress }: { progress: SearchProgress }): JSX.Element {
+  const { episodes = 0, learning: points = [] } = progress;
+  const { table, greedyPath, best, bestSeen = best } = progress as Partial<SearchResult>;
+  const isGreedy = greedyPath?.map(({ action }) => action).join() === best?.actions.join();
+  const greedy = isGreedy ? best?.reward : points.at(-1)?.reward;
+  return (
+    <>
+      <Figures
+        items={[
+          ["Episodes", formatCount(episodes)],
+          ["Entries", formatCount(table?.entries.length ?? points.at(-1)?.entries ?? 0)],
+          ["Greedy path's reward", greedy === undefined ? "–" : formatValue(greedy)],
+          ["Best reward seen", bestSeen ? formatValue(bestSeen.reward) : "–"],
+        ]}
+      />
+      {points.length > 0 && (
+        <Section title="Learning curve" hint="The reward of following the table greedily, as it learns.">
+          <Chart
+            label={`The greedy path's reward over ${formatCount(episodes)} episodes`}
+            x={points.map(({ episode }) => episode)}
+            xLabel="episode"
+            yLabel="reward"
+            wholeX
+            height={190}
+            series={[{ label: "reward", values: points.map(({ reward }) => reward), points: points.length < 50 }]}
+          />
+        </Section>
+      )}
+    </>
+  );
+}
+
+export default function LearningPanel(): JSX.Element {
+  const picker = useRef<HTMLInputElement>(null);
+  const run = searching.run.value?.options.algorithm === algorithm ? searching.run.value : undefined;
+  const result = run?.isRunning ? undefined : latestLearnt.value;
+  const progress = result ?? run?.progress;
+  const { table, greedyPath = [] } = result ?? {};
+  const onPicked = (): void => {
+    const input = picker.current as HTMLInputElement;
+    if (input.files?.[0]) void load(input.files[0]);
+    input.value = "";
+  };
+  const name = `${stemOf(session.value?.program.name ?? "")}-q-table.json`;
+  return (
+    <Panel>
+      <Section title="Tabular Q" hint={algorithmNamed(algorithm).description}>
+        <SearchForm
+          algorithm={algorithm}
+          main={["episodes", "episodeLength", "learningRate", "epsilon"]}
+          verb="Learn"
+          run={run}
+          onStart={() => startSearch(algorithm)}
+          onStop={searching.stop}
+        >
+          {table && (
+            <Button
+              title="Go on from this table"
+              onClick={() => startSearch(algorithm, { ...optionsFor(table), table })}
+            >
+              Learn more
+            </Button>
+          )}
+          <Button icon="upload" onClick={() => picker.current?.click()}>
+            Open a table
+          </Button>
+          {table && (
+            <Button icon="download" onClick={() => saveFile(name, JSON.stringify(table), "application/json")}>
+              Save the table
+            </Button>
+          )}
+          <input ref={picker} type="file" accept=".json" hidden aria-label="Table to open" onChange={onPicked} />
+        </SearchForm>
+      </Section>
+      {progress && <Curve progress={progress} />}
+      {table && greedyPath.length > 0 && <GreedyPath greedyPath={greedyPath} table={table} />}
+      {progress && <BestCurve progress={progress} />}
+      {table && <Entries table={table} />}
+    </Panel>
+  );
+}
