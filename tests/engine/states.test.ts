@@ -56,6 +56,7 @@ describe("CSV", () => {
     ["benchmark,reward,commandline\n", "Row 1: the header has no column 'walltime'"],
     [`${header}\nsha,much,0,`, "Row 2: the reward 'much' is not a number"],
     [`sha,"1,234",0,`, "may mark thousands or decimals"],
+    ["Total,3,4,", "the commandline is missing"],
     ["sha,1,-1,", "the walltime is negative"],
     ["sha,1,0,function(dce,adce)", "5 cells, not 4"],
     ['sha,1,0,"opt', "a quoted cell does not end"],
@@ -101,6 +102,15 @@ describe("validate", () => {
     await env.step("gvn");
     expect(await env.validate({ ...state, ...changes })).toMatchObject({ state: changes, ...expected });
     expect(env.actions).toEqual(["gvn"]);
+  });
+
+  test("runs the program unless told not to", async () => {
+    const env = await make("llvm-ic-v0", { benchmark: "gcd" });
+    await env.reset();
+    await env.step("sroa");
+    expect(await env.validate()).toMatchObject({ status: "passed", benchmark_semantics_validated: true });
+    const unrun = await env.validate(undefined, { run: false });
+    expect(unrun).toMatchObject({ okay: true, status: "not-checked", benchmark_semantics_validated: false });
   });
 
   test("does not compare a reward that is not deterministic", async () => {

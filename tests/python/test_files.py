@@ -6,6 +6,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
+import networkx
 import numpy as np
 from support import SUM_IR, phasewalk
 
@@ -40,3 +41,17 @@ class FilesTest(unittest.TestCase):
     def test_json(self):
         both = json.loads(self.write("a.json", "Autophase,IrInstructionCountO0").read_text())
         self.assertEqual((both["Autophase"][51], both["IrInstructionCountO0"]), (9, 19))
+
+    def test_floats_and_lists_keep_their_types(self):
+        with np.load(self.write("a.npz", "InstCountNorm,choices")) as arrays:
+            self.assertEqual(arrays["InstCountNorm"].dtype, np.float32)
+            self.assertAlmostEqual(float(arrays["InstCountNorm"][0]), 4 / 9, places=6)
+            self.assertEqual(arrays["choices"].shape, (2,))
+
+    def test_networkx_reads_programl(self):
+        data = json.loads(self.write("a.json", "Programl").read_text())
+        graph = networkx.node_link_graph(data, edges="links")
+        self.assertIsInstance(graph, networkx.MultiDiGraph)
+        # Nine instructions, and the root.
+        self.assertEqual(sum(kind == 0 for _, kind in graph.nodes(data="type")), 10)
+        self.assertEqual(graph.number_of_edges(), len(data["links"]))

@@ -41,7 +41,9 @@ class GymTest(unittest.TestCase):
         env = self.make(benchmark="gcd")
         env.reset()
         for row in json.loads(phasewalk("list", "observations", "--json"))["observations"]:
-            with self.subTest(row["name"]):
+            with self.subTest(row["name"]), warnings.catch_warnings():
+                # A Sequence of scalars hands its elements to a Box as NumPy scalars.
+                warnings.filterwarnings("ignore", ".*Casting input x")
                 self.assertIn(env.observe(row["name"]), env.space_of(row["name"]))
 
     def test_a_failed_step_terminates_and_bad_input_raises(self):

@@ -2,18 +2,20 @@
 import { make, memoryInUse } from "phasewalk";
 import { printTable } from "./report.ts";
 
-const [benchmark = "crc32"] = process.argv.slice(2);
+const [benchmark = "dijkstra"] = process.argv.slice(2);
 const steps = 20_000;
 const episodeLength = 100;
 const stepsPerFork = 10;
 const reports = 10;
+/** The text fills the worker's cache of states early, so that any growth after that is a leak. */
+const observations = ["Autophase", "Ir"];
 
 let env = await make("llvm-autophase-ic-v0", { benchmark });
 env.actionSpace.seed(1);
 const rows: number[][] = [];
 for (let step = 1; step <= steps; step++) {
   if (step % episodeLength === 1) await env.reset();
-  if ((await env.step(env.actionSpace.sample())).done) await env.undo();
+  if ((await env.step(env.actionSpace.sample(), { observations })).done) await env.undo();
   if (step % stepsPerFork === 0) {
     const parent = env;
     env = await parent.fork();

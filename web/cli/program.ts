@@ -11,16 +11,22 @@ export interface ProgramFlags extends ProgramOptions {
   savePrepared?: string;
 }
 
-const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+export const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 export function programCommand(root: Command, name: string, summary: string): Command {
-  return root
+  const command = root
     .command(name)
     .description(summary)
     .argument(
       "<program...>",
       "a bundled program's name (see `phasewalk list programs`), or .c, .cpp, .ll and .bc files",
-    )
+    );
+  return addProgramOptions(command)
+    .option("--save-prepared <file>", "write the prepared module, which exported commands start from, as bitcode");
+}
+
+export function addProgramOptions(command: Command): Command {
+  return command
     .optionsGroup("Program options:")
     .option("--target <target>", "for sources and bundled programs: wasm32 or x86-64")
     .option("-D <macro>", "define NAME or NAME=VALUE", repeated)
@@ -35,7 +41,6 @@ export function programCommand(root: Command, name: string, summary: string): Co
     .option("--run-timeout <seconds>", "how long it may run (default: 5)")
     .option("--runtime-runs <number>", "how many runs Runtime records (default: 1)")
     .option("--runtime-warmups <number>", "how many come before those (default: 0)")
-    .option("--save-prepared <file>", "write the prepared module, which exported commands start from, as bitcode")
     .optionsGroup("Options:")
     .option("--json", "print one JSON object");
 }

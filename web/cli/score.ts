@@ -1,24 +1,24 @@
 // `phasewalk score`: checks a CSV file of states by replay, and gives the leaderboard's score.
-import { basename } from "node:path";
 import type { Command } from "commander";
-import { addBenchmark, catalog, make, readStates } from "phasewalk";
+import { addBenchmark, catalog, make, nameOfProgram, readStates } from "phasewalk";
 import { expandPrograms, Leaderboard } from "./leaderboard.ts";
 import { clearStatus, showStatus } from "./output.ts";
-import { chooseProgram, readInputFile } from "./program.ts";
+import { chooseProgram, readInputFile, repeated } from "./program.ts";
 
 interface ScoreFlags {
   reward: string;
   run?: boolean;
+  I?: string[];
   json?: boolean;
 }
 
-async function score(file: string, names: string[], { reward, run = false, json }: ScoreFlags): Promise<void> {
+async function score(file: string, names: string[], { reward, run = false, I, json }: ScoreFlags): Promise<void> {
   const states = readStates(readInputFile(file));
   const board = new Leaderboard();
   for (const path of expandPrograms(names)) {
     await board.attempt(path, async () => {
-      const { program } = chooseProgram([path], {});
-      if (program) addBenchmark(basename(path), { program });
+      const { program } = chooseProgram([path], { I });
+      if (program) addBenchmark(nameOfProgram(program), { program });
     });
   }
   const env = await make("llvm-v0", { rewardSpace: reward });
@@ -37,6 +37,7 @@ export function addScore(root: Command): void {
     .argument("<results>", "as `phasewalk evaluate` or writeStates writes it")
     .argument("[programs...]", "the folders or files of your own programs, if it names any")
     .option("--reward <name>", "the reward that it holds", catalog.defaultReward)
+    .option("-I <folder>", "look for their headers there", repeated)
     .option("--run", "also run each program before and after")
     .option("--json", "print one JSON object")
     .action(score);

@@ -85,6 +85,8 @@ function readRow(row: string[], { places, width, hasDecimalComma }: Layout, wher
     commandline,
   };
   if (state.walltime < 0) throw new PhasewalkError(`${where}: the walltime is negative.`);
+  // Even an episode without steps has one, whereas a row of totals has none.
+  if (commandline === "") throw new PhasewalkError(`${where}: the commandline is missing.`);
   return state;
 }
 
