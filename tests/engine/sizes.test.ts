@@ -1,0 +1,77 @@
+// Machine code and its sizes, beside native llc and clang 19.
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { catalog, make, type ProgramChoice } from "phasewalk";
+import { afterAll, expect, test } from "vitest";
+import { checkout } from "../../wasm/toolchain/shell.ts";
+import { geometricMean } from "../speed/report.ts";
+import { nativeTool } from "../support/native.ts";
+import { seededSequences } from "../support/sequences.ts";
+
+const folder = mkdtempSync(join(tmpdir(), "phasewalk-sizes-"));
+afterAll(() => rmSync(folder, { recursive: true }));
+
+function clang(file: string, flags: string[]): Buffer {
+  const source = join(checkout, "benchmarks-small", file);
+  return nativeTool("clang", ["--target=x86_64-conda-linux-gnu", ...flags, "-c", source, "-o", "-"]);
+}
+
+function compiledNatively(file: string, flags: string[] = []): ProgramChoice {
+  const data = clang(file, [...flags, "-O1", "-Xclang", "-disable-llvm-passes", "-emit-llvm"]);
+  return { program: { name: "native.bc", data } };
+}
+
+function llvmSize(object: Uint8Array, format: string): string {
+  const path = join(folder, "object.o");
+  writeFileSync(path, object);
+  return String(nativeTool("llvm-size", [`--format=${format}`, path]));
+}
+
+function sectionBytes(object: Uint8Array, names: RegExp): number {
+  const rows = llvmSize(object, "sysv").matchAll(/^(\S+) +(\d+) +\d+$/gm);
+  return [...rows].reduce((sum, [, name, bytes]) => sum + (names.test(name) ? Number(bytes) : 0), 0);
+}
+
+const shipped = /^(\.text|\.rodata|CODE$|DATA$)/;
+
+const cases: [string, () => ProgramChoice, string[]][] = [
+  ["wasm32, C", () => ({ benchmark: "huffman" }), []],
+  ["wasm32, C++ with minsize", () => ({ benchmark: "shapes", minsize: true }), []],
+  ["x86-64, C", () => compiledNatively("fft.c", ["-fno-pic"]), []],
+  ["x86-64, C, position independent", () => compiledNatively("json.c", ["-fPIC"]), ["-relocation-model=pic"]],
+  ["x86-64, C++", () => compiledNatively("shapes.cpp", ["-std=c++20", "-fno-pic"]), []],
+];
+
+test.each(cases)("%s: code and sizes are those of llc", async (title, choice, flags) => {
+  const env = await make("llvm-v0", choice());
+  for (const steps of [[], ["default<Oz>"], ...seededSequences(title.length)]) {
+    await env.reset();
+    await env.multistep(steps);
+    const bitcode = (await env.observe("Bitcode")) as Uint8Array;
+    const llc = (...options: string[]) => nativeTool("llc", ["-discard-value-names", ...flags, ...options], bitcode);
+    const [unoptimised, optimised] = ["-O0", "-O2"].map((level) => llc(level, "-filetype=obj"));
+
+    expect(await env.observe(["ObjectTextSizeBytes", "CodeSizeBytes", "obj_size"]), steps.join()).toEqual([
+      Number(llvmSize(unoptimised, "berkeley").match(/\n\s*(\d+)/)?.[1]),
+      sectionBytes(optimised, shipped),
+      optimised.length,
+    ]);
+    expect(Buffer.from((await env.observe("obj")) as Uint8Array).equals(optimised), steps.join()).toBe(true);
+    expect(await env.observe("asm"), steps.join()).toBe(String(llc("-O2")));
+  }
+  await env.close();
+});
+
+test("the CodeSize baseline is within 3% of what clang -Oz ships", async () => {
+  const ratios: number[] = [];
+  for (const { file } of catalog.benchmarks.filter((benchmark) => benchmark.file.endsWith(".c"))) {
+    const env = await make("llvm-v0", { ...compiledNatively(file), rewardSpace: "CodeSizeOz" });
+    await env.reset();
+    ratios.push(Number(await env.observe("CodeSizeOz")) / sectionBytes(clang(file, ["-Oz"]), shipped));
+    await env.close();
+  }
+  const [mean, least, most] = [geometricMean(ratios), Math.min(...ratios), Math.max(...ratios)];
+  console.log(`CodeSizeOz ÷ clang -Oz on ${ratios.length} programs:`, { mean, least, most });
+  expect(Math.abs(mean - 1)).toBeLessThan(0.03);
+});
