@@ -1,4 +1,5 @@
-// `npm run sweep`: the long checks on many programs. Name some to run only those: `npm run sweep -- csmith`.
+// `npm run sweep`: the long checks on many programs. Name some to run only those, or a range of
+// their checks: `npm run sweep -- csmith validate:7 packages:1-10`.
 import { readFileSync } from "node:fs";
 import { loadProgram } from "phasewalk";
 import { announce, runScript } from "../wasm/toolchain/shell.ts";
@@ -28,17 +29,20 @@ const sweeps: Record<string, () => Promise<(() => Promise<string | undefined>)[]
 };
 
 runScript(async () => {
-  for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(sweeps)) {
+  for (const word of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(sweeps)) {
+    const [name, from, to = from] = word.split(/[:-]/);
     if (!sweeps[name]) throw new Error(`There is no sweep '${name}'. Choose from: ${Object.keys(sweeps).join(", ")}.`);
-    const checks = await sweeps[name]();
+    const first = Number(from ?? 1);
+    const checks = (await sweeps[name]()).slice(first - 1, Number(to ?? Infinity));
+    if (checks.length === 0) throw new Error(`'${word}' names no check.`);
     let passed = 0;
     for (const [index, check] of checks.entries()) {
       const problem = await check().catch((error: Error) => error.message);
-      if (problem) console.log(`${name} ${index + 1}: ${problem}`);
+      if (problem) console.log(`${name}:${first + index}: ${problem}`);
       else passed++;
-      if (index % 20 === 19) announce(`${name}: ${index + 1} of ${checks.length}`);
+      if (index % 20 === 19) announce(`${word}: ${index + 1} of ${checks.length}`);
     }
-    console.log(`${name}: ${passed} of ${checks.length} passed`);
+    console.log(`${word}: ${passed} of ${checks.length} passed`);
     if (passed < checks.length) process.exitCode = 1;
   }
 });

@@ -15,7 +15,10 @@ mkdirSync(folder);
 copyFileSync(sumPath, join(folder, "a sum.ll"));
 writeFileSync(join(folder, "broken.ll"), "define nonsense");
 writeFileSync(join(folder, "notes.txt"), "Not a program.");
-writeFileSync(join(folder, "twice.LL"), sum.data + sum.data.slice(sum.data.indexOf("define")).replace("@sum", "@again"));
+writeFileSync(
+  join(folder, "twice.LL"),
+  sum.data + sum.data.slice(sum.data.indexOf("define")).replace("@sum", "@again"),
+);
 
 test("evaluate scores a folder past a bad file, and score agrees from the CSV", () => {
   const flags = ["--algorithm=greedy", "--actions=mem2reg,instsimplify", "--reward=IrInstructionCount", "--runs=2"];
@@ -45,7 +48,9 @@ test("each run has the next seed", () => {
 
 test("a false claim is left out, and one reward of 0 makes the score 0", () => {
   // -Oz saves 11 instructions of sum.ll, and mem2reg 9.
-  const rows = [`${9 / 11},1,-mem2reg`, "0,2,-barrier", "1,3,-mem2reg"].map((row) => `benchmark://user-v0/sum.ll,${row}`);
+  const rows = [`${9 / 11},1,-mem2reg`, "0,2,-barrier", "1,3,-mem2reg"].map(
+    (row) => `benchmark://user-v0/sum.ll,${row}`,
+  );
   writeFileSync(csv, rows.join("\n"));
   const { status, stdout, stderr } = phasewalk("score", csv, sumPath, "--json");
   expect([status, JSON.parse(stdout)]).toMatchObject([1, { runs: 2, score: 0, walltime: 1.5 }]);
@@ -58,5 +63,9 @@ test.each([
   [["--algorithm=magic"], "Unknown algorithm 'magic'"],
   [["--runs=0"], "--runs takes"],
 ])("evaluate %j is refused", (args, message) => {
-  expect(phasewalk("evaluate", ...args)).toMatchObject({ status: 1, stdout: "", stderr: expect.stringContaining(message) });
+  expect(phasewalk("evaluate", ...args)).toMatchObject({
+    status: 1,
+    stdout: "",
+    stderr: expect.stringContaining(message),
+  });
 });

@@ -69,7 +69,7 @@ describe("CSV", () => {
 describe("apply", () => {
   test("resets to the state's program and options outside an episode", async () => {
     const env = await make("llvm-ic-v0");
-    const benchmark = "benchmark://phasewalk-v1/gcd?export=main&minsize=1";
+    const benchmark = "benchmark://phasewalk-v1/gcd?minsize=1&export=main";
     await env.apply({ benchmark, commandline });
     expect([env.benchmark, env.actions]).toEqual([benchmark, ["mem2reg", "instsimplify"]]);
     expect(await env.observe("Ir")).toMatch(/minsize/);

@@ -22,7 +22,10 @@ function requireRow<Row extends { name: string }>(rows: Row[], kind: string, nam
   throw new PhasewalkError(`Unknown ${kind} '${name}'. Choose from: ${rows.map((each) => each.name).join(", ")}.`);
 }
 
-async function evaluate(names: string[], { runs, run = false, output, json, ...options }: EvaluateFlags): Promise<void> {
+async function evaluate(
+  names: string[],
+  { runs, run = false, output, json, ...options }: EvaluateFlags,
+): Promise<void> {
   if (!Number.isInteger(runs) || runs < 1) throw new PhasewalkError("--runs takes a whole number, at least 1.");
   const searches = catalog.algorithms.filter(({ command }) => command === "search");
   const algorithm = requireRow(searches, "algorithm", options.algorithm ?? "auto");
@@ -43,7 +46,7 @@ async function evaluate(names: string[], { runs, run = false, output, json, ...o
         for (let round = 0; round < runs; round++) {
           showStatus(`${path} (${index + 1} of ${programs.length}), run ${round + 1} of ${runs}`);
           const seeded = firstSeed === undefined ? {} : { seed: Number(firstSeed) + round };
-          const { best, seconds, warnings } = await search({ ...options, ...choice, ...seeded });
+          const { best, seconds, warnings } = await search({ ...options, ...choice, ...seeded, validate: false });
           for (const warning of warnings) note(`${path}: ${warning}`);
           await env.reset();
           await env.multistep(best.actions);

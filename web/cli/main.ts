@@ -3,6 +3,7 @@ import { Command } from "commander";
 import { catalog } from "phasewalk";
 import { addCommands, addEmit } from "./emit.ts";
 import { addEnv } from "./env.ts";
+import { addEvaluate } from "./evaluate.ts";
 import { addLink } from "./link.ts";
 import { addList } from "./list.ts";
 import { respellStd } from "./program.ts";
@@ -27,6 +28,7 @@ for (const add of [
   addSearch,
   addMinimise,
   addLink,
+  addEvaluate,
   addScore,
   addList,
   addEnv,

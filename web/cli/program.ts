@@ -21,8 +21,10 @@ export function programCommand(root: Command, name: string, summary: string): Co
       "<program...>",
       "a bundled program's name (see `phasewalk list programs`), or .c, .cpp, .ll and .bc files",
     );
-  return addProgramOptions(command)
-    .option("--save-prepared <file>", "write the prepared module, which exported commands start from, as bitcode");
+  return addProgramOptions(command).option(
+    "--save-prepared <file>",
+    "write the prepared module, which exported commands start from, as bitcode",
+  );
 }
 
 export function addProgramOptions(command: Command): Command {

@@ -11,6 +11,7 @@ import {
 import { clearStatus, note, showStatus, toJson } from "./output.ts";
 import { chooseProgram, type ProgramFlags, reportProgram } from "./program.ts";
 import { parseNumber, textOrFile } from "./steps.ts";
+import { describeValidation } from "./validate.ts";
 
 /** An option's meaning and default, for each group of algorithms that agree on them. */
 function helpFor(name: string, algorithms: AlgorithmInfo[]): string {
@@ -98,5 +99,6 @@ function summarise(result: SearchResult): string {
     `${result.stopped ? "Stopped early. " : ""}Best: ${cost} (${baselines.join(", ")}), reward ${reward.toFixed(4)}`,
     `Steps: ${actions.join(",") || "none"}`,
     `For opt -passes=: ${pipeline}`,
+    ...(result.validation ? [`Validation: ${describeValidation(result.validation)}`] : []),
   ].join("\n");
 }

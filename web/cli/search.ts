@@ -17,13 +17,19 @@ export function addSearch(root: Command): void {
   const command = programCommand(root, "search", "look for the sequence with the highest reward");
   addSearchFlags(command, "search")
     .option("--save-table <file>", "tabular-q: write the table as JSON, to load with --table=@FILE")
+    .option("--no-validate", "do not run the program before and after the best sequence")
     .action(async (paths: string[], given: ProgramFlags & { saveTable?: string; algorithm?: string }) => {
       const { saveTable, ...flags } = given;
       if (saveTable && flags.algorithm?.toLowerCase() !== "tabular-q") {
         throw new PhasewalkError("Only --algorithm=tabular-q has a table to save.");
       }
-      const { table } = await runSearchCommand(search, paths, flags);
+      const { table, validation } = await runSearchCommand(search, paths, flags);
       if (saveTable) writeFileSync(saveTable, JSON.stringify(table));
+      if (validation?.status === "failed") {
+        throw new PhasewalkError(
+          "The best sequence changes what the program does. The usual cause is undefined behaviour.",
+        );
+      }
     });
 }
 

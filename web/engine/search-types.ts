@@ -1,6 +1,7 @@
 // What searches take and give.
 import type { Baseline } from "./catalog-types.ts";
 import type { ProgramChoice } from "./program.ts";
+import type { Validation } from "./validate.ts";
 
 export interface CommonSearchOptions<Progress> extends ProgramChoice {
   /** The steps to choose from: a list, "compilergym" for the 124, or "all". */
@@ -33,7 +34,7 @@ export interface Best extends Scored {
 }
 
 interface Report {
-  phase: "baselines" | "searching" | "verifying" | "done";
+  phase: "baselines" | "searching" | "verifying" | "validating" | "done";
   evaluations: number;
   seconds: number;
   /** It was cut short, by the signal or by a limit. */
@@ -84,6 +85,8 @@ export interface SearchResult extends Report, Partial<Learnt> {
   /** `search` gives all three, unless it is stopped before -O3 has been measured. */
   baselines: Partial<Record<Baseline, number>>;
   curve: CurvePoint[];
+  /** Whether the program still does the same after `best`. Only `search` gives it, and `seconds` does not cover it. */
+  validation?: Validation;
 }
 
 interface Budget {
@@ -96,6 +99,8 @@ interface Budget {
 
 export interface SearchOptions extends CommonSearchOptions<SearchProgress>, Budget {
   algorithm?: "auto" | "greedy" | "random" | "tabular-q" | (string & {}) | undefined;
+  /** False skips running the program before and after the best sequence, which loads the linker. */
+  validate?: boolean | undefined;
   /** auto: sequences of your own to start from as well, apart by `|`. */
   start?: string | string[] | undefined;
   /** auto: how many of the mined sequences to use, if not all. */

@@ -3,7 +3,7 @@ import { catalog, requireByName } from "./catalog.ts";
 import { PhasewalkError } from "./errors.ts";
 import { coordinatorSlot, defaultWorkers, evaluatorSlots, mostWorkers } from "./pool.ts";
 import { loadProgram, splitChoice } from "./program.ts";
-import { routeSearch } from "./router.ts";
+import { type Route, routeSearch } from "./router.ts";
 import type {
   CommonSearchOptions,
   ExploreOptions,
@@ -13,7 +13,8 @@ import type {
   SearchProgress,
   SearchResult,
 } from "./search-types.ts";
-import { checkDeadline } from "./slot.ts";
+import { checkDeadline, defaultDeadline } from "./slot.ts";
+import { notChecked, validateSteps } from "./validate.ts";
 import { Lacking } from "./values.ts";
 
 const mostRestarts = 20;
@@ -23,7 +24,21 @@ export function deadlineFor(instructions: number): number {
   return Math.max(5, Math.ceil(instructions / 1000));
 }
 
-async function runSearch(algorithm: string, given: CommonSearchOptions<SearchProgress>): Promise<SearchResult> {
+async function withValidation(result: SearchResult, route: Omit<Route, "deadline">): Promise<SearchResult> {
+  const { program, onProgress, signal } = route;
+  if (!program.whyNotRunnable) onProgress?.({ ...result, phase: "validating" });
+  // The search has replayed these steps, so they do end.
+  const state = { program, steps: result.best.actions, deadline: 10 * defaultDeadline };
+  // A linker that cannot be loaded must not cost the user what the search found.
+  const validation = await validateSteps(state, signal).catch(({ message }: Error) => notChecked(message));
+  return { ...result, validation };
+}
+
+async function runSearch(
+  algorithm: string,
+  given: CommonSearchOptions<SearchProgress>,
+  validates = false,
+): Promise<SearchResult> {
   const [choice, { workers = defaultWorkers, deadline, onProgress, onLog, signal, ...options }] = splitChoice(given);
   if (!(Number.isInteger(workers) && workers >= 1 && workers <= mostWorkers)) {
     throw new PhasewalkError(`The option workers takes a whole number from 1 to ${mostWorkers}, not '${workers}'.`);
@@ -48,7 +63,8 @@ async function runSearch(algorithm: string, given: CommonSearchOptions<SearchPro
   };
   for (let restarts = 0; ; restarts++) {
     try {
-      return await routeSearch({ ...route, deadline: deadline ?? deadlineFor(program.instructions) });
+      const result = await routeSearch({ ...route, deadline: deadline ?? deadlineFor(program.instructions) });
+      return validates ? await withValidation(result, route) : result;
     } catch (error) {
       if (!(error instanceof Lacking)) throw error;
       if (restarts === mostRestarts) throw new PhasewalkError("The search's coordinator keeps dying.", "worker");
@@ -64,9 +80,10 @@ export function explore(options: ExploreOptions = {}): Promise<ExploreResult> {
 }
 
 /** Looks for the sequence with the highest reward: with `auto` for three seconds, unless told otherwise. */
-export async function search({ algorithm = "auto", ...options }: SearchOptions = {}): Promise<SearchResult> {
+export async function search(given: SearchOptions = {}): Promise<SearchResult> {
+  const { algorithm = "auto", validate = true, ...options } = given;
   const choices = catalog.algorithms.filter(({ command }) => command === "search");
-  return runSearch(requireByName(choices, "algorithm", algorithm).name, options);
+  return runSearch(requireByName(choices, "algorithm", algorithm).name, options, validate);
 }
 
 /** Drops the steps of a sequence that its reward does not need. */

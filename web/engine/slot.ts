@@ -70,15 +70,19 @@ export class Slot {
     const replies: Reply[] = [];
     let supplies = fresh && program ? [openCall(program)] : [];
     let lastRetried = -1;
+    let end = calls.length;
 
     for (;;) {
-      const work = { supplies, calls: addressed.slice(replies.length), slice, fresh };
+      const work = { supplies, calls: addressed.slice(replies.length, end), slice, fresh };
       const attempt = await this.#supervisor.attempt(work, deadline, unwanted);
       replies.push(...attempt.replies);
 
       const last = attempt.replies.at(-1);
       if (last && lacksData(last)) {
         replies.pop();
+        if (unwanted?.aborted) return { replies, failure: new PhasewalkError("It was stopped.", "timeout") };
+        // What is lacking may be a link and a run, which use up a slice.
+        if (slice !== undefined) end = replies.length + 1;
         supplies = [...(fresh ? supplies : []), await supplyCall(last, program)];
       } else if (attempt.failure?.kind === "worker" && lastRetried !== replies.length) {
         lastRetried = replies.length;

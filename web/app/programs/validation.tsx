@@ -1,7 +1,9 @@
 // The verdict on a sequence, for the Run view and for the result of a search.
-import type { Validation } from "phasewalk";
+import { type ProgramChoice, type SearchResult, type Validation, validate } from "phasewalk";
 import type { ComponentChildren, JSX } from "preact";
-import { Note } from "../ui/index.ts";
+import { useState } from "preact/hooks";
+import { allowRunning, choice, hasCompiler, isHeld, session } from "../state/index.ts";
+import { Button, Note, useAsync } from "../ui/index.ts";
 
 const kinds = { passed: "info", failed: "error", "not-checked": "warning" } as const;
 
@@ -13,5 +15,56 @@ export function Verdict({ validation, actions }: { validation: Validation; actio
         {[summary, ...errors].join("\n")}
       </span>
     </Note>
+  );
+}
+
+interface Searched {
+  choice: ProgramChoice;
+  reward: string;
+  result: SearchResult;
+}
+
+/** A check outlives the view that began it. */
+const checks = new WeakMap<SearchResult, Promise<Validation>>();
+
+function check({ choice, reward, result }: Searched): Promise<Validation> {
+  const begun = checks.get(result) ?? validate({ ...choice, reward, actions: result.best.actions });
+  checks.set(result, begun);
+  begun.catch(() => checks.delete(result));
+  return begun;
+}
+
+/** Why the check needs a click, if it does. */
+function reasonToWait(): string | undefined {
+  if (session.value?.program.whyNotRunnable) return undefined;
+  if (isHeld.value) return "This program came in a link, so it runs only after your click.";
+  return hasCompiler.value || choice.value.program
+    ? undefined
+    : "Running it before and after downloads the linker, once.";
+}
+
+/** Validates the best sequence of a search that was told `validate: false`, so that its result need not wait. */
+export function SearchVerdict(searched: Searched): JSX.Element {
+  const [clicks, setClicks] = useState(0);
+  const wait = checks.has(searched.result) ? undefined : reasonToWait();
+  const verdict = useAsync(() => (wait ? undefined : check(searched)), [searched.result, wait, clicks]);
+  if (verdict.status === "done") return <Verdict validation={verdict.value} />;
+  if (!wait && verdict.status === "pending") return <Note>Not final yet. Running the program before and after…</Note>;
+
+  const start = (): void => {
+    allowRunning();
+    void check(searched);
+    setClicks(clicks + 1);
+  };
+  const summary = `Not checked yet. ${verdict.status === "failed" ? verdict.error : wait}`;
+  return (
+    <Verdict
+      validation={{ status: "not-checked", summary, errors: [] }}
+      actions={
+        <Button icon="check" onClick={start}>
+          Validate
+        </Button>
+      }
+    />
   );
 }

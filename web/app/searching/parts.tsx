@@ -12,6 +12,7 @@ const phases = {
   baselines: "Measuring LLVM's own levels…",
   searching: "Searching…",
   verifying: "Checking the best by a fresh replay…",
+  validating: "Running the program before and after…",
   done: "Finished.",
 };
 

@@ -27,6 +27,9 @@ export const isHeld = computed(() => releases.value >= 0 && areRunsHeld(editedCh
 /** The share of clang and the linker that has arrived, while they load. */
 export const compilerDownload = signal<number | undefined>(undefined);
 
+/** They have arrived, so linking needs no download. */
+export const hasCompiler = signal(false);
+
 export function editChoice(next: ProgramChoice): void {
   if (isHeld.peek()) holdRuns(next);
   waiting.value = { base: choice.peek(), next };
@@ -64,6 +67,7 @@ export function allowRunning(): void {
 export function followEdits(): void {
   watchCompiler(({ loaded, total }) => {
     compilerDownload.value = loaded < total ? loaded / total : undefined;
+    hasCompiler.value = loaded >= total;
   });
   effect(() => {
     if (waiting.value && waiting.value.base !== choice.value) waiting.value = undefined;
