@@ -1,5 +1,6 @@
 // The order of the palette's rows, and which of them are folded away.
-import { type ActionInfo, catalog } from "phasewalk";
+import type { ActionInfo } from "phasewalk";
+import { rules } from "../state/index.ts";
 import type { Previews } from "./previews.ts";
 
 export interface Shelf {
@@ -16,7 +17,7 @@ export function findActions(query: string): ActionInfo[] {
     const isMentioned = wanted.split(/\s+/).every((word) => all.includes(word));
     return [name === wanted, name.startsWith(wanted), name.includes(wanted), isMentioned].indexOf(true);
   };
-  return catalog.actions.filter((action) => rankOf(action) >= 0).sort((a, b) => rankOf(a) - rankOf(b));
+  return rules.value.actions.filter((action) => rankOf(action) >= 0).sort((a, b) => rankOf(a) - rankOf(b));
 }
 
 export function arrange(previews: Previews, order: "gain" | "kind"): Shelf[] {
@@ -25,8 +26,8 @@ export function arrange(previews: Previews, order: "gain" | "kind"): Shelf[] {
     return preview?.kind === "changes" ? preview.change : Number.MAX_SAFE_INTEGER;
   };
   const isNoOp = ({ name }: ActionInfo): boolean => previews.get(name)?.kind === "no-op";
-  const active = catalog.actions.filter((action) => !isNoOp(action)).sort((a, b) => changeOf(a) - changeOf(b));
-  const kinds = [...new Set(catalog.actions.map(({ group }) => group))].sort();
+  const active = rules.value.actions.filter((action) => !isNoOp(action)).sort((a, b) => changeOf(a) - changeOf(b));
+  const kinds = [...new Set(rules.value.actions.map(({ group }) => group))].sort();
   const shelves: Shelf[] =
     order === "kind"
       ? kinds.map((title) => ({ title, actions: active.filter(({ group }) => group === title) }))
@@ -34,6 +35,6 @@ export function arrange(previews: Previews, order: "gain" | "kind"): Shelf[] {
           { title: "", actions: active.filter((action) => !action.changesMeaning) },
           { title: "May change what the program does", actions: active.filter((action) => action.changesMeaning) },
         ];
-  shelves.push({ title: "No effect here", actions: catalog.actions.filter(isNoOp), isFolded: true });
+  shelves.push({ title: "No effect here", actions: rules.value.actions.filter(isNoOp), isFolded: true });
   return shelves.filter(({ actions }) => actions.length > 0);
 }

@@ -1,9 +1,9 @@
 // The passes to choose from, each with what it would do to the selected state.
 import "./palette.css";
-import { type ActionInfo, catalog, parseSequence } from "phasewalk";
+import { type ActionInfo, parseSequence } from "phasewalk";
 import type { JSX } from "preact";
 import { useRef, useState } from "preact/hooks";
-import { insertSteps, messageOf, session, setting, shown } from "../state/index.ts";
+import { insertSteps, messageOf, rules, session, setting, shown } from "../state/index.ts";
 import { Button, Delta, Icon, Note, Segmented } from "../ui/index.ts";
 import { arrange, findActions, type Shelf } from "./arrange.ts";
 import { isComplete, type Preview, type Previews, usePreviews } from "./previews.ts";
@@ -32,7 +32,7 @@ function Rows({ actions, previews, isFirst }: { actions: ActionInfo[]; previews:
       onClick={() => insertSteps([name])}
     >
       <span class="pass-head" id={`pass-${name}`}>
-        <span class="pass-name">{name}</span> <Effect preview={previews.get(name)} />
+        <span class="pass-name">{name}</span> {rules.value.previews && <Effect preview={previews.get(name)} />}
       </span>{" "}
       <span class="pass-description" id={`about-${name}`}>
         {description}
@@ -122,7 +122,7 @@ export function Palette(): JSX.Element {
           id="pass-filter"
           type="search"
           aria-label="Find a pass"
-          placeholder={`Find among ${catalog.actions.length} passes`}
+          placeholder={`Find among ${rules.value.actions.length} passes`}
           spellcheck={false}
           autocapitalize="off"
           autocomplete="off"
@@ -133,7 +133,7 @@ export function Palette(): JSX.Element {
           }}
         />
       </form>
-      <div class="palette-progress" style={{ scale: `${isBusy ? previews.size / catalog.actions.length : 0} 1` }} />
+      <div class="palette-progress" style={{ scale: `${isBusy ? previews.size / rules.value.actions.length : 0} 1` }} />
       <div class="passes" aria-busy={isBusy}>
         {shelves.map((shelf, index) => (
           <ShelfView key={shelf.title} shelf={shelf} previews={previews} isFirst={index === 0} />

@@ -1,7 +1,7 @@
 // What each action would do to a state, worked out on the workers while no search needs them.
-import { catalog, type Evaluation, evaluateAll } from "phasewalk";
+import { type Evaluation, evaluateAll } from "phasewalk";
 import { useEffect, useState } from "preact/hooks";
-import { isSearching, notify, type State } from "../state/index.ts";
+import { isSearching, notify, rules, type State } from "../state/index.ts";
 
 export type Preview = { kind: "changes"; change: number } | { kind: "no-op" } | { kind: "fails"; error: string };
 /** By the action's name. */
@@ -21,20 +21,21 @@ function previewOf(state: State, result: Evaluation): Preview {
 }
 
 export function isComplete(previews: Previews): boolean {
-  return previews.size === catalog.actions.length;
+  return !rules.value.previews || rules.value.actions.every(({ name }) => previews.has(name));
 }
 
 /** Those known so far. The component is drawn again as more come in. */
 export function usePreviews(state: State | undefined): Previews {
   const [, setCount] = useState({});
-  const known = (state && byState.get(state)) ?? new Map<string, Preview>();
-  if (state) byState.set(state, known);
+  const { actions, previews: areOn } = rules.value;
+  const known = (state && areOn ? byState.get(state) : undefined) ?? new Map<string, Preview>();
+  if (state && areOn) byState.set(state, known);
   const isPaused = isSearching.value;
 
   useEffect(() => {
     if (!state || isPaused || isComplete(known)) return;
     const stop = new AbortController();
-    const names = catalog.actions.map(({ name }) => name).filter((name) => !known.has(name));
+    const names = actions.map(({ name }) => name).filter((name) => !known.has(name));
     const redraws = setInterval(() => setCount({}), redrawMilliseconds);
     const start = setTimeout(async () => {
       await evaluateAll({
@@ -52,6 +53,6 @@ export function usePreviews(state: State | undefined): Previews {
       clearTimeout(start);
       clearInterval(redraws);
     };
-  }, [state, isPaused]);
+  }, [state, isPaused, rules.value]);
   return known;
 }

@@ -3,7 +3,7 @@ import type { ComponentChildren, JSX } from "preact";
 import { useErrorBoundary } from "preact/hooks";
 import { groups, type PanelRow, panels } from "../panels/table.ts";
 import { AllowRunning } from "../programs/allow-running.tsx";
-import { download, loadError, messageOf, retryLoading, session, view } from "../state/index.ts";
+import { download, loadError, messageOf, retryLoading, rules, session, view } from "../state/index.ts";
 import { Await, Button, Loading, Note, Panel, useAsync } from "../ui/index.ts";
 
 const lastOpened = new Map<string, string>();
@@ -70,11 +70,12 @@ function OpenPanel({ row }: { row: PanelRow }): ComponentChildren {
 }
 
 export function Views(): JSX.Element {
-  const open = panels.find(({ id }) => id === view.value.toLowerCase()) ?? (panels[0] as PanelRow);
+  const offered = panels.filter(({ group }) => rules.value.searches || group !== "Search");
+  const open = offered.find(({ id }) => id === view.value.toLowerCase()) ?? (panels[0] as PanelRow);
   lastOpened.set(open.group, open.id);
   const groupTabs = groups.flatMap((group) => {
-    const opens = lastOpened.get(group) ?? panels.find((row) => row.group === group)?.id;
-    return opens ? [{ title: group, opens, isOpen: group === open.group }] : [];
+    const first = offered.find((row) => row.group === group)?.id;
+    return first ? [{ title: group, opens: lastOpened.get(group) ?? first, isOpen: group === open.group }] : [];
   });
   const panelTabs = panels
     .filter((row) => row.group === open.group)

@@ -7,10 +7,12 @@
 //   searches.ts  the latest search, exploration and minimising
 //   search-settings.ts  their options
 //   own-program.ts  edits to the program and its options, until they take effect
+//   rules.ts     what an open lesson or assignment switches off
 //   address.ts   all of it to and from the address bar
 export { currentLink, isLinkFile, openLink, openLinkFile } from "./address.ts";
 export { dismiss, messageOf, notices, notify } from "./notices.ts";
 export * from "./own-program.ts";
+export * from "./rules.ts";
 export * from "./search-settings.ts";
 export * from "./searches.ts";
 export type { Session, State } from "./session.ts";

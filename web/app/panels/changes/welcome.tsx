@@ -2,7 +2,7 @@
 import "./welcome.css";
 import { catalog } from "phasewalk";
 import type { JSX } from "preact";
-import { type State, setSequence, steps } from "../../state/index.ts";
+import { type State, setSequence, steps, taskRules } from "../../state/index.ts";
 import { CodeView } from "../../ui/code-view.tsx";
 import { Await, formatCount, Panel, useAsync } from "../../ui/index.ts";
 
@@ -26,7 +26,7 @@ export function Welcome({ start }: { start: State }): JSX.Element {
   const about = catalog.benchmarks.find((row) => row.name === choice.benchmark)?.description;
   return (
     <Panel fill>
-      {steps.value.length === 0 && (
+      {steps.value.length === 0 && !taskRules.value && (
         <div class="welcome">
           <h2>The order of passes matters</h2>
           <p class="muted">
