@@ -1,6 +1,7 @@
 #include "core/program/optimizer.h"
 
 #include "core/program/diagnostics.h"
+#include "core/program/inline_order.h"
 #include "core/program/targets.h"
 #include "core/support/error.h"
 
@@ -16,6 +17,7 @@ struct Optimizer::Machinery {
   Machinery(StringRef triple, PassInstrumentationCallbacks *callbacks)
       : target(createTargetMachine(triple)), builder(target.get(), {}, std::nullopt, callbacks) {
     builder.registerModuleAnalyses(moduleAnalyses);
+    registerInlineOrder(moduleAnalyses);
     builder.registerCGSCCAnalyses(cgsccAnalyses);
     builder.registerFunctionAnalyses(functionAnalyses);
     builder.registerLoopAnalyses(loopAnalyses);

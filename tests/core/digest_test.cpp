@@ -126,6 +126,6 @@ TEST_CASE("the order of uses is part of the key alone") {
 }
 
 TEST_CASE("a fingerprint is the same in every build and release") {
-  CHECK(digestOf(everything).fingerprint.hex() == "PIN");
+  CHECK(digestOf(everything).fingerprint.hex() == "7f553d15f8cebc5a4e7682b3f6dc1ce0");
   CHECK(Hash{}.hex() == std::string(32, '0'));
 }

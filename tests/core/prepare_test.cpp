@@ -66,7 +66,7 @@ TEST_CASE("bad input is refused with its place") {
         "a.ll:2:11: use of undefined value '%x'\n  ret i32 %x");
   CHECK(StringRef(errorOf(prepareProgram("a.ll",
                                          "define i32 @f() {\n %a = add i32 %a, 1\n ret i32 %a\n}")))
-            .starts_with("a.ll: invalid IR: Only PHI nodes may reference their own value!"));
+            .starts_with("a.ll:2:2: invalid IR: Only PHI nodes may reference their own value!"));
   CHECK(errorOf(prepareProgram("a.o", StringRef("\177ELF\0\0", 6))) ==
         "a.o is neither LLVM bitcode nor UTF-8 text.");
   std::string cutOff = must(prepareProgram("a.ll", sumIr)).bitcode.substr(0, 200);

@@ -18,7 +18,10 @@ test("a link to a bundled program reads as it is typed", () => {
   }
 });
 
-test.each(["PIN1", "PIN2"])("version 1 links open, and give the code that their maker saw", async (fragment) => {
+test.each([
+  "#v=1&program=dijkstra&passes=sroa,instcombine,simplifycfg&engine=0.1.0&fp=9452de51",
+  "#v=1&minsize=1&export=f&passes=globaldce,instsimplify&engine=0.1.0&fp=ee9e4e42&file=own.ll&data=S0lNy8xLVcg0NlJwSNMAUaoVmgrVXAoKqpUKtgqJKSlgOdUKHQUDoGBRagmEX8lVy4WsN10DogumwBAoDwA",
+])("version 1 links open, and give the code that their maker saw", async (fragment) => {
   const link = readLink(fragment);
   const { benchmark, program, minsize } = link;
   const env = await make("llvm-v0", { benchmark, program, minsize, export: link.export });
