@@ -1,5 +1,5 @@
 // Links: a program, its options and a sequence, in a URL's fragment. docs/links.md has the format.
-import { deflateSync, Inflate, strFromU8, strToU8 } from "fflate";
+import { deflateSync, Inflate, inflateSync, strFromU8, strToU8 } from "fflate";
 import { joinBytes } from "./bytes.ts";
 import { catalog } from "./catalog.ts";
 import { PhasewalkError } from "./errors.ts";
@@ -64,6 +64,8 @@ function unpack(text: string, room: number): { data: Uint8Array; isWhole: boolea
     const piece = 4096;
     for (let at = 0; at < packed.length && size <= room; at += piece) inflater.push(packed.subarray(at, at + piece));
     if (size <= room) inflater.push(new Uint8Array(), true);
+    // Only this form notices a stream that ends within its last block.
+    if (size <= room) inflateSync(packed, { out: new Uint8Array(size) });
   } catch {
     isWhole = false;
   }
@@ -81,7 +83,9 @@ function readFiles(names: string[], packed: string[]): Pick<ReadLink, "program" 
   try {
     for (let index = 0; index < count; index++) {
       const { data, isWhole } = unpack(packed[index] ?? "", room);
-      files.push({ name: names[index]?.trim() || "program.ll", data });
+      const file = { name: names[index]?.trim() || "program.ll", data };
+      files.push(file);
+      if (isWhole && /^[\w-]+$/.test(packed[index] ?? "")) packedFiles.set(file, packed[index] as string);
       room -= data.length;
       isDamaged ||= !isWhole;
     }
