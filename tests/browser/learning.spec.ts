@@ -5,15 +5,19 @@ const options = {
   algorithm: "tabular-q",
   benchmark: "gcd",
   episodes: 200,
+  logEvery: 50,
+  validate: false,
   episodeLength: 3,
   actions: "gvn,sroa,instcombine,simplifycfg",
 };
-const link = "program=gcd&view=learning&tabular-q.episodes=200";
+const link = "program=gcd&view=learning&tabular-q.episodes=200&tabular-q.logevery=50";
 
 async function expectHeatMap(page, { table, greedyPath }) {
   const values = table.actions.flatMap((_, row) => greedyPath.map((step) => step.values[row]));
   const grid = page.getByRole("grid");
-  await expect(grid.getByRole("gridcell")).toHaveText(values.map((value) => value?.toFixed(3).replace("-", "−") ?? ""));
+  await expect(grid.getByRole("gridcell")).toHaveText(
+    values.map((value) => value?.toFixed(3).replace("-0.000", "0.000").replace("-", "−") ?? ""),
+  );
   for (const [step, { action }] of greedyPath.entries()) {
     await expect(grid.locator(`td.outlined:nth-child(${step + 2})`)).toHaveAccessibleName(new RegExp(`^${action} `));
   }

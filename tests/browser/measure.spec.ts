@@ -25,6 +25,7 @@ test("the diff's lines are those of the two states, in IR and in assembly", asyn
   const ir = await along("NamedIr");
   await expectLines("removed", ir[2]);
   await expectLines("added", ir[3]);
+  await expect(view(page).getByText(/functions? changed/)).toBeVisible();
   const folds = view(page).getByRole("button", { name: /unchanged lines/ });
   const folded = await folds.count();
   await folds.first().click();
@@ -46,12 +47,14 @@ test("the diff's lines are those of the two states, in IR and in assembly", asyn
 test("a long diff goes on to its last line", async ({ page }) => {
   await open(page, "program=json&passes=sroa");
   const list = view(page).getByRole("region", { name: "Difference" });
-  await expect(list.locator(".diff-row").first()).toBeVisible();
+  await expect(view(page).getByText(/functions changed/)).toBeVisible();
   await expect(async () => {
     await list.evaluate((element) => element.scrollTo(0, element.scrollHeight));
-    await expect(list.locator("> div").last().locator("> *").last()).toBeInViewport({ timeout: 500 });
+    await expect(list.locator("> div").last().locator("> div").last().locator("> *").last()).toBeInViewport({
+      timeout: 500,
+    });
   }).toPass({ timeout: 60_000 });
-  await expect(list.locator("> div").first()).toBeEmpty();
+  await expect(list.locator("> div > div").first()).toBeEmpty();
 });
 
 test("costs, features and their heat map are the engine's", async ({ page }) => {

@@ -18,7 +18,12 @@ const figures = (page: Page) => view(page).locator(".figures dd");
 const bestSteps = (page: Page) => view(page).locator(".step-names code");
 
 test("Beat -Oz makes the engine's best the sequence, and undo brings the user's back", async ({ page }) => {
-  const { best, baselines, curve } = await search({ benchmark: "gcd", evaluations: 60, start: "sroa" });
+  const { best, baselines, curve } = await search({
+    benchmark: "gcd",
+    evaluations: 60,
+    start: "sroa",
+    validate: false,
+  });
   await open(page, "program=gcd&passes=sroa&auto.evaluations=60");
   await page.getByRole("button", { name: "Beat -Oz" }).click();
   await expectSteps(page, "gcd", best.actions);
@@ -29,7 +34,10 @@ test("Beat -Oz makes the engine's best the sequence, and undo brings the user's 
   const { width } = await chart.locator(".u-over").boundingBox();
   await chart.locator(".u-over").hover({ position: { x: width - 1, y: 40 } });
   await expect(chart.locator(".u-value").last()).toHaveText(String(best.cost));
+  await expect(page.getByTestId("validation")).toHaveAttribute("data-status", "not-checked");
   await expectAccessible(page);
+  await view(page).getByRole("button", { name: "Validate" }).click();
+  await expect(page.getByTestId("validation")).toHaveAttribute("data-status", "passed");
   await page.getByRole("button", { name: "Undo" }).click();
   await expectSteps(page, "gcd", ["sroa"]);
 });
@@ -65,7 +73,14 @@ test("greedy, random and tabular Q give what the engine gives, and a link restor
   await open(page, "program=gcd&view=search");
   await view(page).getByText("Options", { exact: true }).click();
   for (const algorithm of ["greedy", "random", "tabular-q"]) {
-    const { best, evaluations } = await search({ benchmark: "gcd", algorithm, actions, evaluations: 80, seed: 7 });
+    const { best, evaluations } = await search({
+      benchmark: "gcd",
+      algorithm,
+      actions,
+      evaluations: 80,
+      seed: 7,
+      validate: false,
+    });
     await view(page).getByRole("radio", { name: algorithm }).check();
     for (const [label, text] of Object.entries({ Actions: actions, Evaluations: "80", Seed: "7" })) {
       await view(page).getByLabel(label, { exact: true }).fill(text);

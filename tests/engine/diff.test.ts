@@ -47,7 +47,8 @@ test("each side of a diff holds every line of what changed, once and in order", 
     for (const [form, language] of (["ir", "asm"] as const).entries()) {
       const { parts, unchangedFunctions } = compareCode(before[form], after[form], language);
       expect(parts.filter((part) => part.isFunction).length + unchangedFunctions).toBe(
-        before[0].match(/^define /gm).length,
+        // WebAssembly wraps `main` in a function of its own.
+        before[form].match(/^define |^\tend_function/gm).length,
       );
       for (const part of parts) {
         expect(part.left.filter((index) => index >= 0)).toEqual([...part.before.texts.keys()]);

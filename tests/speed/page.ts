@@ -81,9 +81,19 @@ export function measure(): Promise<void> {
     ]);
 
     const tasks = [[`a search on ${name}`, await longestTaskOf(page, () => search(page))]];
-    await page.getByRole("tab", { name: "Code" }).click();
     const program = { name: "large.ll", data: await largeIr(largeInstructions) };
-    tasks.push(["opening the large module", await longestTaskOf(page, () => show(writeLink({ program, passes: "" })))]);
+    const dataTransfer = await page.evaluateHandle(({ name, data }) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File([data], name));
+      return transfer;
+    }, program);
+    const drop = async (): Promise<void> => {
+      await page.dispatchEvent("body", "drop", { dataTransfer });
+      await page.waitForURL(/file=large/);
+      await page.getByTestId("instruction-count").filter({ hasText: /\d/ }).waitFor();
+    };
+    tasks.push(["dropping the large module", await longestTaskOf(page, drop)]);
+    tasks.push(["opening its link", await longestTaskOf(page, () => show(writeLink({ program, passes: "" })))]);
     const size = await page.getByTestId("instruction-count").textContent();
     const stepAndScroll = async (): Promise<void> => {
       for (const pass of passes.slice(0, 2)) {

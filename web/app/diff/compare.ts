@@ -31,6 +31,9 @@ type Pair = [before: number, after: number];
 
 /** After this the diff is still right, but no longer the shortest. */
 const patienceMilliseconds = 2000;
+const rowsOnScreen = 40;
+/** A part's title, and unchanged lines that are shown. */
+const rowsAroundChanges = 6;
 const firstSurrogate = 0xd800;
 
 /** The pairs of a longest common subsequence. Each key becomes a character, for a diff of strings. */
@@ -123,21 +126,31 @@ function compareLines(before: Line[], after: Line[], deadline: number): Omit<Par
   return { before: sideOf(before), after: sideOf(after), left, right, kinds, removed, added };
 }
 
-export function compareCode(before: string, after: string, language: DiffLanguage): Comparison {
+/** `onStart` gets the first changed parts as soon as they fill a screen. The result starts with the same ones. */
+export function compareCode(
+  before: string,
+  after: string,
+  language: DiffLanguage,
+  onStart?: (parts: PartDiff[]) => void,
+): Comparison {
   const deadline = Date.now() + patienceMilliseconds;
   const intern = makeInterner();
   const byTitle = (text: string) => new Map(cutIntoParts(text, language, intern).map((part) => [part.title, part]));
   const [old, next] = [byTitle(before), byTitle(after)];
-  const all = [...new Map([...next, ...old]).values()]
-    .sort((a, b) => Number(b.isFunction) - Number(a.isFunction))
-    .map(({ title, isFunction }) => ({
-      title,
-      isFunction,
-      ...compareLines(old.get(title)?.lines ?? [], next.get(title)?.lines ?? [], deadline),
-    }));
-  const hasChanged = (part: PartDiff): boolean => part.removed + part.added > 0;
-  return {
-    parts: all.filter(hasChanged),
-    unchangedFunctions: all.filter((part) => part.isFunction && !hasChanged(part)).length,
-  };
+  const all = [...new Map([...next, ...old]).values()].sort((a, b) => Number(b.isFunction) - Number(a.isFunction));
+  const parts: PartDiff[] = [];
+  let unchangedFunctions = 0;
+  let rowsToFill = rowsOnScreen;
+  for (const { title, isFunction } of all) {
+    const lines = compareLines(old.get(title)?.readLines() ?? [], next.get(title)?.readLines() ?? [], deadline);
+    if (lines.removed + lines.added === 0) {
+      unchangedFunctions += Number(isFunction);
+      continue;
+    }
+    parts.push({ title, isFunction, ...lines });
+    if (rowsToFill <= 0) continue;
+    rowsToFill -= Math.max(lines.removed, lines.added) + Math.min(lines.kinds.length, rowsAroundChanges);
+    if (rowsToFill <= 0) onStart?.([...parts]);
+  }
+  return { parts, unchangedFunctions };
 }

@@ -16,7 +16,8 @@ export interface Line {
 export interface Part {
   title: string;
   isFunction: boolean;
-  lines: Line[];
+  /** Reading lines is most of a diff's work, so it waits until the part's turn. */
+  readLines(): Line[];
 }
 
 /** Gives equal texts the same short name. Both sides of a diff share one. */
@@ -63,18 +64,26 @@ function nameTableEntries(texts: string[], intern: Interner): Map<string, string
   return names;
 }
 
+/** The name of the function that this line opens. In assembly an alias is declared as a function, but has no body. */
+function titleAt(texts: string[], index: number, language: DiffLanguage): string | undefined {
+  const title = syntax[language].opens.exec(texts[index] ?? "")?.[1];
+  if (!title) return undefined;
+  return texts.slice(index + 1, index + 3).some((text) => text.startsWith(`.set ${title},`)) ? undefined : title;
+}
+
 /** The line, from 1, on which each function starts. */
 export function functionStarts(whole: string, language: DiffLanguage): Map<string, number> {
   const starts = new Map<string, number>();
-  for (const [index, text] of whole.split("\n").entries()) {
-    const title = syntax[language].opens.exec(text)?.[1];
+  const texts = whole.split("\n");
+  for (const index of texts.keys()) {
+    const title = titleAt(texts, index, language);
     if (title) starts.set(title, index + 1);
   }
   return starts;
 }
 
 export function cutIntoParts(whole: string, language: DiffLanguage, intern: Interner): Part[] {
-  const { opens, closes, unstable, rest } = syntax[language];
+  const { closes, unstable, rest } = syntax[language];
   const texts = whole.split("\n");
   const entryNames = language === "ir" ? nameTableEntries(texts, intern) : new Map<string, string>();
 
@@ -90,24 +99,31 @@ export function cutIntoParts(whole: string, language: DiffLanguage, intern: Inte
     return { text, number, key, numbered };
   }
 
-  const functions: Part[] = [];
-  const others: Part = { title: rest, isFunction: false, lines: [] };
-  const tables: Part = { title: "Attributes and metadata", isFunction: false, lines: [] };
-  let open: Part | undefined;
-  for (const [index, text] of texts.entries()) {
-    const title = opens.exec(text.startsWith("; Function Attrs:") ? (texts[index + 1] ?? "") : text)?.[1];
+  const functions: { title: string; places: number[] }[] = [];
+  const others: number[] = [];
+  const tables: number[] = [];
+  let open: (typeof functions)[number] | undefined;
+  for (let index = 0; index < texts.length; index++) {
+    const text = texts[index] as string;
+    const title = titleAt(texts, text.startsWith("; Function Attrs:") ? index + 1 : index, language);
     if (title && title !== open?.title) {
-      open = { title, isFunction: true, lines: [] };
+      open = { title, places: [] };
       functions.push(open);
     }
-    const line = readLine(text, index + 1);
-    if (open) open.lines.push(line);
-    // An entry's own name stands for all that it holds.
-    else if (tableEntry.test(text)) tables.lines.push({ ...line, key: line.key.replace(/ = .*/, "") });
-    else if (text !== "") others.lines.push(line);
+    if (open) open.places.push(index);
+    else if (text !== "") (tableEntry.test(text) ? tables : others).push(index);
     if (closes.test(text)) open = undefined;
   }
-  // Their order means nothing.
-  tables.lines.sort((a, b) => (a.key < b.key ? -1 : Number(a.key > b.key)));
-  return [...functions, others, tables].filter(({ lines }) => lines.length > 0);
+
+  const read = (places: number[]): Line[] => places.map((index) => readLine(texts[index] as string, index + 1));
+  // An entry's own name stands for all that it holds, and their order means nothing.
+  const readTables = (): Line[] =>
+    read(tables)
+      .map((line) => ({ ...line, key: line.key.replace(/ = .*/, "") }))
+      .sort((a, b) => (a.key < b.key ? -1 : Number(a.key > b.key)));
+  return [
+    ...functions.map(({ title, places }) => ({ title, isFunction: true, readLines: () => read(places) })),
+    { title: rest, isFunction: false, readLines: () => read(others) },
+    { title: "Attributes and metadata", isFunction: false, readLines: readTables },
+  ];
 }

@@ -1,5 +1,11 @@
 import { compareCode } from "./compare.ts";
+import type { DiffLanguage } from "./parts.ts";
 
-self.onmessage = ({ data, ports: [port] }: MessageEvent<Parameters<typeof compareCode>>) => {
-  port?.postMessage(compareCode(...data));
+self.onmessage = ({ data, ports: [port] }: MessageEvent<[string, string, DiffLanguage]>) => {
+  let sent = 0;
+  const { parts, unchangedFunctions } = compareCode(...data, (first) => {
+    sent = first.length;
+    port?.postMessage({ parts: first });
+  });
+  port?.postMessage({ parts: parts.slice(sent), unchangedFunctions });
 };

@@ -1,6 +1,6 @@
 // The one button that searches with `auto`, and makes what it finds the sequence.
 import type { JSX } from "preact";
-import { beatOz, changeSetting, optionText, searching, session, view } from "../state/index.ts";
+import { beatOz, changeSetting, optionText, rules, searching, session, view } from "../state/index.ts";
 import { Button, formatCount } from "../ui/index.ts";
 
 function start(): void {
@@ -9,7 +9,8 @@ function start(): void {
   void beatOz();
 }
 
-export function BeatOz(): JSX.Element {
+export function BeatOz(): JSX.Element | null {
+  if (!rules.value.searches) return null;
   const { isRunning, progress } = searching.run.value ?? {};
   const seconds = Number(optionText("auto", "seconds"));
   const offer = seconds > 0 ? `a ${formatCount(seconds)}-second search` : "an automatic search";

@@ -26,7 +26,7 @@ export function BestCurve({ progress }: { progress: SearchProgress }): JSX.Eleme
         x={points.map((point) => point.seconds)}
         xLabel="seconds"
         yLabel={unit}
-        height={210}
+        height={190}
         series={[{ label: "best", values: points.map(({ cost }) => cost), stepped: true }]}
         levels={oz === undefined ? [] : [{ label: "-Oz", value: oz }]}
         ceiling={headroom * Math.max(latest.cost, oz ?? 0)}

@@ -1,7 +1,7 @@
 // The card that holds the sequence: as a timeline, or as text.
 import "./sequence.css";
 import type { JSX } from "preact";
-import { canRedo, canUndo, draft, redo, sequence, setSequence, steps, undo, view } from "../state/index.ts";
+import { canRedo, canUndo, draft, redo, rules, sequence, setSequence, steps, undo, view } from "../state/index.ts";
 import { Button } from "../ui/index.ts";
 import { MinimiseButton, MinimiseOutcome } from "./minimise.tsx";
 import { TextForm } from "./text-form.tsx";
@@ -34,7 +34,7 @@ export function Sequence(): JSX.Element {
       <MinimiseOutcome />
       {!isText && (
         <div class="sequence-foot">
-          <MinimiseButton />
+          {rules.value.searches && <MinimiseButton />}
           <Button
             kind="quiet"
             icon="branch"

@@ -27,10 +27,17 @@ const workers: OptionInfo = {
 
 const keyOf = (algorithm: string, option: string): string => `${algorithm}.${option}`.toLowerCase();
 
-/** A number of evaluations fixes the answer, so no preset time may cut it short. */
+const pointsOnLearningCurve = 200;
+
 function presetOf(algorithm: string, option: string): string {
-  const isCounted = option === "seconds" && optionText(algorithm, "evaluations").trim() !== "";
-  return isCounted ? "" : (presets[algorithm]?.[option] ?? "");
+  // A number of evaluations fixes the answer, so no preset time may cut it short.
+  if (option === "seconds" && optionText(algorithm, "evaluations").trim() !== "") return "";
+  if (option === "logEvery") {
+    const usual = optionsOf(algorithm).find(({ name }) => name === "episodes")?.default;
+    const episodes = Number(optionText(algorithm, "episodes") || usual);
+    return episodes > 0 ? String(Math.ceil(episodes / pointsOnLearningCurve)) : "";
+  }
+  return presets[algorithm]?.[option] ?? "";
 }
 
 export function algorithmNamed(name: string): AlgorithmInfo {

@@ -111,9 +111,9 @@ effect(() => {
   if (searching.run.value?.result?.table) learnt.value = searching.run.value;
 });
 
-/** With the algorithm's options as typed, unless `options` says otherwise. */
+/** With the algorithm's options as typed, unless `options` says otherwise. The result's view validates it. */
 export function startSearch(algorithm: string, options: SearchOptions = {}): Promise<SearchResult | undefined> {
-  return searching.start({ ...chosenOptions(algorithm), ...options, algorithm });
+  return searching.start({ ...chosenOptions(algorithm), ...options, algorithm, validate: false });
 }
 
 /** Makes the result the sequence, unless the user has meanwhile edited theirs or started something else. */

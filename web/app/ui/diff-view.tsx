@@ -3,13 +3,13 @@ import "./diff-view.css";
 import { signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
-import { type Comparison, compareOnWorker, type DiffLanguage, type PartDiff } from "../diff/index.ts";
+import { type BegunComparison, compareOnWorker, type DiffLanguage, type PartDiff } from "../diff/index.ts";
 import { CodeLine } from "../diff/line.tsx";
 import { setting } from "../state/index.ts";
 import { Segmented, Select } from "./controls.tsx";
 import { formatCount, plural } from "./format.tsx";
 import { LongList } from "./long-list.tsx";
-import { Await, Empty } from "./status.tsx";
+import { Await, Empty, Loading, Note } from "./status.tsx";
 import { useAsync } from "./use-async.ts";
 
 type Which = "before" | "after";
@@ -119,23 +119,29 @@ function Lines({ label, parts, language }: { label: string; parts: PartDiff[]; l
 
 interface ComparisonProps {
   label: string;
-  comparison: Comparison;
+  comparison: BegunComparison;
   language: DiffLanguage;
 }
+
+const afterPaint = (): Promise<void> => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
 
 const onlyPart = setting("part", "");
 
 /** A comparison that `compareOnWorker` has made. */
 export function ComparisonView({ label, comparison, language }: ComparisonProps): JSX.Element {
-  const { parts, unchangedFunctions } = comparison;
+  // The rest waits until the start has been painted.
+  const whole = useAsync(() => afterPaint().then(() => comparison.whole), [comparison]);
+  const { parts, unchangedFunctions } = whole.value ?? { parts: comparison.first, unchangedFunctions: 0 };
   const only = parts.find(({ title }) => title === onlyPart.value);
   const listed = useMemo(() => (only ? [only] : parts), [only, parts]);
+  if (whole.status === "failed") return <Note kind="error">{whole.error}</Note>;
+  if (!whole.value && onlyPart.value && !only) return <Loading />;
   if (parts.length === 0) return <Empty title="No difference">The code is the same, apart from its numbering.</Empty>;
   const changed = parts.filter((part) => part.isFunction).length;
   const all = changed + unchangedFunctions;
   return (
     <>
-      <div class="toolbar diff-bar">
+      <div class="toolbar diff-bar" aria-busy={!whole.value}>
         <Select
           label="Function"
           hideLabel
@@ -145,7 +151,9 @@ export function ComparisonView({ label, comparison, language }: ComparisonProps)
             onlyPart.value = title;
           }}
         />
-        <span class="hint spacer">{all > 0 && `${formatCount(changed)} of ${plural(all, "function")} changed`}</span>
+        <span class="hint spacer">
+          {whole.value && all > 0 && `${formatCount(changed)} of ${plural(all, "function")} changed`}
+        </span>
         <Segmented
           label="Layout"
           value={layout()}
@@ -158,7 +166,7 @@ export function ComparisonView({ label, comparison, language }: ComparisonProps)
           }}
         />
       </div>
-      <Lines key={listed} label={label} parts={listed} language={language} />
+      <Lines key={only ?? comparison} label={label} parts={listed} language={language} />
     </>
   );
 }

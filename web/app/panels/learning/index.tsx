@@ -6,7 +6,7 @@ import { BestCurve } from "../../searching/curve.tsx";
 import { SearchForm } from "../../searching/form.tsx";
 import { algorithmNamed, latestLearnt, searching, session, startSearch } from "../../state/index.ts";
 import { Chart } from "../../ui/chart.tsx";
-import { Button, Figures, formatCount, Panel, Section, saveFile, stemOf } from "../../ui/index.ts";
+import { Button, Figures, formatCount, Panel, Section, saveFile, stemOf, useAsync } from "../../ui/index.ts";
 import { Entries, formatValue, GreedyPath } from "./table-views.tsx";
 
 const algorithm = "tabular-q";
@@ -33,6 +33,8 @@ async function load(file: File): Promise<void> {
 function Curve({ progress }: { progress: SearchProgress }): JSX.Element {
   const { episodes = 0, learning: points = [] } = progress;
   const { table, greedyPath, best, bestSeen = best } = progress as Partial<SearchResult>;
+  const open = session.value;
+  const oz = useAsync(() => open?.stateAfter(["default<Oz>"]), [open]).value?.totalReward;
   const isGreedy = greedyPath?.map(({ action }) => action).join() === best?.actions.join();
   const greedy = isGreedy ? best?.reward : points.at(-1)?.reward;
   return (
@@ -53,6 +55,7 @@ function Curve({ progress }: { progress: SearchProgress }): JSX.Element {
             xLabel="episode"
             yLabel="reward"
             wholeX
+            levels={oz === undefined ? [] : [{ label: "-Oz", value: oz }]}
             height={190}
             series={[{ label: "reward", values: points.map(({ reward }) => reward), points: points.length < 50 }]}
           />

@@ -13,7 +13,10 @@ const pageSize = 50;
 /** Beyond this, the path is read more easily in the entries. */
 const mostSteps = 40;
 
-export const formatValue = (value: number): string => value.toFixed(Math.abs(value) < 100 ? 3 : 0).replace("-", "−");
+export function formatValue(value: number): string {
+  const size = Math.abs(value).toFixed(Math.abs(value) < 100 ? 3 : 0);
+  return value < 0 && Number(size) > 0 ? `−${size}` : size;
+}
 
 export function GreedyPath({ greedyPath, table }: Pick<Learnt, "greedyPath" | "table">): JSX.Element {
   const path = greedyPath.slice(0, mostSteps);

@@ -22,7 +22,7 @@ export interface ProgramlDrawing {
 
 type Node = ProgramlGraph["nodes"][number];
 
-const instructionsInPart = 150;
+const instructionsInPart = 40;
 const instruction = 0;
 const [control, , call] = [0, 1, 2];
 const looks = [

@@ -1,10 +1,11 @@
 // Any of the engine's searches, with its best so far.
 import { catalog, type SearchProgress, type SearchResult } from "phasewalk";
 import type { JSX } from "preact";
+import { SearchVerdict } from "../../programs/validation.tsx";
 import { BestCurve } from "../../searching/curve.tsx";
 import { SearchForm } from "../../searching/form.tsx";
 import { LoadButton, StepNames } from "../../searching/parts.tsx";
-import { algorithmNamed, reward, searching, session, setting, startSearch, view } from "../../state/index.ts";
+import { algorithmNamed, type Run, reward, searching, session, setting, startSearch, view } from "../../state/index.ts";
 import {
   Button,
   Empty,
@@ -20,15 +21,10 @@ import {
 const names = catalog.algorithms.filter(({ command }) => command === "search").map(({ name }) => name);
 const algorithm = setting("algorithm", "auto", names);
 
-function Best({
-  progress,
-  result,
-}: {
-  progress: SearchProgress;
-  result: SearchResult | undefined;
-}): JSX.Element | null {
+function Best({ run }: { run: Run<unknown, SearchProgress, SearchResult> }): JSX.Element | null {
+  const { progress, result } = run;
+  if (!progress?.best) return null;
   const { best, evaluations, seconds } = progress;
-  if (!best) return null;
   const oz = progress.baselines?.Oz ?? session.value?.baselines.value?.Oz;
   const verdict = oz === undefined ? "–" : formatAgainst(best.cost, oz, "-Oz").replace(/ (than|as) -Oz$/, "");
   const openTable = (): void => {
@@ -61,6 +57,7 @@ function Best({
         }
       >
         <StepNames actions={best.actions} />
+        {result && <SearchVerdict choice={run.choice} reward={run.reward} result={result} />}
       </Section>
     </>
   );
@@ -75,9 +72,12 @@ export default function SearchPanel(): JSX.Element {
     algorithm.value = chosen;
   };
   return (
-    <Panel toolbar={<Segmented label="Algorithm" value={name} options={names} onChange={choose} />}>
+    <Panel>
       <div class="section">
-        <p class="hint">{algorithmNamed(name).description}</p>
+        <div class="row">
+          <Segmented label="Algorithm" value={name} options={names} onChange={choose} />
+          <p class="hint">{algorithmNamed(name).description}</p>
+        </div>
         <SearchForm
           algorithm={name}
           main={[]}
@@ -87,7 +87,7 @@ export default function SearchPanel(): JSX.Element {
           onStop={searching.stop}
         />
       </div>
-      {run?.progress && <Best progress={run.progress} result={run.result} />}
+      {run && <Best run={run} />}
       {!run && (
         <Empty title="No search yet">
           <p>A search starts from the program as loaded. Its best so far appears here, and Stop keeps it.</p>
