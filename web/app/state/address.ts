@@ -112,11 +112,12 @@ async function open(link: ReadLink, isFromAddress: boolean): Promise<void> {
   const isFirst = addressed === undefined;
   const token = {};
   opening = token;
+  const noSteps: Step[] = [];
   batch(() => {
     notices.value = [];
     for (const problem of problems) notify(problem);
     if (omitted && !large) notify("The program was too large for the address bar. Open its file again.");
-    const start = { choice, reward: rewardNamed(reward), steps: [] };
+    const start = { choice, reward: rewardNamed(reward), steps: noSteps };
     if (isFirst) arrive({ work: start, selected: 0 });
     else edit(start);
     settings.value = linkSettings;
@@ -129,10 +130,12 @@ async function open(link: ReadLink, isFromAddress: boolean): Promise<void> {
     draft.value = passes;
     return [];
   });
-  if (opening !== token || !isOpening.peek()) return;
+  // Another program or reward, chosen while LLVM loads, must not cost the link its sequence.
+  if (opening !== token || work.peek().steps !== noSteps) return;
+  const isAsLinked = isOpening.peek() && draft.peek() === undefined && problems.length === 0;
   const opened = { ...work.peek(), steps: withDisabled(names, off) };
   if (isFromAddress) addressed = opened;
-  unchecked = draft.peek() === undefined && problems.length === 0 ? { link, work: opened } : undefined;
+  unchecked = isAsLinked ? { link, work: opened } : undefined;
   arrive({ work: opened, selected: /^\d+$/.test(step) ? Number(step) : opened.steps.length });
 }
 

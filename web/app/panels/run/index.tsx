@@ -11,6 +11,7 @@ import {
   editOptions,
   enabledNames,
   isHeld,
+  isOpening,
   loadError,
   reward,
   select,
@@ -96,10 +97,10 @@ export default function RunPanel(): JSX.Element {
   const whyNot = session.value?.program.whyNotRunnable;
   const toolbar = (
     <>
-      <Button kind="primary" icon="play" disabled={!!whyNot} onClick={ask(execute)}>
+      <Button kind="primary" icon="play" disabled={!!whyNot || isOpening.value} onClick={ask(execute)}>
         Run
       </Button>
-      <Button icon="check" onClick={ask(validate)}>
+      <Button icon="check" disabled={isOpening.value} onClick={ask(validate)}>
         Validate
       </Button>
       {request && result.status === "pending" && (
