@@ -1,11 +1,12 @@
 // Bringing one's own program to the page: editing, running, validating, sharing and downloading it.
 import type { Page } from "@playwright/test";
 import { emitFile, writeLink } from "phasewalk";
-import { c, endless, overflow, squares } from "../support/programs.ts";
+import { c, endless, overflow, sorting, squares } from "../support/programs.ts";
 import {
   editorText,
   expect,
   expectAccessible,
+  expectSteps,
   instructionCount,
   observe,
   open,
@@ -31,6 +32,62 @@ async function expectCount(page: Page, program: { name: string; data: string }[]
 }
 
 test.use({ permissions: ["clipboard-read", "clipboard-write"] });
+
+async function searchBriefly(page: Page) {
+  await page.getByRole("button", { name: "Beat -Oz" }).click();
+  await expect(page.getByText("A fresh replay from the start gave the same code.")).toBeVisible();
+}
+
+for (const [language, program, printed] of [
+  ["C", squares, "385"],
+  ["C++", sorting, "2 3"],
+] as const) {
+  test(`pasted ${language} is searched, validated, shared, and opened again elsewhere`, async ({ page, browser }) => {
+    await open(page, "program=gcd&auto.evaluations=8");
+    await page.evaluate((text) => navigator.clipboard.writeText(text), program.data);
+    await page.keyboard.press("ControlOrMeta+v");
+    await expectCount(page, [program], []);
+    await searchBriefly(page);
+    await expect(verdict(page)).toHaveAttribute("data-status", "passed");
+    await expect.poll(() => passesOf(page)).not.toEqual([]);
+    const count = String(await observe({ program }, passesOf(page), "IrInstructionCount"));
+    await expect(instructionCount(page)).toHaveText(count);
+    await button(page, "Share").click();
+    await button(page, "Copy Link").click();
+
+    const elsewhere = await browser.newPage();
+    await elsewhere.goto(await page.evaluate(() => navigator.clipboard.readText()));
+    await expect(instructionCount(elsewhere)).toHaveText(count);
+    await searchBriefly(elsewhere);
+    await expect(verdict(elsewhere)).toContainText("Not checked yet. This program came in a link");
+    await button(elsewhere, "Validate").click();
+    await expect(verdict(elsewhere)).toHaveAttribute("data-status", "passed");
+    await openView(elsewhere, "Program", "Run");
+    await button(elsewhere, "Run").click();
+    await expect(output(elsewhere)).toHaveText(printed);
+    await elsewhere.close();
+  });
+}
+
+test("a search's verdict names the step that goes wrong, and a bundled program's waits for the linker", async ({
+  page,
+}) => {
+  const requested: string[] = [];
+  page.on("request", (request) => requested.push(request.url()));
+  await open(page, "program=gcd&auto.evaluations=8");
+  await searchBriefly(page);
+  await expect(verdict(page)).toHaveAttribute("data-status", "not-checked");
+  expect(requested.filter((url) => url.includes("clang"))).toEqual([]);
+  await button(page, "Validate").click();
+  await expect(verdict(page)).toHaveAttribute("data-status", "passed");
+
+  await page.evaluate((text) => navigator.clipboard.writeText(text), overflow.data);
+  await page.keyboard.press("ControlOrMeta+v");
+  await expectCount(page, [overflow], passesOf(page));
+  await searchBriefly(page);
+  await expect(verdict(page)).toContainText(/first goes wrong at step \d/);
+  await expectAccessible(page);
+});
 
 test("a compile error is shown at its line, and loses neither the text nor the sequence", async ({ page }) => {
   const requested: string[] = [];
@@ -71,6 +128,18 @@ test("an endless loop is stopped, is not checked, and leaves the page working", 
   await button(page, "Validate").click();
   await expect(verdict(page)).toHaveAttribute("data-status", "not-checked");
   await expectCount(page, [endless], ["sroa"]);
+});
+
+test("a choice that is made while LLVM loads keeps the link's sequence", async ({ page }) => {
+  let resolve = () => {};
+  const chosen = new Promise<void>((done) => {
+    resolve = done;
+  });
+  await page.route("**/*.wasm*", (route) => chosen.then(() => route.continue()));
+  await page.goto("./#v=1&program=gcd&passes=sroa,gvn", { waitUntil: "domcontentloaded" });
+  await page.getByRole("combobox", { name: "Reward" }).selectOption("IrInstructionCountNorm");
+  resolve();
+  await expectSteps(page, "gcd", ["sroa", "gvn"]);
 });
 
 test("a link whose reward runs the program waits for a click, and validation finds the step", async ({ page }) => {

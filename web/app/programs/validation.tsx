@@ -1,8 +1,8 @@
 // The verdict on a sequence, for the Run view and for the result of a search.
-import { type ProgramChoice, type SearchResult, type Validation, validate } from "phasewalk";
+import { type SearchResult, type Validation, validate } from "phasewalk";
 import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
-import { allowRunning, choice, hasCompiler, isHeld, session } from "../state/index.ts";
+import { allowRunning, choice, hasCompiler, isHeld, reward, session } from "../state/index.ts";
 import { Button, Note, useAsync } from "../ui/index.ts";
 
 const kinds = { passed: "info", failed: "error", "not-checked": "warning" } as const;
@@ -18,17 +18,12 @@ export function Verdict({ validation, actions }: { validation: Validation; actio
   );
 }
 
-interface Searched {
-  choice: ProgramChoice;
-  reward: string;
-  result: SearchResult;
-}
-
 /** A check outlives the view that began it. */
 const checks = new WeakMap<SearchResult, Promise<Validation>>();
 
-function check({ choice, reward, result }: Searched): Promise<Validation> {
-  const begun = checks.get(result) ?? validate({ ...choice, reward, actions: result.best.actions });
+function check(result: SearchResult): Promise<Validation> {
+  const begun =
+    checks.get(result) ?? validate({ ...choice.peek(), reward: reward.peek().name, actions: result.best.actions });
   checks.set(result, begun);
   begun.catch(() => checks.delete(result));
   return begun;
@@ -40,20 +35,20 @@ function reasonToWait(): string | undefined {
   if (isHeld.value) return "This program came in a link, so it runs only after your click.";
   return hasCompiler.value || choice.value.program
     ? undefined
-    : "Running it before and after downloads the linker, once.";
+    : "Validate runs the program before and after these steps. The first time, it downloads a linker.";
 }
 
-/** Validates the best sequence of a search that was told `validate: false`, so that its result need not wait. */
-export function SearchVerdict(searched: Searched): JSX.Element {
+/** Validates the best sequence of a search of today's program and reward. */
+export function SearchVerdict({ result }: { result: SearchResult }): JSX.Element {
   const [clicks, setClicks] = useState(0);
-  const wait = checks.has(searched.result) ? undefined : reasonToWait();
-  const verdict = useAsync(() => (wait ? undefined : check(searched)), [searched.result, wait, clicks]);
+  const wait = checks.has(result) ? undefined : reasonToWait();
+  const verdict = useAsync(() => (wait ? undefined : check(result)), [result, wait, clicks]);
   if (verdict.status === "done") return <Verdict validation={verdict.value} />;
   if (!wait && verdict.status === "pending") return <Note>Not final yet. Running the program before and after…</Note>;
 
   const start = (): void => {
     allowRunning();
-    void check(searched);
+    void check(result);
     setClicks(clicks + 1);
   };
   const summary = `Not checked yet. ${verdict.status === "failed" ? verdict.error : wait}`;

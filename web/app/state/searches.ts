@@ -101,7 +101,10 @@ export function startExploration(): Promise<ExploreResult | undefined> {
   return exploration.start({ ...options, graph: Number(options.maxStates) <= mostStatesInGraph });
 }
 
-export const searching = createRunner<SearchOptions, SearchProgress, SearchResult>(search);
+/** The view validates the result, so that it is shown without waiting for the linker. */
+export const searching = createRunner<SearchOptions, SearchProgress, SearchResult>((options) =>
+  search({ ...options, validate: false }),
+);
 export const minimising = createRunner<MinimiseOptions, SearchProgress, SearchResult>(minimise);
 
 const learnt = signal<NonNullable<typeof searching.run.value> | undefined>(undefined);

@@ -45,6 +45,11 @@ function Best({ run }: { run: Run<unknown, SearchProgress, SearchResult> }): JSX
           ["Seconds", seconds.toFixed(1)],
         ]}
       />
+      {result && (
+        <div class="section">
+          <SearchVerdict result={result} />
+        </div>
+      )}
       <BestCurve progress={progress} />
       <Section
         title={`${result?.table && !result.stopped ? "What the table chooses" : "The best sequence"}: ${plural(best.actions.length, "step")}`}
