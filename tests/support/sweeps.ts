@@ -4,6 +4,7 @@ import { readFileSync } from "node:fs";
 import { basename } from "node:path";
 import { catalog, loadProgram, make, type Program, validate } from "phasewalk";
 import { nativeTool } from "./native.ts";
+import { comparable } from "./sequences.ts";
 
 /** Most actions change nothing most of the time, so half the steps are drawn from those that often do. */
 const busy = "sroa mem2reg instcombine simplifycfg gvn newgvn inline loop-rotate licm indvars loop-unroll".split(" ");
@@ -29,29 +30,26 @@ export async function validateSeed(seed: number): Promise<string | undefined> {
 
 /** A Csmith program, through the bundled front end. Odd seeds are for x86-64. */
 export function loadCsmith(path: string, include: string, seed: number): Promise<Program> {
-  const headers = "csmith custom_limits custom_stdint_x86 platform_generic random_inc safe_math".split(" ");
+  const headers = "csmith platform_generic random_inc safe_math".split(" ");
   const files = [path, ...headers.map((name) => `${include}/${name}.h`)];
   const program = files.map((file) => ({ name: basename(file), data: readFileSync(file) }));
   return loadProgram({ program, target: seed % 2 ? "x86-64" : "wasm32" });
 }
 
-async function fingerprintOf(data: Uint8Array, steps: string[]) {
-  const env = await make("llvm-v0", { program: { name: "input.bc", data }, deadline: 600 });
-  try {
-    await env.reset();
-    const { info } = await env.multistep(steps);
-    if (info.error_details) return { error: info.error_details };
-    return { fingerprint: await env.observe("Fingerprint"), pipeline: (await env.export()).pipeline };
-  } finally {
-    await env.close();
-  }
-}
-
 /** What is wrong, if native `opt` makes other code of the exported line than the steps make here. */
 export async function compareWithOpt(program: Program, seed: number): Promise<string | undefined> {
   const steps = randomSteps(seed);
-  const own = await fingerprintOf(program.bitcode, steps);
-  if (own.error) return `${program.name} ${steps.join()}: ${own.error}`;
-  const native = await fingerprintOf(nativeTool("opt", [`-passes=${own.pipeline}`, "-o", "-"], program.bitcode), []);
-  return native.fingerprint === own.fingerprint ? undefined : `${program.name} ${steps.join()}: opt gives other code.`;
+  const fault = (what: string): string => `${program.name} ${steps.join()}: ${what}`;
+  const env = await make("llvm-v0", { program: { name: "input.bc", data: program.bitcode }, deadline: 600 });
+  try {
+    await env.reset();
+    const { info } = await env.multistep(steps);
+    if (info.error_details) return fault(info.error_details);
+    const { pipeline, verified } = await env.export();
+    if (!verified) return fault("A fresh replay gives other code.");
+    const native = nativeTool("opt", ["-S", "-discard-value-names", `-passes=${pipeline}`], env.program.bitcode);
+    return comparable(native) === comparable(await env.observe("Ir")) ? undefined : fault("opt gives other code.");
+  } finally {
+    await env.close();
+  }
 }
