@@ -4,6 +4,7 @@ import { catalog } from "phasewalk";
 import { addCommands, addEmit } from "./emit.ts";
 import { addEnv } from "./env.ts";
 import { addEvaluate } from "./evaluate.ts";
+import { addGrade } from "./grade.ts";
 import { addLink } from "./link.ts";
 import { addList } from "./list.ts";
 import { respellStd } from "./program.ts";
@@ -30,6 +31,7 @@ for (const add of [
   addLink,
   addEvaluate,
   addScore,
+  addGrade,
   addList,
   addEnv,
   addServe,

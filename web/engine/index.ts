@@ -17,6 +17,7 @@ export { type Link, type ReadLink, readLink, replayWarning, writeLink } from "./
 export { type MakeOptions, make } from "./make.ts";
 export { type LoadListener, preload } from "./module.ts";
 export { type NativeCommands, nativeCommands } from "./native-commands.ts";
+export { pack, unpack } from "./packing.ts";
 export { defaultWorkers, memoryInUse } from "./pool.ts";
 export { loadProgram, type Program, type ProgramChoice, readBenchmarkSource } from "./program.ts";
 export { filesOf, nameOfProgram, type ProgramFile, type ProgramFiles } from "./program-files.ts";

@@ -1,8 +1,8 @@
 // Links: a program, its options and a sequence, in a URL's fragment. docs/links.md has the format.
-import { deflateSync, Inflate, inflateSync, strFromU8, strToU8 } from "fflate";
-import { joinBytes } from "./bytes.ts";
+import { strToU8 } from "fflate";
 import { catalog } from "./catalog.ts";
 import { PhasewalkError } from "./errors.ts";
+import { pack, unpack } from "./packing.ts";
 import type { ProgramChoice } from "./program.ts";
 import { filesOf, mostFiles, nameOfProgram, type ProgramFile } from "./program-files.ts";
 import { optionNames, readOptions, writeOptions } from "./program-options.ts";
@@ -36,41 +36,10 @@ const ownKeys = ["v", "program", "file", "data", "passes", "reward", "engine", "
 /** Compressing a large program is slow, and a page writes its link at every step. */
 const packedFiles = new WeakMap<ProgramFile, string>();
 
-function pack(file: ProgramFile): string {
-  let packed = packedFiles.get(file);
-  if (packed === undefined) {
-    const bytes = typeof file.data === "string" ? strToU8(file.data) : file.data;
-    const base64 = btoa(strFromU8(deflateSync(bytes, { level: 9 }), true));
-    packed = base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
-    packedFiles.set(file, packed);
-  }
+function packFile(file: ProgramFile): string {
+  const packed = packedFiles.get(file) ?? pack(file.data);
+  packedFiles.set(file, packed);
   return packed;
-}
-
-/** Gives what comes before any damage. Throws if that is more than `room` bytes. */
-function unpack(text: string, room: number): { data: Uint8Array; isWhole: boolean } {
-  const [readable = ""] = /^[\w-]*/.exec(text.replace(/\s/g, "")) ?? [];
-  const base64 = readable.slice(0, readable.length % 4 === 1 ? -1 : undefined);
-  const packed = strToU8(atob(base64.replaceAll("-", "+").replaceAll("_", "/")), true);
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  let isWhole = packed.length > 0;
-  const inflater = new Inflate((chunk) => {
-    size += chunk.length;
-    chunks.push(chunk);
-  });
-  try {
-    // In small pieces, so that a link which unpacks to gigabytes is refused before it has.
-    const piece = 4096;
-    for (let at = 0; at < packed.length && size <= room; at += piece) inflater.push(packed.subarray(at, at + piece));
-    if (size <= room) inflater.push(new Uint8Array(), true);
-    // Only this form notices a stream that ends within its last block.
-    if (size <= room) inflateSync(packed, { out: new Uint8Array(size) });
-  } catch {
-    isWhole = false;
-  }
-  if (size > room) throw new PhasewalkError(`The link's program is over the limit of ${mostUnpackedBytes >> 20} MiB.`);
-  return { data: joinBytes(chunks), isWhole };
 }
 
 /** Each `file` names the `data` in the same position. */
@@ -80,17 +49,15 @@ function readFiles(names: string[], packed: string[]): Pick<ReadLink, "program" 
   const files: ProgramFile[] = [];
   let room = mostUnpackedBytes;
   let isDamaged = false;
-  try {
-    for (let index = 0; index < count; index++) {
-      const { data, isWhole } = unpack(packed[index] ?? "", room);
-      const file = { name: names[index]?.trim() || "program.ll", data };
-      files.push(file);
-      if (isWhole && /^[\w-]+$/.test(packed[index] ?? "")) packedFiles.set(file, packed[index] as string);
-      room -= data.length;
-      isDamaged ||= !isWhole;
-    }
-  } catch (error) {
-    return { problems: [(error as Error).message] };
+  for (let index = 0; index < count; index++) {
+    const unpacked = unpack(packed[index] ?? "", room);
+    if (!unpacked) return { problems: [`The link's program is over the limit of ${mostUnpackedBytes >> 20} MiB.`] };
+    const { data, isWhole } = unpacked;
+    const file = { name: names[index]?.trim() || "program.ll", data };
+    files.push(file);
+    if (isWhole && /^[\w-]+$/.test(packed[index] ?? "")) packedFiles.set(file, packed[index] as string);
+    room -= data.length;
+    isDamaged ||= !isWhole;
   }
   if (!isDamaged) return { program: count === 1 ? files[0] : files, problems: [] };
   return { salvaged: files, problems: ["The link's program cannot be read: the link was cut off or damaged."] };
@@ -117,7 +84,7 @@ export function writeLink(link: Link): string {
     }),
     // Last, so that a link which is cut off keeps everything else, and shows which files it lacks.
     ...files.map(({ name }) => ["file", name]),
-    ...files.map((file) => ["data", pack(file)]),
+    ...files.map((file) => ["data", packFile(file)]),
   ]);
   return `#${parameters.toString().replaceAll("%2C", ",")}`;
 }

@@ -1,5 +1,6 @@
 // Code that is pasted or dropped anywhere on the page, or picked from the disk.
 import { catalog, filesOf, type ProgramFile } from "phasewalk";
+import { takeClassroomFiles } from "../classroom/entry.tsx";
 import {
   applyEdits,
   editedChoice,
@@ -30,6 +31,7 @@ function isHeader({ name }: ProgramFile): boolean {
 
 /** Files replace the program, unless they are only headers or `beside` says that they join it. */
 export async function takeFiles(picked: File[], beside?: ProgramFile[]): Promise<void> {
+  if (takeClassroomFiles(picked)) return;
   const link = picked.find(isLinkFile);
   if (link) return openLinkFile(link);
   const { programBytes } = catalog.limits;

@@ -1,5 +1,6 @@
 import "./shell.css";
 import type { JSX } from "preact";
+import { Classroom } from "../classroom/entry.tsx";
 import { Palette } from "../palette/index.tsx";
 import { CompilerProgress } from "../programs/compiler-progress.tsx";
 import { Sequence } from "../sequence/index.tsx";
@@ -31,6 +32,7 @@ export function App(): JSX.Element {
       <Header />
       <Notices />
       <main>
+        <Classroom />
         <Score />
         <Palette />
         <Sequence />

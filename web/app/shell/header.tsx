@@ -1,6 +1,7 @@
 import { signal } from "@preact/signals";
 import { catalog, nameOfProgram } from "phasewalk";
 import type { JSX } from "preact";
+import { ClassroomButton } from "../classroom/entry.tsx";
 import { choice, reward, setProgram, setReward, view } from "../state/index.ts";
 import { Button, formatCount, isDark, Select } from "../ui/index.ts";
 import { Share } from "./share.tsx";
@@ -56,6 +57,7 @@ export function Header(): JSX.Element {
         />
       </div>
       <div class="row">
+        <ClassroomButton />
         <Button
           icon="link"
           onClick={() => {

@@ -3,7 +3,7 @@ import type { Baseline } from "phasewalk";
 import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
 import { BeatOz } from "../searching/beat-oz.tsx";
-import { reward, type State, session, shown } from "../state/index.ts";
+import { reward, type State, session, shown, taskRules } from "../state/index.ts";
 import { formatAgainst, formatCount } from "../ui/index.ts";
 
 const levels: Baseline[] = ["O0", "O3", "Oz"];
@@ -66,7 +66,7 @@ export function Score(): JSX.Element {
         </p>
       </div>
       <Bars cost={figures?.cost} />
-      <BeatOz />
+      {!taskRules.value && <BeatOz />}
       {caveat && <p class="hint score-caveat">{caveat}</p>}
     </section>
   );

@@ -7,7 +7,7 @@ import { choice, currentLink, last, messageOf, openLinkFile, type State } from "
 import { Await, Button, formatAgainst, formatCount, Note, plural, saveFile, stemOf, useAsync } from "../ui/index.ts";
 
 /** Chat programs, mail and issue trackers start to cut text off at about this length. */
-const longestSafeLink = 8000;
+export const longestSafeLink = 8000;
 
 export function Copyable({ label, text }: { label: string; text: string }): JSX.Element {
   const id = useId();

@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 
 /** Strokes on a grid of 16. */
 const paths = {
+  book: "M8 4.5C6.5 3 4 3 2 3v9.5c2 0 4.5 0 6 1.5 1.5-1.5 4-1.5 6-1.5V3c-2 0-4.5 0-6 1.5V14",
   branch: "M4 2v12M4 10c0-4 8-1 8-6V2",
   check: "M3 8.5l3.5 3.5L13 4.5",
   close: "M4 4l8 8M12 4l-8 8",

@@ -1,0 +1,45 @@
+// Making a hand-in of the present attempt.
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import type { Assignment } from "../../classroom/assignment.ts";
+import { oneLine } from "../../classroom/documents.ts";
+import { handInLink, makeHandIn } from "../../classroom/hand-in.ts";
+import { Field, Section } from "../ui/index.ts";
+import { fileStem } from "./file-button.tsx";
+import { progress, rememberName } from "./progress.ts";
+import { Sendable } from "./sendable.tsx";
+import type { Standing } from "./standing.ts";
+
+/** `standing` is of the very steps in the playground, or nothing. */
+export function HandInForm({
+  assignment,
+  standing,
+}: {
+  assignment: Assignment;
+  standing: Standing | undefined;
+}): JSX.Element {
+  const [name, setName] = useState(progress.value.name);
+  const { attempt, verdict, broken } = standing ?? {};
+  const handIn = attempt && verdict && oneLine(name) && makeHandIn(assignment, name, attempt, verdict.cost);
+  const onChange = (typed: string): void => {
+    setName(typed);
+    rememberName(typed);
+  };
+  return (
+    <Section title="Hand in" hint="Nothing is sent for you. Give your teacher the link or the file.">
+      <Field label="Your name" value={name} onChange={onChange} />
+      {broken && <p class="hint">Steps that break a rule cannot be handed in.</p>}
+      {handIn && (
+        <>
+          {!verdict.passed && <p class="hint">You can hand this in, though it does not yet meet every goal.</p>}
+          <Sendable
+            label="Hand-in link"
+            fragment={handInLink(handIn)}
+            fileName={`${fileStem(name)}.${fileStem(assignment.title)}.hand-in.json`}
+            document={handIn}
+          />
+        </>
+      )}
+    </Section>
+  );
+}

@@ -1,0 +1,69 @@
+// The classroom's pane, beside the playground: the course, one task, or a teacher's tools.
+import "./classroom.css";
+import type { JSX } from "preact";
+import { readAssignment } from "../../classroom/assignment.ts";
+import { decodeText, kindOf } from "../../classroom/documents.ts";
+import { messageOf, notify, settings } from "../state/index.ts";
+import { Await, Button, Note, useAsync } from "../ui/index.ts";
+import { Course } from "./course.tsx";
+import { goTo, isMarking } from "./entry.tsx";
+import { bytesOf } from "./file-button.tsx";
+import { importProgress } from "./progress.ts";
+import { TaskView } from "./task.tsx";
+import { followTask, openTask, taskInLink, taskOf } from "./tasks.ts";
+
+followTask();
+
+const loadMarking = () => import("./mark.tsx");
+
+const tabs = [
+  { name: "course", title: "Course", load: async () => ({ default: Course }) },
+  { name: "author", title: "Set a task", load: () => import("./author.tsx") },
+  { name: "mark", title: "Mark", load: loadMarking },
+];
+
+/** Each goes where it belongs, by what it says that it is. */
+export async function takeFiles(files: File[]): Promise<void> {
+  const [file] = files;
+  if (file && files.length === 1 && !isMarking.peek()) {
+    try {
+      const text = decodeText(await bytesOf(file));
+      if (kindOf(text) === "progress") {
+        importProgress(text);
+        return goTo({ classroom: "course" });
+      }
+      if (kindOf(text) !== "hand-in") return openTask(taskOf(readAssignment(text)));
+    } catch (error) {
+      return notify(`${file.name}: ${messageOf(error)}`);
+    }
+  }
+  if (!isMarking.peek()) goTo({ classroom: "mark" });
+  await (await loadMarking()).addFiles(files);
+}
+
+function Tab({ tab }: { tab: (typeof tabs)[number] }): JSX.Element {
+  const code = useAsync(tab.load, [tab]);
+  return <Await result={code}>{({ default: Content }) => <Content />}</Await>;
+}
+
+export function Pane(): JSX.Element {
+  const { task, problem } = taskInLink.value;
+  const wanted = isMarking.value ? "mark" : settings.value.classroom?.toLowerCase();
+  const tab = task ? undefined : (tabs.find(({ name }) => name === wanted) ?? tabs[0]);
+  return (
+    <section class={isMarking.value ? "card classroom whole" : "card classroom"} aria-label="Classroom">
+      <nav class="card-head" aria-label="Classroom">
+        {tabs.map(({ name, title }) => (
+          <Button key={name} kind="quiet" pressed={name === tab?.name} onClick={() => goTo({ classroom: name })}>
+            {title}
+          </Button>
+        ))}
+        <span class="spacer" />
+        <Button icon="close" label="Close the classroom" onClick={() => goTo({})} />
+      </nav>
+      {problem && <Note kind="error">{problem}</Note>}
+      {task && <TaskView key={task.key} task={task} />}
+      {tab && <Tab tab={tab} />}
+    </section>
+  );
+}

@@ -1,0 +1,146 @@
+// One lesson, challenge or assignment. Its text scrolls, and its goals stay in sight below.
+import { batch } from "@preact/signals";
+import type { JSX } from "preact";
+import { useEffect, useRef } from "preact/hooks";
+import { rewardOf } from "../../classroom/assignment.ts";
+import { allowRunning, isHeld, isOpening, sequence, settings } from "../state/index.ts";
+import { Button, formatCount, Note, plural, Section } from "../ui/index.ts";
+import { goTo } from "./entry.tsx";
+import { GoalList } from "./goal-list.tsx";
+import { HandInForm } from "./hand-in.tsx";
+import { Markdown } from "./markdown.tsx";
+import { progressOf, record, storageProblem } from "./progress.ts";
+import { type Standing, useStanding } from "./standing.ts";
+import { course, fillIn, isOnTask, openTask, setUp, type Task } from "./tasks.ts";
+
+function captionOf({ key, kind }: Task): string {
+  if (kind === "assignment") return "Assignment";
+  const peers = course.filter((task) => task.kind === kind).map((task) => task.key);
+  return `${kind === "lesson" ? "Lesson" : "Challenge"} ${peers.indexOf(key) + 1} of ${peers.length}`;
+}
+
+function Par({ task: { key, assignment } }: { task: Task }): JSX.Element | null {
+  const { par, target } = assignment;
+  if (!par || target === undefined) return null;
+  const { best } = progressOf(key);
+  return (
+    <Note>
+      Par is {formatCount(target)} {rewardOf(assignment).unit}.{" "}
+      {par === "optimal"
+        ? "It is optimal: an exhaustive exploration found nothing lower within these rules."
+        : "It is the best that is known, and not proved optimal."}
+      {best !== undefined && ` Your best is ${formatCount(best)}${best < target ? ", under par!" : "."}`}
+    </Note>
+  );
+}
+
+function Hints({ task: { key, assignment } }: { task: Task }): JSX.Element {
+  const { hints, solution } = assignment;
+  const shown = Math.min(progressOf(key).hints, hints.length);
+  const showSolution = (): void =>
+    batch(() => {
+      fillIn(assignment, solution?.answers ?? {});
+      setUp(assignment, solution?.passes ?? []);
+    });
+  return (
+    <div class="stack">
+      <ol class="hints" aria-label="Hints" aria-live="polite">
+        {hints.slice(0, shown).map((hint, index) => (
+          <li key={index}>
+            <Markdown text={hint} />
+          </li>
+        ))}
+      </ol>
+      {(shown < hints.length || solution) && (
+        <div>
+          <Button onClick={shown < hints.length ? () => record(key, { hints: shown + 1 }) : showSolution}>
+            {shown < hints.length ? `Show hint ${shown + 1} of ${hints.length}` : "Fill in a solution"}
+          </Button>
+        </div>
+      )}
+    </div>
+  );
+}
+
+function Outcome({ task, standing }: { task: Task; standing: Standing | undefined }): JSX.Element {
+  const next = task.kind === "assignment" ? undefined : course[course.indexOf(task) + 1];
+  const isPassed = standing?.verdict?.passed;
+  const used = sequence.value.length;
+  const { stepLimit } = task.assignment;
+  return (
+    <div class="row">
+      <p class="spacer" role="status">
+        {isPassed && <b class="good">Solved! </b>}
+        <span class={used > stepLimit ? "hint bad" : "hint"}>
+          {used} of {plural(stepLimit, "step")} used
+        </span>
+      </p>
+      {task.kind !== "assignment" && (
+        <Button
+          kind={isPassed ? "primary" : "quiet"}
+          onClick={() => (next ? openTask(next) : goTo({ classroom: "course" }))}
+        >
+          {isPassed || progressOf(task.key).solved ? "Next" : "Skip"}
+        </Button>
+      )}
+    </div>
+  );
+}
+
+export function TaskView({ task }: { task: Task }): JSX.Element {
+  const { key, kind, assignment } = task;
+  const { standing, isCurrent, error } = useStanding(task);
+  const { solved, hints, passes } = progressOf(key);
+  const isAstray = !isOnTask.value && !isOpening.value && !!settings.value.begun;
+
+  // What has just appeared at the end of the text may be out of sight.
+  const explanation = useRef<HTMLDivElement>(null);
+  const help = useRef<HTMLDivElement>(null);
+  const seen = useRef({ solved, hints });
+  useEffect(() => {
+    if (solved && !seen.current.solved) explanation.current?.scrollIntoView({ block: "nearest" });
+    else if (hints > seen.current.hints) help.current?.scrollIntoView({ block: "nearest" });
+    seen.current = { solved, hints };
+  }, [solved, hints]);
+
+  return (
+    <>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: The keyboard must be able to scroll it. */}
+      <article class="panel-body task-text" tabIndex={0}>
+        <header>
+          <p class="hint">{captionOf(task)}</p>
+          <h2 class="task-title">{assignment.title}</h2>
+        </header>
+        {assignment.instructions && <Markdown text={assignment.instructions} />}
+        <Par task={task} />
+        <div ref={help}>
+          <Hints task={task} />
+        </div>
+        {solved && assignment.explanation && (
+          <div class="explanation" ref={explanation}>
+            <Section title="What happened">
+              <Markdown text={assignment.explanation} />
+            </Section>
+          </div>
+        )}
+        {kind === "assignment" && <HandInForm assignment={assignment} standing={isCurrent ? standing : undefined} />}
+        {storageProblem.value && <Note kind="warning">{storageProblem.value}</Note>}
+      </article>
+      <div class="task-goals" aria-busy={!isCurrent}>
+        <GoalList task={task} verdict={standing?.verdict} />
+        {isAstray && (
+          <Note kind="warning" actions={<Button onClick={() => setUp(assignment, passes)}>Go back</Button>}>
+            This {kind} has another program or reward.
+          </Note>
+        )}
+        {standing?.broken && <Note kind="warning">{standing.broken}</Note>}
+        {error && (
+          <Note kind="error" actions={isHeld.value && <Button onClick={allowRunning}>Allow it to run</Button>}>
+            {error}
+          </Note>
+        )}
+        <Outcome task={task} standing={standing} />
+      </div>
+    </>
+  );
+}

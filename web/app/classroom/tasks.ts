@@ -1,0 +1,165 @@
+// The open lesson, challenge or assignment, and setting the playground up for it.
+import { batch, computed, effect, untracked } from "@preact/signals";
+import { type ActionInfo, catalog, holdRuns, type ProgramChoice } from "phasewalk";
+import { type Assignment, hashOfAssignment, readAssignment, toAssignment } from "../../classroom/assignment.ts";
+import { passesOf } from "../../classroom/check.ts";
+import { challenges, lessons } from "../../classroom/course/index.ts";
+import { writeToken } from "../../classroom/documents.ts";
+import { type Attempt, fieldsOf } from "../../classroom/goals.ts";
+import { choiceOf, identityOf } from "../../classroom/program.ts";
+import {
+  choice,
+  draft,
+  edit,
+  isOpening,
+  messageOf,
+  newStep,
+  optionText,
+  setOptionText,
+  settings,
+  steps,
+  taskRules,
+  work,
+} from "../state/index.ts";
+import { isMarking } from "./entry.tsx";
+import { keepAssignment } from "./library.ts";
+import { progressOf } from "./progress.ts";
+
+export interface Task {
+  /** A lesson's name, or an assignment's hash. */
+  key: string;
+  kind: "lesson" | "challenge" | "assignment";
+  assignment: Assignment;
+}
+
+function tasksOf(files: Record<string, unknown>, kind: Task["kind"]): Task[] {
+  return Object.entries(files).map(([key, file]) => ({ key, kind, assignment: toAssignment(file) }));
+}
+
+export const course: Task[] = [...tasksOf(lessons, "lesson"), ...tasksOf(challenges, "challenge")];
+
+export function taskOf(assignment: Assignment): Task {
+  return { key: hashOfAssignment(assignment), kind: "assignment", assignment };
+}
+
+const lessonName = computed(() => settings.value.lesson);
+const token = computed(() => settings.value.assignment);
+
+export const taskInLink = computed((): { task?: Task; problem?: string } => {
+  if (isMarking.value) return {};
+  try {
+    if (token.value) return { task: taskOf(readAssignment(token.value)) };
+  } catch (error) {
+    return { problem: messageOf(error) };
+  }
+  const name = lessonName.value?.trim().toLowerCase();
+  const task = course.find(({ key }, index) => key === name || String(index + 1) === name);
+  return name && !task ? { problem: `There is no lesson '${name}'. Choose one below.` } : { task };
+});
+
+const identity = computed(() => identityOf(choice.value));
+const wantedIdentity = computed(() => {
+  const { task } = taskInLink.value;
+  return task && identityOf(choiceOf(task.assignment.program));
+});
+
+/** The playground has the open task's program and reward. */
+export const isOnTask = computed(
+  () => identity.value === wantedIdentity.value && work.value.reward === taskInLink.value.task?.assignment.reward,
+);
+
+const held = new WeakSet<ProgramChoice>();
+
+/** It came from somebody else, so it runs only after a click. */
+export function heldChoice({ program }: Assignment): ProgramChoice {
+  const given = choiceOf(program);
+  if (!held.has(given)) holdRuns(given);
+  held.add(given);
+  return given;
+}
+
+const partsOf = (key: string) => key.split(".") as [string, string];
+
+export const answerText = (key: string): string => optionText(...partsOf(key));
+export const setAnswerText = (key: string, text: string): void => setOptionText(...partsOf(key), text);
+
+export function answersOf({ goals }: Assignment): Record<string, string> {
+  return Object.fromEntries(goals.flatMap(fieldsOf).map(({ key }) => [key, answerText(key)]));
+}
+
+/** Puts the assignment's program and reward in the playground, with these steps. */
+export function setUp(assignment: Assignment, passes: string[]): void {
+  const wanted = heldChoice(assignment);
+  const isLoaded = identity.peek() === identityOf(wanted);
+  draft.value = undefined;
+  edit({
+    choice: isLoaded ? choice.peek() : wanted,
+    reward: assignment.reward,
+    steps: passes.map((name) => newStep(name)),
+  });
+}
+
+/** Fills in the goals' fields, and starts the search views within the task's rules. */
+export function fillIn({ goals, passes, searches, stepLimit }: Assignment, answers: Attempt["answers"]): void {
+  if (searches) {
+    if (passes) setOptionText("explore", "actions", passes.join(", "));
+    if (stepLimit < Number(optionText("explore", "episodeLength")))
+      setOptionText("explore", "episodeLength", String(stepLimit));
+  }
+  for (const goal of goals) {
+    if (goal.kind === "search") {
+      for (const [name, value] of Object.entries(goal.options)) setOptionText(goal.algorithm, name, String(value));
+    }
+    for (const { key, start } of fieldsOf(goal)) setAnswerText(key, answers[key] ?? start);
+  }
+}
+
+/** With the student's latest attempt, unless told. What was in the playground can be had back by undo. */
+export function openTask({ key, kind, assignment }: Task, attempt: Attempt = progressOf(key)): void {
+  const place: Record<string, string> =
+    kind === "assignment" ? { assignment: writeToken(assignment) } : { lesson: key };
+  batch(() => {
+    settings.value = { ...assignment.settings, ...place, begun: "1" };
+    fillIn(assignment, attempt.answers);
+    setUp(assignment, attempt.passes);
+  });
+}
+
+/** For a task that a link names. `begun` goes in first, so that Back and a reload do not start it again. */
+function begin({ key, assignment }: Task): void {
+  const saved = progressOf(key);
+  batch(() => {
+    settings.value = { ...assignment.settings, ...settings.peek(), begun: "1" };
+    fillIn(assignment, saved.answers);
+  });
+  const own = steps.peek().map(({ name }) => name);
+  if (!isOnTask.peek() || (own.length === 0 && saved.passes.length > 0)) {
+    setUp(assignment, own.length > 0 ? own : saved.passes);
+  }
+}
+
+function actionNamed(name: string): ActionInfo {
+  const row = catalog.actions.find((action) => action.name === name);
+  const description = "A step that this assignment allows.";
+  return row ?? { name, description, pipeline: name, group: "Pipelines", extra: true, changesMeaning: false };
+}
+
+export function followTask(): void {
+  effect(() => {
+    const { task } = taskInLink.value;
+    const { assignment } = task ?? {};
+    taskRules.value = assignment && {
+      actions: [...new Set(passesOf(assignment))].map(actionNamed),
+      previews: assignment.previews,
+      searches: assignment.searches,
+    };
+    if (task?.kind === "assignment") untracked(() => keepAssignment(task.assignment));
+  });
+  effect(() => {
+    const { task } = taskInLink.value;
+    if (!task || isOpening.value || settings.value.begun) return;
+    // Outside the effect, whose changes would reach the address as one.
+    const timer = setTimeout(begin, 0, task);
+    return () => clearTimeout(timer);
+  });
+}

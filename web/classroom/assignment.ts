@@ -1,0 +1,123 @@
+// An assignment: a program, rules and goals. A lesson or a challenge is one too. docs/classroom.md has the format.
+import { catalog, type RewardInfo, writeLink } from "phasewalk";
+import * as v from "valibot";
+import { checked, documentIn, hashOf, headOf, oneLine, readDocument, writeToken } from "./documents.ts";
+import { goalSchema } from "./goals.ts";
+import { nameAmong } from "./measures.ts";
+import { choiceOf, identityOf, programSchema } from "./program.ts";
+
+export const defaultStepLimit = 100;
+export const mostSteps = 1000;
+const longestText = 100_000;
+const mostItems = 50;
+const hashDigits = 16;
+
+/** Markdown. A file may give it as a list of paragraphs, which is easier to read there. */
+const prose = v.pipe(
+  v.union([v.string(), v.array(v.string())]),
+  v.transform((text) => [text].flat().join("\n\n")),
+  v.maxLength(longestText, `A text may have ${longestText.toLocaleString("en")} characters at most.`),
+);
+
+const stepLimitRule = `The step limit is a whole number from 1 to ${mostSteps.toLocaleString("en")}.`;
+
+export const attemptEntries = {
+  passes: v.pipe(v.array(v.string()), v.maxLength(10 * mostSteps)),
+  answers: v.optional(
+    v.record(
+      v.string(),
+      v.pipe(
+        v.string(),
+        v.transform((text) => oneLine(text)),
+      ),
+    ),
+    {},
+  ),
+};
+
+/** What decides how good a sequence can be. */
+const ruleEntries = {
+  program: programSchema,
+  reward: v.optional(
+    nameAmong(
+      catalog.rewards.filter(({ deterministic }) => deterministic).map(({ name }) => name),
+      (given) => `'${given}' is not a reward that gives the same score on every computer.`,
+    ),
+    catalog.defaultReward,
+  ),
+  /** Without it, every action that keeps the program's meaning. */
+  passes: v.optional(v.pipe(v.array(v.string()), v.nonEmpty("Allow at least one pass."), v.maxLength(mostSteps))),
+  stepLimit: v.optional(
+    v.pipe(
+      v.number(stepLimitRule),
+      v.check((limit) => Number.isInteger(limit) && limit >= 1 && limit <= mostSteps, stepLimitRule),
+    ),
+    defaultStepLimit,
+  ),
+};
+
+const rulesSchema = v.object(ruleEntries);
+const targetRule = "The target is a whole number: the highest cost that passes.";
+
+const assignmentSchema = v.pipe(
+  v.strictObject({
+    ...headOf("assignment"),
+    title: v.pipe(
+      v.string(),
+      v.transform((text) => oneLine(text)),
+      v.nonEmpty("Give the assignment a title."),
+    ),
+    instructions: v.optional(prose, ""),
+    ...ruleEntries,
+    target: v.optional(v.pipe(v.number(targetRule), v.integer(targetRule), v.minValue(0, targetRule))),
+    /** The target is a par: the least that the rules allow, or the least that is known. */
+    par: v.optional(v.picklist(["optimal", "best-known"])),
+    goals: v.optional(v.pipe(v.array(goalSchema), v.maxLength(mostItems)), []),
+    previews: v.optional(v.boolean(), true),
+    searches: v.optional(v.boolean(), true),
+    /** The page's settings at the start, by their names in a link. */
+    settings: v.optional(v.record(v.string(), v.string())),
+    hints: v.optional(v.pipe(v.array(prose), v.maxLength(mostItems, `There may be ${mostItems} hints at most.`)), []),
+    explanation: v.optional(prose, ""),
+    solution: v.optional(v.strictObject(attemptEntries)),
+    /** What the tests hold a lesson's text against. Nothing else reads it. */
+    checks: v.optional(v.unknown()),
+  }),
+  v.check(({ target, goals }) => target !== undefined || goals.length > 0, "Give the assignment a target."),
+  v.transform(({ checks: _checks, ...assignment }) => assignment),
+);
+
+export type Assignment = v.InferOutput<typeof assignmentSchema>;
+export type AssignmentRules = v.InferOutput<typeof rulesSchema>;
+
+export const toAssignment = (value: unknown): Assignment => checked(assignmentSchema, value);
+export const toRules = (value: unknown): AssignmentRules => checked(rulesSchema, value);
+
+/** From its file, or from any text that holds its link. */
+export function readAssignment(data: string | Uint8Array): Assignment {
+  return readDocument("assignment", assignmentSchema, documentIn("assignment", data));
+}
+
+/** The fragment. A bundled program is named outside the token too, so that the page starts on it at once. */
+export function assignmentLink(assignment: Assignment): string {
+  const { program, reward } = assignment;
+  const start = program.benchmark ? { ...choiceOf(program), reward } : {};
+  return writeLink({ ...start, passes: "", extras: { assignment: writeToken(assignment) } });
+}
+
+export function rewardOf({ reward }: AssignmentRules): RewardInfo {
+  return catalog.rewards.find(({ name }) => name === reward) as RewardInfo;
+}
+
+function withSortedKeys(_key: string, value: unknown): unknown {
+  const isRecord = typeof value === "object" && value !== null && !Array.isArray(value);
+  return isRecord ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
+}
+
+/** What a hand-in is bound to. It leaves out the prose, so that mending a sentence voids nobody's work. */
+export function hashOfAssignment(assignment: Assignment): string {
+  const { title, reward, passes, stepLimit, target, goals, previews, searches } = assignment;
+  const program = identityOf(choiceOf(assignment.program));
+  const bound = { title, program, reward, passes, stepLimit, target, goals, previews, searches };
+  return hashOf(JSON.stringify(bound, withSortedKeys)).slice(0, hashDigits);
+}

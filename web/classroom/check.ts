@@ -1,0 +1,46 @@
+// Holding an attempt against an assignment. The student's page and the teacher's marking both call this.
+import { catalog, parseSequence } from "phasewalk";
+import { type Assignment, type AssignmentRules, rewardOf } from "./assignment.ts";
+import { oneLine } from "./documents.ts";
+import { type Attempt, type Bench, checkGoal, type Goal, type GoalOutcome } from "./goals.ts";
+import { measure, spelt } from "./measures.ts";
+
+export interface Verdict {
+  /** The count that the reward measures, and the reward of all the steps. */
+  cost: number;
+  reward: number;
+  /** In the order of `goalsOf`. */
+  goals: GoalOutcome[];
+  passed: boolean;
+}
+
+/** The target is a goal like the others, and comes last. */
+export function goalsOf(assignment: Assignment): Goal[] {
+  const { goals, target, par } = assignment;
+  if (target === undefined) return goals;
+  const { cost, unit } = rewardOf(assignment);
+  const text = `${par ? "Make par:" : "Get down to"} ${spelt(target)} ${unit}${par === "optimal" ? "" : " or fewer"}.`;
+  return [...goals, { kind: "count", text, measure: cost, atMost: target }];
+}
+
+export function passesOf({ passes }: AssignmentRules): string[] {
+  return passes ?? catalog.actions.filter(({ changesMeaning }) => !changesMeaning).map(({ name }) => name);
+}
+
+/** `steps` are as `parseSequence` spells them. A pipeline is allowed only by name, or one step could hold any number. */
+export async function brokenRule(rules: AssignmentRules, steps: string[]): Promise<string | undefined> {
+  const allowed = await parseSequence(passesOf(rules));
+  const index = steps.findIndex((step) => !allowed.includes(step));
+  if (index >= 0) return `Step ${index + 1}, ${oneLine(String(steps[index]), 60)}, is not an allowed pass.`;
+  if (steps.length > rules.stepLimit) return `It takes ${steps.length} steps, and the limit is ${rules.stepLimit}.`;
+  return undefined;
+}
+
+/** For an attempt that breaks no rule. Rejects if one of its steps fails. */
+export async function judge(assignment: Assignment, attempt: Attempt, bench: Bench): Promise<Verdict> {
+  const env = await bench.after(attempt.passes);
+  const cost = await measure(env, rewardOf(assignment).cost);
+  const goals: GoalOutcome[] = [];
+  for (const goal of goalsOf(assignment)) goals.push(await checkGoal(goal, attempt, bench));
+  return { cost, reward: env.episodeReward ?? 0, goals, passed: goals.every(({ met }) => met) };
+}

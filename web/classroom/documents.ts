@@ -1,0 +1,155 @@
+// What assignments, hand-ins and progress have in common. Each is JSON that names its kind and version.
+// In a link it is a token: `pwh.`, the packed JSON, a dot and a checksum. A token has no character that
+// a URL, a spreadsheet or a mail program would escape, and its end is plain to see after lines are rejoined.
+import { sha256 } from "@noble/hashes/sha2.js";
+import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
+import { PhasewalkError, pack, unpack } from "phasewalk";
+import * as v from "valibot";
+
+export const version = 1;
+
+const kinds = {
+  assignment: { noun: "an assignment", prefix: "pwa", mostBytes: 16 << 20 },
+  "hand-in": { noun: "a hand-in", prefix: "pwh", mostBytes: 1 << 20 },
+  progress: { noun: "saved progress", prefix: "pwp", mostBytes: 4 << 20 },
+};
+
+export type DocumentKind = keyof typeof kinds;
+
+const checksumDigits = 8;
+
+/** For any file that is opened, unpacked. */
+export const mostFileBytes = 64 << 20;
+export const tooLarge = `It is over the limit of ${mostFileBytes >> 20} MiB for a file.`;
+
+export function hashOf(data: string | Uint8Array): string {
+  return bytesToHex(sha256(typeof data === "string" ? utf8ToBytes(data) : data));
+}
+
+/** Text as editors and spreadsheets save it: UTF-8, UTF-16 with its mark, or else Windows' Western encoding. */
+export function decodeText(data: string | Uint8Array): string {
+  if (typeof data === "string") return data.replace(/^\uFEFF/, "");
+  const marked = { "255,254": "utf-16le", "254,255": "utf-16be" }[data.subarray(0, 2).join()];
+  try {
+    return new TextDecoder(marked ?? "utf-8", { fatal: !marked }).decode(data);
+  } catch {
+    return new TextDecoder("windows-1252").decode(data);
+  }
+}
+
+/** Somebody's text on one line, without the characters that steer a terminal or turn a line around. */
+export function oneLine(text: string, most = 200): string {
+  const line = text.replace(/[\s\p{Cc}\u202A-\u202E\u2066-\u2069]+/gu, " ").trim();
+  return line.length > most ? `${line.slice(0, most - 1)}…` : line;
+}
+
+export function headOf<Kind extends DocumentKind>(kind: Kind) {
+  return { phasewalk: v.literal(kind), version: v.literal(version) };
+}
+
+function parseJson(text: string): { value?: Record<string, unknown>; error?: string } {
+  try {
+    return { value: Object(JSON.parse(text)) };
+  } catch (error) {
+    return { error: (error as Error).message };
+  }
+}
+
+export function kindOf(text: string): DocumentKind | undefined {
+  const named = parseJson(text).value?.phasewalk;
+  return (Object.keys(kinds) as DocumentKind[]).find((kind) => kind === named);
+}
+
+function describeIssue(issue: v.BaseIssue<unknown>): string {
+  const field = v.getDotPath(issue);
+  if (issue.expected === "never") return `It has an unknown field, '${field}'.`;
+  if (issue.input === undefined) return `It lacks '${field}'.`;
+  const isOwnMessage = issue.message.endsWith(".");
+  return isOwnMessage ? issue.message : `Its '${field}' is wrong. ${issue.message}.`;
+}
+
+/** Throws the first fault as a sentence. */
+export function checked<Schema extends v.GenericSchema>(schema: Schema, value: unknown): v.InferOutput<Schema> {
+  const result = v.safeParse(schema, value, { abortEarly: true });
+  if (result.success) return result.output;
+  throw new PhasewalkError(oneLine(describeIssue(result.issues[0]), 400));
+}
+
+function refuseSize(kind: DocumentKind): never {
+  const { noun, mostBytes } = kinds[kind];
+  throw new PhasewalkError(`This is over the limit of ${mostBytes >> 20} MiB for ${noun}.`);
+}
+
+export function readDocument<Schema extends v.GenericSchema>(
+  kind: DocumentKind,
+  schema: Schema,
+  text: string,
+): v.InferOutput<Schema> {
+  const { noun, mostBytes } = kinds[kind];
+  if (text.length > mostBytes) refuseSize(kind);
+  const { value, error } = parseJson(text);
+  if (!value) throw new PhasewalkError(`This is not ${noun}, or it is damaged. ${oneLine(String(error))}`);
+  if (value.phasewalk !== kind) {
+    const other = kindOf(text);
+    throw new PhasewalkError(other ? `This is ${kinds[other].noun}, not ${noun}.` : `This is not ${noun}.`);
+  }
+  if (typeof value.version === "number" && value.version !== version) {
+    throw new PhasewalkError(
+      `This is ${noun} of version ${value.version}, and this Phasewalk reads version ${version}.`,
+    );
+  }
+  try {
+    return checked(schema, value);
+  } catch (fault) {
+    throw new PhasewalkError(`This cannot be read as ${noun}. ${(fault as Error).message}`);
+  }
+}
+
+export function writeDocument(document: object): string {
+  return `${JSON.stringify(document, null, 2)}\n`;
+}
+
+export function writeToken(document: { phasewalk: DocumentKind }): string {
+  const { prefix, mostBytes } = kinds[document.phasewalk];
+  const json = utf8ToBytes(JSON.stringify(document));
+  if (json.length > mostBytes) refuseSize(document.phasewalk);
+  const packed = pack(json);
+  return `${prefix}.${packed}.${hashOf(packed).slice(0, checksumDigits)}`;
+}
+
+/** It matches a whole token, or the start of one that was cut off. */
+export function tokenPattern(kind: DocumentKind): RegExp {
+  return new RegExp(`${kinds[kind].prefix}\\.(?:[\\w-]+\\.[0-9a-f]{${checksumDigits}})?`, "g");
+}
+
+/** The JSON in a token. */
+export function openToken(kind: DocumentKind, token: string): string {
+  const [, packed = "", checksum] = token.split(".");
+  if (hashOf(packed).slice(0, checksumDigits) !== checksum) {
+    throw new PhasewalkError(
+      `The link to this ${kind} was cut off or changed on its way. Ask for it again, or for the file.`,
+    );
+  }
+  return decodeText((unpack(packed, kinds[kind].mostBytes) ?? refuseSize(kind)).data);
+}
+
+/** A line without what a mail program adds where it wraps or quotes. */
+export function unwrapped(line: string): string {
+  return line
+    .replace(/^[>\s]+/, "")
+    .trimEnd()
+    .replace(/=$/, "");
+}
+
+export function linesOf(text: string): string[] {
+  return text.split(/\r\n|\r|\n/);
+}
+
+/** The JSON of a file that holds the document itself, or of text that holds its link. */
+export function documentIn(kind: DocumentKind, data: string | Uint8Array): string {
+  const text = decodeText(data);
+  if (/^\s*\{/.test(text)) return text;
+  const [token] = linesOf(text).map(unwrapped).join("").replace(/\s/g, "").match(tokenPattern(kind)) ?? [];
+  if (!token) throw new PhasewalkError(`This holds neither ${kinds[kind].noun} nor a link to one.`);
+  return openToken(kind, token);
+}

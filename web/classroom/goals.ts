@@ -1,0 +1,146 @@
+// The kinds of goal, a row each: what its JSON holds, what a student types for it, and how the engine checks it.
+// The page and marking read this table, so a new kind needs nothing else.
+import { catalog, type Environment, type ExploreResult, type SearchResult } from "phasewalk";
+import * as v from "valibot";
+import { measure, measureSchema, readNumber, spelt } from "./measures.ts";
+
+export type SearchSettings = Record<string, string | number>;
+
+/** The engine, open on an assignment's program. */
+export interface Bench {
+  /** Rejects if a step fails. The bench owns the environment. */
+  after(steps: string[]): Promise<Environment>;
+  /** It may stop once it is past `evaluations`. Nothing means that it is for the student to start. */
+  search(algorithm: string, options: SearchSettings, evaluations: number): Promise<SearchResult | undefined>;
+}
+
+export interface Attempt {
+  passes: string[];
+  /** What was typed, by the keys of the goals' fields. */
+  answers: Record<string, string>;
+}
+
+export interface GoalField {
+  /** Such as `answer.loads` or `explore.topn`: the name of the page's setting that holds it. */
+  key: string;
+  label: string;
+  start: string;
+}
+
+export interface GoalOutcome {
+  met: boolean;
+  /** Where the attempt stands, in a few words. */
+  detail: string;
+}
+
+function goalKind<const Kind extends string, const Entries extends v.ObjectEntries>(kind: Kind, entries: Entries) {
+  return v.strictObject({ kind: v.literal(kind), text: v.pipe(v.string(), v.nonEmpty()), ...entries });
+}
+
+const word = v.pipe(v.string(), v.regex(/^[a-z][\w-]*$/i));
+
+const count = goalKind("count", {
+  measure: measureSchema,
+  atLeast: v.optional(v.number()),
+  atMost: v.optional(v.number()),
+});
+const code = goalKind("code", { has: v.optional(v.string()), lacks: v.optional(v.string()) });
+const question = goalKind("question", { name: word, measure: measureSchema, after: v.optional(v.array(v.string())) });
+const search = goalKind("search", {
+  /** These end by themselves, and give the same answer every time. */
+  algorithm: v.picklist(["explore", "greedy", "tabular-q"]),
+  options: v.record(word, v.union([v.string(), v.number()])),
+  choose: v.array(v.strictObject({ option: word, label: v.string(), start: v.number() })),
+  atMost: v.number(),
+  evaluations: v.pipe(v.number(), v.maxValue(100_000)),
+  /** An exploration must also run out of new states. */
+  complete: v.optional(v.boolean()),
+});
+
+export type SearchGoal = v.InferOutput<typeof search>;
+
+function unfitOption({ algorithm, options, choose }: SearchGoal): string | undefined {
+  const known = catalog.algorithms.find(({ name }) => name === algorithm)?.options.map(({ name }) => name) ?? [];
+  const given = [...Object.keys(options), ...choose.map(({ option }) => option)];
+  return given.find((name) => !known.includes(name) || name === "seconds" || name === "reward");
+}
+
+export const goalSchema = v.pipe(
+  v.variant("kind", [count, code, question, search]),
+  v.check(
+    (goal) => goal.kind !== "search" || !unfitOption(goal),
+    ({ input }) => `A goal's search cannot take the option '${unfitOption(input as SearchGoal)}'.`,
+  ),
+);
+
+export type Goal = v.InferOutput<typeof goalSchema>;
+
+interface GoalRow<This extends Goal> {
+  fields?(goal: This): GoalField[];
+  check(goal: This, attempt: Attempt, bench: Bench): Promise<GoalOutcome>;
+}
+
+/** All the options of a goal's search, or nothing until each that is left to the student is a number. */
+export function searchSettingsOf(goal: SearchGoal, { answers }: Pick<Attempt, "answers">): SearchSettings | undefined {
+  const chosen = goal.choose.map(({ option }) => [option, readNumber(answers[`${goal.algorithm}.${option}`])] as const);
+  if (!chosen.every(([, value]) => Number.isFinite(value))) return undefined;
+  return { ...goal.options, ...Object.fromEntries(chosen) };
+}
+
+function ranOutOfStates({ depths = [], stopped }: Partial<ExploreResult>): boolean {
+  return !stopped && depths.at(-1)?.unpruned === 0 && depths.every(({ dropped }) => dropped === 0);
+}
+
+const rows: { [Kind in Goal["kind"]]: GoalRow<Extract<Goal, { kind: Kind }>> } = {
+  count: {
+    async check(goal, { passes }, bench) {
+      const value = await measure(await bench.after(passes), goal.measure);
+      return {
+        met: value >= (goal.atLeast ?? value) && value <= (goal.atMost ?? value),
+        detail: `now ${spelt(value)}`,
+      };
+    },
+  },
+  code: {
+    async check({ has, lacks }, { passes }, bench) {
+      const ir = String(await (await bench.after(passes)).observe("NamedIr"));
+      return { met: ir.includes(has ?? "") && !(lacks && ir.includes(lacks)), detail: "" };
+    },
+  },
+  question: {
+    fields: ({ name }) => [{ key: `answer.${name}`, label: "Your answer", start: "" }],
+    async check(goal, { answers }, bench) {
+      const typed = answers[`answer.${goal.name}`]?.trim();
+      if (!typed) return { met: false, detail: "not answered" };
+      if (Number.isNaN(readNumber(typed))) return { met: false, detail: "answer in digits" };
+      const met = readNumber(typed) === (await measure(await bench.after(goal.after ?? []), goal.measure));
+      return { met, detail: met ? "right" : `not ${typed}` };
+    },
+  },
+  search: {
+    fields: ({ algorithm, choose }) =>
+      choose.map(({ option, label, start }) => ({ key: `${algorithm}.${option}`, label, start: String(start) })),
+    async check(goal, attempt, bench) {
+      const options = searchSettingsOf(goal, attempt);
+      if (!options) return { met: false, detail: "each setting takes a number" };
+      const result = await bench.search(goal.algorithm, options, goal.evaluations);
+      if (!result) return { met: false, detail: "not yet run with these settings" };
+      const { best, evaluations, stopped } = result;
+      if (evaluations > goal.evaluations) return { met: false, detail: `over ${spelt(goal.evaluations)} evaluations` };
+      if (stopped) return { met: false, detail: "stopped before its end" };
+      const isCut = goal.complete === true && !ranOutOfStates(result);
+      const found = `found ${spelt(best.cost)} in ${spelt(evaluations)} evaluations`;
+      return { met: best.cost <= goal.atMost && !isCut, detail: isCut ? `${found}, with states left to try` : found };
+    },
+  },
+};
+
+const rowOf = (goal: Goal): GoalRow<Goal> => rows[goal.kind];
+
+export function fieldsOf(goal: Goal): GoalField[] {
+  return rowOf(goal).fields?.(goal) ?? [];
+}
+
+export function checkGoal(goal: Goal, attempt: Attempt, bench: Bench): Promise<GoalOutcome> {
+  return rowOf(goal).check(goal, attempt, bench);
+}

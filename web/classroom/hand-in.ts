@@ -1,0 +1,38 @@
+// A student's answer to one assignment, as a file or a link.
+import { writeLink } from "phasewalk";
+import * as v from "valibot";
+import { type Assignment, attemptEntries, hashOfAssignment } from "./assignment.ts";
+import { checked, headOf, oneLine, readDocument, version, writeToken } from "./documents.ts";
+import type { Attempt } from "./goals.ts";
+
+const line = v.pipe(
+  v.string(),
+  v.transform((text) => oneLine(text)),
+);
+
+const handInSchema = v.object({
+  ...headOf("hand-in"),
+  name: v.pipe(line, v.nonEmpty("It has no name.")),
+  /** The assignment's title, for people, and its hash, for marking. */
+  title: v.optional(line, ""),
+  assignment: v.pipe(line, v.toLowerCase()),
+  ...attemptEntries,
+  /** The cost that the student's page showed. Marking only compares it with the replay's. */
+  score: v.optional(v.union([v.number(), line])),
+});
+
+export type HandIn = v.InferOutput<typeof handInSchema>;
+
+export function makeHandIn(assignment: Assignment, name: string, attempt: Attempt, score: number): HandIn {
+  const bound = { title: assignment.title, assignment: hashOfAssignment(assignment) };
+  return checked(handInSchema, { phasewalk: "hand-in", version, name, ...bound, ...attempt, score });
+}
+
+export function readHandIn(json: string): HandIn {
+  return readDocument("hand-in", handInSchema, json);
+}
+
+/** The fragment. */
+export function handInLink(handIn: HandIn): string {
+  return writeLink({ passes: "", extras: { handin: writeToken(handIn) } });
+}
