@@ -36,7 +36,7 @@ export function ClassroomButton(): JSX.Element {
       pressed={isOpen.value}
       onClick={() => goTo(isOpen.value ? {} : { classroom: "course" })}
     >
-      Learn
+      Classroom
     </Button>
   );
 }

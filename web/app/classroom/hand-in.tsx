@@ -10,6 +10,14 @@ import { progress, rememberName } from "./progress.ts";
 import { Sendable } from "./sendable.tsx";
 import type { Standing } from "./standing.ts";
 
+const formId = "hand-in";
+
+export function showHandIn(): void {
+  const form = document.getElementById(formId);
+  form?.querySelector("input")?.focus({ preventScroll: true });
+  form?.scrollIntoView({ block: "nearest" });
+}
+
 /** `standing` is of the very steps in the playground, or nothing. */
 export function HandInForm({
   assignment,
@@ -26,20 +34,22 @@ export function HandInForm({
     rememberName(typed);
   };
   return (
-    <Section title="Hand in" hint="Nothing is sent for you. Give your teacher the link or the file.">
-      <Field label="Your name" value={name} onChange={onChange} />
-      {broken && <p class="hint">Steps that break a rule cannot be handed in.</p>}
-      {handIn && (
-        <>
-          {!verdict.passed && <p class="hint">You can hand this in, though it does not yet meet every goal.</p>}
-          <Sendable
-            label="Hand-in link"
-            fragment={handInLink(handIn)}
-            fileName={`${fileStem(name)}.${fileStem(assignment.title)}.hand-in.json`}
-            document={handIn}
-          />
-        </>
-      )}
-    </Section>
+    <div id={formId} class="hand-in">
+      <Section title="Hand in" hint="Nothing is sent for you. Give your teacher the link or the file.">
+        <Field label="Your name" value={name} onChange={onChange} />
+        {broken && <p class="hint">Steps that break a rule cannot be handed in.</p>}
+        {handIn && (
+          <>
+            {!verdict.passed && <p class="hint">You can hand this in, though it does not yet meet every goal.</p>}
+            <Sendable
+              label="Hand-in link"
+              fragment={handInLink(handIn)}
+              fileName={`${fileStem(name)}.${fileStem(assignment.title)}.hand-in.json`}
+              document={handIn}
+            />
+          </>
+        )}
+      </Section>
+    </div>
   );
 }

@@ -35,7 +35,9 @@ export function progressOf(key: string): TaskProgress {
 
 export function record(key: string, changes: Partial<TaskProgress>): void {
   change((old) => {
-    const task = { ...(old.tasks[key] ?? untouched), ...changes, time: Date.now() };
+    const before = old.tasks[key] ?? untouched;
+    // Progress may have come from a computer whose clock is ahead.
+    const task = { ...before, ...changes, time: Math.max(Date.now(), before.time + 1) };
     return mergeProgress(old, { ...noProgress, tasks: { [key]: task } });
   });
 }

@@ -7,7 +7,7 @@ import { allowRunning, isHeld, isOpening, sequence, settings } from "../state/in
 import { Button, formatCount, Note, plural, Section } from "../ui/index.ts";
 import { goTo } from "./entry.tsx";
 import { GoalList } from "./goal-list.tsx";
-import { HandInForm } from "./hand-in.tsx";
+import { HandInForm, showHandIn } from "./hand-in.tsx";
 import { Markdown } from "./markdown.tsx";
 import { progressOf, record, storageProblem } from "./progress.ts";
 import { type Standing, useStanding } from "./standing.ts";
@@ -66,16 +66,23 @@ function Outcome({ task, standing }: { task: Task; standing: Standing | undefine
   const next = task.kind === "assignment" ? undefined : course[course.indexOf(task) + 1];
   const isPassed = standing?.verdict?.passed;
   const used = sequence.value.length;
-  const { stepLimit } = task.assignment;
+  const { stepLimit, goals, target } = task.assignment;
+  const needsSteps = target !== undefined || goals.some(({ kind }) => kind !== "search");
   return (
     <div class="row">
       <p class="spacer" role="status">
         {isPassed && <b class="good">Solved! </b>}
-        <span class={used > stepLimit ? "hint bad" : "hint"}>
-          {used} of {plural(stepLimit, "step")} used
-        </span>
+        {needsSteps && (
+          <span class={used > stepLimit ? "hint bad" : "hint"}>
+            {used} of {plural(stepLimit, "step")} used
+          </span>
+        )}
       </p>
-      {task.kind !== "assignment" && (
+      {task.kind === "assignment" ? (
+        <Button kind={isPassed ? "primary" : "plain"} onClick={showHandIn}>
+          Hand in
+        </Button>
+      ) : (
         <Button
           kind={isPassed ? "primary" : "quiet"}
           onClick={() => (next ? openTask(next) : goTo({ classroom: "course" }))}

@@ -9,6 +9,9 @@ export interface Shelf {
   isFolded?: boolean;
 }
 
+/** A lesson's few passes all stay in sight. */
+const mostUnfolded = 12;
+
 /** The best match first: by the whole name, its start, a part of it, and then the explanation. */
 export function findActions(query: string): ActionInfo[] {
   const wanted = query.trim().toLowerCase().replace(/^-+/, "");
@@ -35,6 +38,10 @@ export function arrange(previews: Previews, order: "gain" | "kind"): Shelf[] {
           { title: "", actions: active.filter((action) => !action.changesMeaning) },
           { title: "May change what the program does", actions: active.filter((action) => action.changesMeaning) },
         ];
-  shelves.push({ title: "No effect here", actions: rules.value.actions.filter(isNoOp), isFolded: true });
+  shelves.push({
+    title: "No effect here",
+    actions: rules.value.actions.filter(isNoOp),
+    isFolded: rules.value.actions.length > mostUnfolded,
+  });
   return shelves.filter(({ actions }) => actions.length > 0);
 }
