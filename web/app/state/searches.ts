@@ -114,9 +114,9 @@ effect(() => {
   if (searching.run.value?.result?.table) learnt.value = searching.run.value;
 });
 
-/** With the algorithm's options as typed, unless `options` says otherwise. The result's view validates it. */
+/** With the algorithm's options as typed, unless `options` says otherwise. */
 export function startSearch(algorithm: string, options: SearchOptions = {}): Promise<SearchResult | undefined> {
-  return searching.start({ ...chosenOptions(algorithm), ...options, algorithm, validate: false });
+  return searching.start({ ...chosenOptions(algorithm), ...options, algorithm });
 }
 
 /** Makes the result the sequence, unless the user has meanwhile edited theirs or started something else. */

@@ -62,7 +62,6 @@ function Best({ run }: { run: Run<unknown, SearchProgress, SearchResult> }): JSX
         }
       >
         <StepNames actions={best.actions} />
-        {result && <SearchVerdict choice={run.choice} reward={run.reward} result={result} />}
       </Section>
     </>
   );
