@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { deflateSync } from "fflate";
-import { make, readLink, replayWarning, writeLink } from "phasewalk";
+import { make, prepareLink, readLink, replayWarning, writeLink } from "phasewalk";
 import { expect, test } from "vitest";
 
 const ir = "define i32 @f(i32 %x) {\n  %y = add i32 %x, 0\n  ret i32 %y\n}\n";
@@ -51,6 +51,12 @@ test("a link that is cut off says so, and keeps its steps", () => {
       problems: [expect.stringContaining("cut off")],
     });
   }
+});
+
+test("a link that was prepared in the background holds the same program", async () => {
+  const program = { name: "a.ll", data: new TextEncoder().encode(ir.repeat(5000)) };
+  await prepareLink({ program });
+  expect(readLink(writeLink({ program, passes: "" }))).toMatchObject({ program, problems: [] });
 });
 
 test("a later version and an oversized program are refused by name", () => {

@@ -13,7 +13,7 @@ export { type EvaluateOptions, type Evaluation, evaluateAll } from "./evaluate.t
 export { areRunsHeld, HeldError, holdRuns, releaseRuns } from "./held-runs.ts";
 export { collectRemarks, compareControlFlow, tracePasses } from "./inspect.ts";
 export type * from "./inspect-types.ts";
-export { type Link, type ReadLink, readLink, replayWarning, writeLink } from "./link.ts";
+export { type Link, prepareLink, type ReadLink, readLink, replayWarning, writeLink } from "./link.ts";
 export { type MakeOptions, make } from "./make.ts";
 export { type LoadListener, preload } from "./module.ts";
 export { type NativeCommands, nativeCommands } from "./native-commands.ts";

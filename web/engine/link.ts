@@ -2,7 +2,7 @@
 import { strToU8 } from "fflate";
 import { catalog } from "./catalog.ts";
 import { PhasewalkError } from "./errors.ts";
-import { pack, unpack } from "./packing.ts";
+import { pack, packInBackground, unpack } from "./packing.ts";
 import type { ProgramChoice } from "./program.ts";
 import { filesOf, mostFiles, nameOfProgram, type ProgramFile } from "./program-files.ts";
 import { optionNames, readOptions, writeOptions } from "./program-options.ts";
@@ -40,6 +40,13 @@ function packFile(file: ProgramFile): string {
   const packed = packedFiles.get(file) ?? pack(file.data);
   packedFiles.set(file, packed);
   return packed;
+}
+
+/** Compresses a large program in the background, so that `writeLink` then takes no time. */
+export async function prepareLink({ program }: ProgramChoice): Promise<void> {
+  for (const file of filesOf(program)) {
+    if (!packedFiles.has(file)) packedFiles.set(file, await packInBackground(file.data));
+  }
 }
 
 /** Each `file` names the `data` in the same position. */

@@ -1,11 +1,19 @@
 // Data as text that can stand in a URL: deflated, then in Base64's URL alphabet.
-import { deflateSync, Inflate, inflateSync, strFromU8, strToU8 } from "fflate";
+import { deflateSync, Inflate, strFromU8, strToU8 } from "fflate";
 import { joinBytes } from "./bytes.ts";
 
+function toText(deflated: Uint8Array): string {
+  return btoa(strFromU8(deflated, true)).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
+}
+
 export function pack(data: string | Uint8Array): string {
-  const bytes = typeof data === "string" ? strToU8(data) : data;
-  const base64 = btoa(strFromU8(deflateSync(bytes, { level: 9 }), true));
-  return base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
+  return toText(deflateSync(typeof data === "string" ? strToU8(data) : data, { level: 9 }));
+}
+
+/** For megabytes, over which `pack` would hold up its thread. */
+export async function packInBackground(data: string | Uint8Array): Promise<string> {
+  const stream = new Blob([data.slice()]).stream().pipeThrough(new CompressionStream("deflate-raw"));
+  return toText(new Uint8Array(await new Response(stream).arrayBuffer()));
 }
 
 /** Gives what comes before any damage, or nothing if that is more than `room` bytes. */
@@ -23,10 +31,10 @@ export function unpack(text: string, room: number): { data: Uint8Array; isWhole:
   try {
     // In small pieces, so that a link which unpacks to gigabytes is refused before it has.
     const piece = 4096;
-    for (let at = 0; at < packed.length && size <= room; at += piece) inflater.push(packed.subarray(at, at + piece));
-    if (size <= room) inflater.push(new Uint8Array(), true);
-    // Only this form notices a stream that ends within its last block.
-    if (size <= room) inflateSync(packed, { out: new Uint8Array(size) });
+    const most = packed.subarray(0, -1);
+    for (let at = 0; at < most.length && size <= room; at += piece) inflater.push(most.subarray(at, at + piece));
+    // The inflater notices a missing end only if the final piece is not empty.
+    if (size <= room) inflater.push(packed.subarray(-1), true);
   } catch {
     isWhole = false;
   }

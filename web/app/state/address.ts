@@ -1,11 +1,13 @@
 // The address bar always holds the link. Each edit is an entry in the browser's history; the
 // selection, the view and the settings change the entry in place.
-import { batch, effect, untracked } from "@preact/signals";
+import { batch, effect, signal, untracked } from "@preact/signals";
 import {
   catalog,
+  filesOf,
   holdRuns,
   type Link,
   parseSequence,
+  prepareLink,
   type ReadLink,
   readLink,
   replayWarning,
@@ -36,6 +38,8 @@ import {
 const longestAddress = 1_000_000;
 /** Browsers stop obeying a page that changes its address too often. */
 const burst = { writes: 80, milliseconds: 10_000, pause: 400 };
+/** Compressing a larger program at once would hold up the page. */
+const bytesPackedAtOnce = 200_000;
 export const linkFileEnding = ".phasewalk";
 
 /** What this tab's history entries stand for, so that Back and Forward need not load anything again. */
@@ -196,9 +200,16 @@ export function followAddress(): void {
   addEventListener("popstate", onNavigation);
 
   let recentWrites: number[] = [];
+  const prepared = signal<Link["program"]>(undefined);
   effect(() => {
     const link = describeWork();
     if (isOpening.value) return;
+    const bytes = filesOf(link.program).reduce((sum, { data }) => sum + data.length, 0);
+    if (bytes > bytesPackedAtOnce && prepared.value !== link.program) {
+      return void prepareLink(link).finally(() => {
+        prepared.value = link.program;
+      });
+    }
     const write = (): void => {
       recentWrites.push(performance.now());
       untracked(() => writeAddress(link));
