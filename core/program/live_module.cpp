@@ -4,6 +4,9 @@
 
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
+#include "llvm/IR/AttributeMask.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/InstrTypes.h"
 #include "llvm/IR/Intrinsics.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/ValueSymbolTable.h"
@@ -33,6 +36,41 @@ std::vector<ValueSymbolTable *> symbolTables(Module &module) {
   return tables;
 }
 
+// LLVM 19's bitcode reader takes an alignment attribute as 32 bits, and so drops `align
+// 4294967296`, which the attributor gives to null. In a snapshot a stand-in takes its place.
+Attribute largestAlignment(LLVMContext &context) {
+  return Attribute::getWithAlignment(context, Align(Value::MaximumAlignment));
+}
+
+Attribute alignmentStandIn(LLVMContext &context) {
+  return Attribute::get(context, "phasewalk-largest-alignment");
+}
+
+/// In the attributes of every function and call. Returns whether there was any.
+bool replaceAttribute(Module &module, Attribute old, Attribute replacement) {
+  LLVMContext &context = module.getContext();
+  bool found = false;
+  auto replaceIn = [&](auto &owner) {
+    const AttributeList list = owner.getAttributes();
+    for (unsigned index : list.indexes()) {
+      if (index == AttributeList::FunctionIndex || !is_contained(list.getAttributes(index), old))
+        continue;
+      owner.setAttributes(
+          owner.getAttributes()
+              .removeAttributesAtIndex(context, index, AttributeMask().addAttribute(old))
+              .addAttributeAtIndex(context, index, replacement));
+      found = true;
+    }
+  };
+  for (Function &function : module) {
+    replaceIn(function);
+    for (Instruction &instruction : instructions(function))
+      if (auto *call = dyn_cast<CallBase>(&instruction))
+        replaceIn(*call);
+  }
+  return found;
+}
+
 } // namespace
 
 LiveModule::LiveModule() : context(std::make_unique<LLVMContext>()) {}
@@ -50,6 +88,7 @@ Expected<LiveModule> LiveModule::restore(const Snapshot &snapshot, LocalNames na
   LiveModule live;
   live.context->setDiscardValueNames(names == LocalNames::Discard);
   TRY_SET(live.module, parseBitcodeFile(MemoryBufferRef(snapshot.bitcode, "-"), *live.context));
+  replaceAttribute(*live, alignmentStandIn(*live.context), largestAlignment(*live.context));
   std::vector<ValueSymbolTable *> tables = symbolTables(*live.module);
   for (auto [table, counter] : zip(tables, snapshot.nameCounters))
     table->*counterMember() = counter;
@@ -57,7 +96,10 @@ Expected<LiveModule> LiveModule::restore(const Snapshot &snapshot, LocalNames na
 }
 
 Snapshot LiveModule::save() const {
+  bool standsIn = replaceAttribute(*module, largestAlignment(*context), alignmentStandIn(*context));
   Snapshot snapshot{writeBitcode(*module), {}};
+  if (standsIn)
+    replaceAttribute(*module, alignmentStandIn(*context), largestAlignment(*context));
   for (const ValueSymbolTable *table : symbolTables(*module))
     snapshot.nameCounters.push_back(table->*counterMember());
   return snapshot;

@@ -1,6 +1,8 @@
 #include "core/support/random.h"
 #include "tests/core/support.h"
 
+#include "llvm/IR/InstrTypes.h"
+
 using namespace phasewalk;
 using llvm::StringRef;
 
@@ -40,6 +42,20 @@ TEST_CASE("a snapshot keeps the counter behind the names of new globals") {
   LiveModule copy = must(LiveModule::restore(original.save()));
   CHECK(addGlobal(original)->getName().str() == "str.2");
   CHECK(addGlobal(copy)->getName().str() == "str.2");
+}
+
+TEST_CASE("a snapshot keeps the largest alignment, which LLVM's bitcode reader drops") {
+  StringRef recursion = "define ptr @f(ptr %p) { %r = call ptr @f(ptr null) ret ptr %r }";
+  LiveModule original =
+      must(LiveModule::restore({must(prepareProgram("a.ll", recursion)).bitcode, {}}));
+  auto largest = llvm::Attribute::getWithAlignment(original->getContext(), llvm::Align(1ULL << 32));
+  llvm::Function &function = *original->getFunction("f");
+  function.addRetAttr(largest);
+  llvm::cast<llvm::CallBase>(function.front().front()).addParamAttr(0, largest);
+
+  LiveModule copy = must(LiveModule::restore(original.save()));
+  CHECK(StringRef(printModule(*copy)).count("align 4294967296") == 2);
+  CHECK(printModule(*copy) == printModule(*original));
 }
 
 TEST_CASE("eviction changes no state, and keeps to the budget") {
