@@ -9,6 +9,8 @@ import { median, printTable, secondsOf } from "./report.ts";
 
 const rounds = 3;
 const walk = "instcombine simplifycfg early-cse reassociate loop-rotate licm gvn sccp dse adce".split(" ");
+/** These link or run the program, which the native core cannot. */
+const linked = /^(TextSize|IsBuildable|IsRunnable|Buildtime|Runtime|Executed)/;
 
 /** An environment in one of the two builds. Each call gives the seconds that it took. */
 interface Timed {
@@ -54,7 +56,7 @@ async function onNative(native: NativeCore, file: ProgramFile): Promise<Timed> {
   };
   return {
     step: (action) => transit([action], []),
-    observe: (name) => transit([], [name]),
+    observe: async (name) => (linked.test(name) ? 0 : transit([], [name])),
     fork: async () => 0,
     async reset() {
       [episode, history] = [start, []];
@@ -81,7 +83,7 @@ async function timeAll(env: Timed, observations: string[]): Promise<Map<string, 
   ]);
 }
 
-/** `count` copies of a module as one, so that programs differ in their size and in nothing else. */
+/** `count` copies of a module as one, so that programs differ only in their size. The first keeps `main`. */
 function copiesOf(ir: string, count: number): string {
   const defined = new Set(ir.match(/(?<=^define [^@]*)@[\w.]+|^@[\w.]+(?= = (?!external|appending))/gm));
   const folder = mkdtempSync(join(tmpdir(), "phasewalk-copies-"));
@@ -89,12 +91,12 @@ function copiesOf(ir: string, count: number): string {
   for (const [copy, file] of files.entries()) {
     writeFileSync(
       file,
-      ir.replace(/@[\w.]+/g, (name) => (defined.has(name) ? `${name}.${copy}` : name)),
+      ir.replace(/@[\w.]+/g, (name) => (copy > 0 && defined.has(name) ? `${name}.${copy}` : name)),
     );
   }
-  const linked = String(nativeTool("llvm-link", ["-S", ...files]));
+  const whole = String(nativeTool("llvm-link", ["-S", ...files]));
   rmSync(folder, { recursive: true });
-  return linked;
+  return whole;
 }
 
 /** The native core has no host to ask, so it is given the data beforehand. */
@@ -110,7 +112,10 @@ export async function measure(): Promise<void> {
   const native = await startNative();
   const source = await make("llvm-v0", { benchmark: "bytecode-vm", observationSpace: "Ir" });
   const ir = String(await source.reset());
-  const observations = catalog.observations.map(({ name }) => name);
+  // A baseline is its cost once more, on another state, so those of the instruction count stand for the rest.
+  const observations = catalog.observations
+    .map(({ name }) => name)
+    .filter((name) => !/O[03z]$/.test(name) || name.startsWith("IrInstructionCount"));
 
   // For each size, wasm and then native: each row's times. Round 0 warms V8 up, and is left out.
   const columns: Map<string, number>[][] = [[], [], [], []];
@@ -133,7 +138,7 @@ export async function measure(): Promise<void> {
     );
     const ratios =
       largeNative > 0 ? [large / largeNative, large / small, largeNative / smallNative] : ["", large / small, ""];
-    return [name, small, smallNative, large, largeNative, ...ratios];
+    return [name, small, smallNative || "", large, largeNative || "", ...ratios];
   });
   printTable(`Milliseconds at ${instructions} and ${10 * instructions} instructions`, [
     ["", "small, wasm", "native", "large, wasm", "native", "wasm ÷ native", "growth, wasm", "growth, native"],
