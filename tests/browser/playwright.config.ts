@@ -12,6 +12,8 @@ export default defineConfig({
   use: {
     actionTimeout: 60_000,
     viewport: { width: 1440, height: 900 },
+    // It would store the whole site for every test. offline.spec.ts allows it.
+    serviceWorkers: "block",
     launchOptions: { executablePath: findChromium() },
   },
 });

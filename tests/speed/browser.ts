@@ -10,7 +10,7 @@ export async function withPage<Result>(use: (page: Page, site: string) => Promis
   const site = await serveSite();
   const browser = await chromium.launch({ executablePath: findChromium() });
   try {
-    const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+    const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, serviceWorkers: "block" });
     page.setDefaultTimeout(300_000);
     await page.addInitScript(`
       window.tasks = [];

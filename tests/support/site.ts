@@ -9,8 +9,8 @@ import { checkout } from "../../wasm/toolchain/shell.ts";
 export const siteFolder = join(checkout, "dist/site");
 const subPath = "/some/where";
 
-export async function serveSite(): Promise<{ url: string; close(): void }> {
-  const serveFile = sirv(siteFolder, { dev: true, etag: true });
+export async function serveSite(folder = siteFolder): Promise<{ url: string; close(): void }> {
+  const serveFile = sirv(folder, { dev: true, etag: true });
   const server = createServer((request, response) => {
     if (!request.url?.startsWith(`${subPath}/`)) return void response.writeHead(404).end();
     request.url = request.url.slice(subPath.length);

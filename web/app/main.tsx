@@ -3,6 +3,7 @@ import "./styles/tokens.css";
 import "./styles/base.css";
 import "./styles/controls.css";
 import { render } from "preact";
+import { UnlessEmbedded } from "./embed/index.tsx";
 import { followArrivals } from "./programs/arrivals.ts";
 import { App } from "./shell/app.tsx";
 import { followKeys } from "./shell/shortcuts.ts";
@@ -15,4 +16,9 @@ followWork();
 followEdits();
 followArrivals();
 followKeys();
-render(<App />, document.getElementById("app") as HTMLElement);
+render(
+  <UnlessEmbedded>
+    <App />
+  </UnlessEmbedded>,
+  document.getElementById("app") as HTMLElement,
+);

@@ -1,6 +1,8 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { defineConfig } from "vite";
+import { offlinePlugin } from "../build/offline.ts";
+import { sandboxPlugin } from "../build/sandbox.ts";
 
 const site = join(import.meta.dirname, "../../dist/site");
 
@@ -16,6 +18,8 @@ export default defineConfig({
       enforce: "pre",
       resolveId: (id) => (id === "phasewalk" ? { id, external: true } : undefined),
     },
+    sandboxPlugin(site),
+    offlinePlugin(site),
   ],
   build: {
     outDir: site,

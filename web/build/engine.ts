@@ -53,8 +53,8 @@ export async function buildEngine(): Promise<void> {
   });
   await build({
     ...common,
-    entryPoints: ["web/cli/main.ts"],
-    outfile: "dist/cli.js",
+    entryPoints: { cli: "web/cli/main.ts", agent: "web/cli/agent.ts" },
+    outdir: "dist",
     platform: "node",
     external: ["phasewalk"],
     // Some of its dependencies are CommonJS.
@@ -63,6 +63,7 @@ export async function buildEngine(): Promise<void> {
     },
   });
   copyFileSync(join(checkout, "web/cli/python/phasewalk_gym.py"), join(checkout, "dist/phasewalk_gym.py"));
+  copyFileSync(join(checkout, "web/agent/api.d.ts"), join(checkout, "dist/agent.d.ts"));
   await writeNotices(join(checkout, "dist/site"));
   await run(npmTool("tsc"), ["-p", "web/engine/tsconfig.json"]);
 }

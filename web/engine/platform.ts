@@ -50,7 +50,12 @@ export function startWorker<To = ToWorker, From = FromWorker>(
   const worker = scripts[script]();
   worker.onmessage = ({ data }) => onMessage(data);
   worker.onerror = ({ message }) => onDeath(message ?? "its script did not load");
-  return { send: (message) => worker.postMessage(message), setBusy: () => {}, end: () => worker.terminate() };
+  return {
+    send: (message) => worker.postMessage(message),
+    // The page's sandbox listens, to tell when a script has ended.
+    setBusy: (busy) => worker.dispatchEvent(new Event(busy ? "busy" : "idle")),
+    end: () => worker.terminate(),
+  };
 }
 
 /** The worker's end. Returns the function with which it answers. */

@@ -7,7 +7,7 @@
 // Links hold a row's id, so it never changes.
 import type { ComponentType } from "preact";
 
-export const groups = ["Code", "Measure", "Search", "Compare", "Program"] as const;
+export const groups = ["Code", "Measure", "Search", "Compare", "Program", "Agent"] as const;
 
 export interface PanelRow {
   id: string;
@@ -48,4 +48,8 @@ export const panels: PanelRow[] = [
   { id: "source", group: "Program", title: "Source", load: () => import("./source/index.tsx"), standalone: true },
   { id: "run", group: "Program", title: "Run", load: () => import("./run/index.tsx"), standalone: true },
   { id: "export", group: "Program", title: "Download", load: () => import("./export/index.tsx") },
+
+  // Agent: the user's own code on the API.
+  { id: "agent", group: "Agent", title: "Write an agent", load: () => import("./agent/index.tsx") },
+  { id: "scoreboard", group: "Agent", title: "Scoreboard", load: () => import("./scoreboard/index.tsx") },
 ];

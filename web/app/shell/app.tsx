@@ -10,7 +10,7 @@ import { Header } from "./header.tsx";
 import { Score } from "./score.tsx";
 import { Views } from "./views.tsx";
 
-function Notices(): JSX.Element {
+export function Notices(): JSX.Element {
   return (
     <div class="notices">
       {notices.value.map((notice) => (

@@ -2,6 +2,7 @@ import { signal } from "@preact/signals";
 import { catalog, nameOfProgram } from "phasewalk";
 import type { JSX } from "preact";
 import { ClassroomButton } from "../classroom/entry.tsx";
+import { OfflineButton } from "../offline/index.tsx";
 import { choice, reward, setProgram, setReward, view } from "../state/index.ts";
 import { Button, formatCount, isDark, Select } from "../ui/index.ts";
 import { Share } from "./share.tsx";
@@ -66,6 +67,7 @@ export function Header(): JSX.Element {
         >
           Share
         </Button>
+        <OfflineButton />
         <Button
           icon={isDark.value ? "sun" : "moon"}
           label={isDark.value ? "Use light colours" : "Use dark colours"}

@@ -2,6 +2,7 @@
 import { nameOfProgram } from "phasewalk";
 import type { JSX } from "preact";
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { embedSnippet } from "../embed/index.tsx";
 import { linkFileEnding } from "../state/address.ts";
 import { choice, currentLink, last, messageOf, openLinkFile, type State } from "../state/index.ts";
 import { Await, Button, formatAgainst, formatCount, Note, plural, saveFile, stemOf, useAsync } from "../ui/index.ts";
@@ -68,6 +69,7 @@ function Links({ state }: { state: State | undefined }): JSX.Element {
     <>
       <Copyable label="Link" text={link} />
       {state && <Copyable label="Markdown" text={asMarkdown(state, link)} />}
+      <Copyable label="Embed code" text={embedSnippet(link)} />
     </>
   );
 }

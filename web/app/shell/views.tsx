@@ -45,7 +45,7 @@ function Tabs({ label, tabs, class: className }: TabsProps): JSX.Element {
   );
 }
 
-function OpenPanel({ row }: { row: PanelRow }): ComponentChildren {
+export function OpenPanel({ row }: { row: PanelRow }): ComponentChildren {
   const [crash, retry] = useErrorBoundary();
   const code = useAsync(row.load, [row]);
   const problem = crash ? `This view failed: ${messageOf(crash)}` : !row.standalone && loadError.value;
@@ -70,7 +70,7 @@ function OpenPanel({ row }: { row: PanelRow }): ComponentChildren {
 }
 
 export function Views(): JSX.Element {
-  const offered = panels.filter(({ group }) => rules.value.searches || group !== "Search");
+  const offered = panels.filter(({ group }) => rules.value.searches || (group !== "Search" && group !== "Agent"));
   const open = offered.find(({ id }) => id === view.value.toLowerCase()) ?? (panels[0] as PanelRow);
   lastOpened.set(open.group, open.id);
   const groupTabs = groups.flatMap((group) => {

@@ -180,7 +180,8 @@ function writeAddress(link: Link): void {
   const key = isEdit || !entries.has(history.state) ? `${performance.timeOrigin}:${entries.size}` : history.state;
   addressed = work.peek();
   entries.set(key, { work: addressed, selected: selected.peek(), settings: settings.peek() });
-  history[isEdit ? "pushState" : "replaceState"](key, "", fragmentForAddress(link));
+  // A frame shares its history with the page around it, whose Back button must keep working.
+  history[isEdit && window === top ? "pushState" : "replaceState"](key, "", fragmentForAddress(link));
 }
 
 async function openFirst(): Promise<void> {

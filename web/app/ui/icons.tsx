@@ -6,6 +6,7 @@ const paths = {
   branch: "M4 2v12M4 10c0-4 8-1 8-6V2",
   check: "M3 8.5l3.5 3.5L13 4.5",
   close: "M4 4l8 8M12 4l-8 8",
+  cloud: "M4.5 11.5a3 3 0 01-.4-6 4 4 0 017.8 0 3 3 0 01-.4 6M8 7.5V14M6 12l2 2 2-2",
   copy: "M6 6h7.5v7.5H6zM10 3.5v-1H2.5V10h1",
   down: "M4 6l4 4 4-4",
   download: "M8 2v8M4.5 7L8 10.5 11.5 7M3 13.5h10",

@@ -3,7 +3,7 @@ import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirro
 import { cpp } from "@codemirror/lang-cpp";
 import { bracketMatching, indentOnInput, syntaxHighlighting } from "@codemirror/language";
 import { lintGutter, setDiagnostics } from "@codemirror/lint";
-import { Annotation, type Text } from "@codemirror/state";
+import { Annotation, type Extension, type Text } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers } from "@codemirror/view";
 import { tagHighlighter, tags } from "@lezer/highlight";
 import type { Diagnostic } from "phasewalk";
@@ -42,6 +42,9 @@ function positionOf(text: Text, { line, column }: Diagnostic): number {
 interface SourceEditorProps {
   text: string;
   isIr: boolean;
+  /** For a language that is neither IR nor C++. */
+  grammar?: () => Extension;
+  label?: string;
   /** Undefined while they are not yet known, so that the old ones follow the edits. */
   diagnostics: Diagnostic[] | undefined;
   /** The cursor goes there whenever it is a new object. */
@@ -49,7 +52,8 @@ interface SourceEditorProps {
   onChange: (text: string, isAllPasted: boolean) => void;
 }
 
-export function SourceEditor({ text, isIr, diagnostics, target, onChange }: SourceEditorProps): JSX.Element {
+export function SourceEditor(props: SourceEditorProps): JSX.Element {
+  const { text, isIr, grammar = cpp, label = "Source code", diagnostics, target, onChange } = props;
   const host = useRef<HTMLDivElement>(null);
   const editor = useRef<EditorView | undefined>(undefined);
   const latest = useRef({ text, onChange, hadFocus: false });
@@ -63,8 +67,8 @@ export function SourceEditor({ text, isIr, diagnostics, target, onChange }: Sour
       latest.current.onChange(latest.current.text, isAllPasted);
     });
     latest.current.text = text;
-    const view = mountEditor(host.current as HTMLElement, "Source code", text, [
-      isIr ? highlight("ir") : [cpp(), syntaxHighlighting(colours), indentOnInput()],
+    const view = mountEditor(host.current as HTMLElement, label, text, [
+      isIr ? highlight("ir") : [grammar(), syntaxHighlighting(colours), indentOnInput()],
       [lineNumbers(), lintGutter(), marksTheme, history(), bracketMatching(), listener],
       keymap.of([...defaultKeymap, ...historyKeymap, indentWithTab]),
     ]);

@@ -1,0 +1,125 @@
+// Scoring an agent: its answer is replayed, so nothing that it claims counts.
+import { catalog, make, type ProgramOptions, type RewardInfo, search } from "phasewalk";
+import type { Problem } from "./play.ts";
+
+export interface Score {
+  actions: string[];
+  /** The count that the reward measures, here and at -Oz. Lower is better. */
+  cost: number;
+  oz: number;
+  reward: number;
+  /** Why the program is scored as it was loaded, or that the agent was cut short. */
+  note?: string | undefined;
+}
+
+export interface Answer {
+  steps: string[] | undefined;
+  note?: string | undefined;
+}
+
+export async function score({ program, reward }: Problem, { steps, note }: Answer): Promise<Score> {
+  const env = await make("llvm-v0", { ...program, rewardSpace: reward });
+  try {
+    await env.reset();
+    const failure = await env.multistep(steps ?? []).then(
+      ({ info }) => info.error_details,
+      (error: Error) => error.message,
+    );
+    if (failure) await env.reset();
+    const space = catalog.rewards.find(({ name }) => name === env.rewardSpace) as RewardInfo;
+    const [cost, oz] = (await env.observe([space.cost, space.baselines.Oz])) as [number, number];
+    const notes = [note, !steps && "It gave no steps.", failure && `Its steps failed: ${failure}`].filter(Boolean);
+    return { actions: env.actions, cost, oz, reward: env.episodeReward ?? 0, note: notes.join(" ") || undefined };
+  } finally {
+    await env.close();
+  }
+}
+
+export const rivals = catalog.algorithms.filter(({ command }) => command === "search").map(({ name }) => name);
+
+export interface Contest extends Omit<Problem, "program"> {
+  /** Bundled programs, and the options of them all. */
+  programs: string[];
+  options: ProgramOptions;
+}
+
+export interface Row {
+  program: string;
+  agent?: Score & { seconds: number };
+  /** The cost that each built-in search reached. */
+  searches: Record<string, number>;
+}
+
+/** So that trying an agent again takes only the agent's time. */
+const knownCosts = new Map<string, number>();
+
+async function rivalCost(algorithm: string, problem: Problem, signal?: AbortSignal): Promise<number> {
+  const key = JSON.stringify([algorithm, problem]);
+  const { program, reward, seconds } = problem;
+  const options = { ...program, algorithm, reward, seconds, signal, validate: false };
+  const cost = knownCosts.get(key) ?? (await search(options)).best.cost;
+  signal?.throwIfAborted();
+  knownCosts.set(key, cost);
+  return cost;
+}
+
+/** One player at a time, so that each has the whole machine. `onChange` gets the rows as they fill. */
+export async function holdContest(
+  { programs, options, ...terms }: Contest,
+  playAgent: (problem: Problem) => Promise<Answer & { seconds: number }>,
+  onChange: (rows: Row[]) => void,
+  signal?: AbortSignal,
+): Promise<Row[]> {
+  const rows: Row[] = programs.map((program) => ({ program, searches: {} }));
+  onChange(rows);
+  for (const row of rows) {
+    const problem = { ...terms, program: { ...options, benchmark: row.program } };
+    const answer = await playAgent(problem);
+    row.agent = { ...(await score(problem, answer)), seconds: answer.seconds };
+    for (const rival of rivals) {
+      signal?.throwIfAborted();
+      onChange(rows);
+      row.searches[rival] = await rivalCost(rival, problem, signal);
+    }
+    onChange(rows);
+  }
+  return rows;
+}
+
+export interface Standing {
+  /** "agent", or a search's name. */
+  player: string;
+  /** The geometric mean of its cost over that of -Oz. */
+  ratio: number;
+  /** The programs on which nobody did better. */
+  wins: number;
+}
+
+export const players = ["agent", ...rivals];
+
+export function costOf(row: Row, player: string): number | undefined {
+  return player === "agent" ? row.agent?.cost : row.searches[player];
+}
+
+export function isComplete(row: Row): boolean {
+  return players.every((player) => costOf(row, player) !== undefined);
+}
+
+export function lowestCost(row: Row): number {
+  return Math.min(...players.map((player) => costOf(row, player) ?? Number.POSITIVE_INFINITY));
+}
+
+/** Best first, over the programs that all have played. */
+export function standings(rows: Row[]): Standing[] {
+  const played = rows.filter(isComplete);
+  if (played.length === 0) return [];
+  const standingOf = (player: string): Standing => {
+    const logs = played.map((row) => Math.log(Number(costOf(row, player)) / Number(row.agent?.oz)));
+    return {
+      player,
+      ratio: Math.exp(logs.reduce((sum, log) => sum + log, 0) / logs.length),
+      wins: played.filter((row) => costOf(row, player) === lowestCost(row)).length,
+    };
+  };
+  return players.map(standingOf).sort((a, b) => a.ratio - b.ratio);
+}

@@ -1,0 +1,122 @@
+// The page's side of working offline: it starts the service worker, and follows it through updates.
+import { signal } from "@preact/signals";
+import { messageOf } from "../state/index.ts";
+import { type Answers, type Build, readStored, store } from "./files.ts";
+import { hasUpdate } from "./signals.ts";
+
+export type Progress =
+  { status: "absent" | "stored" } | { status: "storing"; share?: number } | { status: "failed"; error: string };
+
+export const page = signal<Progress>({ status: "absent" });
+export const frontEnd = signal<Progress>({ status: "absent" });
+/** The build that is stored, once that is this page's own. */
+export const build = signal<Build | undefined>(undefined);
+
+const site = new URL(".", location.href).href;
+const ownId = document.querySelector<HTMLMetaElement>('meta[name="phasewalk-build"]')?.content;
+let registration: ServiceWorkerRegistration | undefined;
+
+function ask<Question extends keyof Answers>(worker: ServiceWorker, question: Question): Promise<Answers[Question]> {
+  const { port1, port2 } = new MessageChannel();
+  worker.postMessage(question, [port2]);
+  return new Promise((resolve) => {
+    port1.onmessage = ({ data }) => resolve(data);
+  });
+}
+
+/** Resolves when the worker is in one of these states, or has failed. */
+function reaching(worker: ServiceWorker, ...states: ServiceWorkerState[]): Promise<void> {
+  return new Promise((resolve) => {
+    const check = (): unknown => [...states, "redundant"].includes(worker.state) && resolve();
+    worker.addEventListener("statechange", check);
+    check();
+  });
+}
+
+function explain(error: unknown): Progress {
+  const isFull = error instanceof DOMException && error.name === "QuotaExceededError";
+  const cause = error instanceof TypeError ? "The download broke off." : messageOf(error);
+  return { status: "failed", error: isFull ? "The browser's storage is full." : cause };
+}
+
+async function register(): Promise<ServiceWorkerRegistration> {
+  if (!isSecureContext) throw new Error("Browsers allow it only for a site on https or localhost.");
+  // The stored worker is found without a network.
+  const found = await navigator.serviceWorker?.getRegistration();
+  const made = found?.scope === site && found.active ? found : await navigator.serviceWorker?.register("./sw.js");
+  if (!made) throw new Error("This browser has it switched off, as some do in a private window.");
+  if (made !== registration) made.addEventListener("updatefound", () => void noticeUpdate(made));
+  registration = made;
+  return made;
+}
+
+async function noticeUpdate(watched: ServiceWorkerRegistration): Promise<void> {
+  if (!watched.active) return;
+  if (watched.installing) await reaching(watched.installing, "installed");
+  if (watched.waiting) hasUpdate.value = true;
+}
+
+async function storePage(): Promise<void> {
+  const own = await register();
+  const worker = own.active ?? own.waiting ?? own.installing;
+  if (!worker) throw new Error("The service worker did not start.");
+  const stored = await Promise.race([ask(worker, "describe"), reaching(worker)]);
+  if (!stored) throw new Error("The download broke off.");
+  if (stored.id !== ownId) {
+    // The site changed under this visit, or a forced reload passed the worker by. It must not serve this page.
+    await own.update().catch(() => {});
+    await Promise.all([reaching(worker, "activated"), noticeUpdate(own)]);
+    hasUpdate.value = true;
+    return;
+  }
+  await reaching(worker, "activated");
+  // The worker cannot tell why it failed, and the browser may have dropped files since. This does both.
+  await store(site, stored.files);
+  if (worker.state === "redundant") throw new Error("The download broke off.");
+  if (!navigator.serviceWorker.controller) await ask(worker, "claim");
+  const found = await Promise.all(stored.frontEnd.map((file) => readStored(site, file)));
+  if (found.every(Boolean)) frontEnd.value = { status: "stored" };
+  build.value = stored;
+}
+
+/** Stores the page if that is still to do, and looks for an update. */
+export async function refresh(): Promise<void> {
+  if (page.peek().status === "storing") return;
+  if (page.peek().status !== "stored") {
+    page.value = { status: "storing" };
+    page.value = await storePage().then((): Progress => ({ status: build.peek() ? "stored" : "absent" }), explain);
+  }
+  if (!registration?.active) return;
+  await noticeUpdate(registration);
+  await registration.update().catch(() => {});
+}
+
+export function start(): void {
+  void refresh();
+  addEventListener("online", refresh);
+  addEventListener("visibilitychange", () => document.hidden || refresh());
+}
+
+export async function storeFrontEnd({ frontEnd: files }: Build): Promise<void> {
+  const total = files.reduce((sum, { bytes }) => sum + bytes, 0);
+  let loaded = 0;
+  frontEnd.value = { status: "storing", share: 0 };
+  // Without this, a browser that is short of room may drop it all.
+  void navigator.storage.persist();
+  const count = (bytes: number): void => {
+    loaded += bytes;
+    if (frontEnd.peek().status === "storing") frontEnd.value = { status: "storing", share: loaded / total };
+  };
+  frontEnd.value = await store(site, files, count).then((): Progress => ({ status: "stored" }), explain);
+}
+
+/** Reloads into the new build. False if other tabs are open, which would then get files of both. */
+export async function applyUpdate(): Promise<boolean> {
+  const waiting = registration?.waiting;
+  if (waiting) {
+    if (!(await ask(waiting, "activate"))) return false;
+    await reaching(waiting, "activating", "activated");
+  }
+  location.reload();
+  return true;
+}

@@ -1,0 +1,132 @@
+// An editor for an agent, with what it prints, reports and answers.
+import { javascript } from "@codemirror/lang-javascript";
+import type { Diagnostic } from "phasewalk";
+import type { JSX } from "preact";
+import { useMemo, useRef } from "preact/hooks";
+import { defaultSeconds } from "../../../agent/play.ts";
+import { code, fileName, openFile, storageProblem, templates, writeFile } from "../../agent/files.ts";
+import { Console, RunControls, RunStatus } from "../../agent/parts.tsx";
+import { runTrial, type Trial, trial } from "../../agent/runs.ts";
+import { LoadButton } from "../../searching/parts.tsx";
+import { notify, session, setting } from "../../state/index.ts";
+import { Chart } from "../../ui/chart.tsx";
+import { Button, formatAgainst, formatCount, Note, Panel, plural, saveFile } from "../../ui/index.ts";
+import { SourceEditor } from "../source/editor.tsx";
+
+const seconds = setting("agent.seconds", String(defaultSeconds));
+
+const save = (): void => saveFile(fileName.peek(), code.peek(), "text/javascript");
+
+function FileButtons(): JSX.Element {
+  const picker = useRef<HTMLInputElement>(null);
+  const name = fileName.value;
+  const template = templates.get(name);
+  function openPicked({ currentTarget }: { currentTarget: HTMLInputElement }): void {
+    const file = currentTarget.files?.[0];
+    if (file) openFile(file).catch(notify);
+    currentTarget.value = "";
+  }
+  function discard(): void {
+    const question = template ? `Replace your ${name} with the template?` : `Remove ${name} from this browser?`;
+    if (confirm(question)) writeFile(name, undefined);
+  }
+  return (
+    <span>
+      <Button icon="upload" label="Open an agent's file" onClick={() => picker.current?.click()} />
+      <input ref={picker} type="file" accept=".mjs,.js" hidden onChange={openPicked} />
+      <Button icon="download" label="Save this agent" title={`Save it, to run with: node ${name}`} onClick={save} />
+      <Button
+        icon="trash"
+        label={template ? "Go back to the template" : "Remove this agent"}
+        disabled={code.value === template}
+        onClick={discard}
+      />
+    </span>
+  );
+}
+
+function Plot({ rewards }: { rewards: number[] }): JSX.Element {
+  if (rewards.length === 0)
+    return <p class="placeholder hint">The rewards that your agent reports are plotted here.</p>;
+  let best = Number.NEGATIVE_INFINITY;
+  const bests = rewards.map((reward) => (best = Math.max(best, reward)));
+  return (
+    <Chart
+      label={`${plural(rewards.length, "reported reward")}. The highest is ${formatCount(best)}.`}
+      x={rewards.map((_, index) => index + 1)}
+      xLabel="Report"
+      yLabel="Reward"
+      wholeX
+      height={150}
+      series={[
+        { label: "Reward", values: [...rewards], points: rewards.length < 30 },
+        { label: "Best", values: bests, stepped: true },
+      ]}
+    />
+  );
+}
+
+function Answer({ run: { score, unit, session: played } }: { run: Trial }): JSX.Element | null {
+  if (!score) return null;
+  const { cost, oz, actions, note } = score;
+  return (
+    <div class="agent-answer" data-testid="agent-answer">
+      <p class="spacer">
+        <b>
+          {formatCount(cost)} {unit}
+        </b>{" "}
+        on {played.program.name} after {plural(actions.length, "step")}:{" "}
+        <span class={cost < oz ? "good" : undefined}>{formatAgainst(cost, oz, "-Oz")}</span>.{" "}
+        {note && <span class="agent-warn">{note}</span>}
+      </p>
+      <LoadButton actions={actions} />
+    </div>
+  );
+}
+
+export default function AgentPanel(): JSX.Element {
+  const run = trial.value;
+  const name = fileName.value;
+  const error = run?.code === code.value ? run.error : undefined;
+  const marks = useMemo(
+    (): Diagnostic[] => (error?.line ? [{ ...error, file: name, line: error.line, column: 1, severity: "error" }] : []),
+    [error],
+  );
+  const toolbar = (
+    <>
+      <RunControls run={run} seconds={seconds} onRun={() => session.value && runTrial(session.value, seconds.value)} />
+      <RunStatus run={run} />
+      <FileButtons />
+    </>
+  );
+  return (
+    <Panel fill toolbar={toolbar}>
+      {storageProblem.value && (
+        <Note kind="warning" actions={<Button onClick={save}>Save as a file</Button>}>
+          Your changes will not outlast this tab. {storageProblem.value}
+        </Note>
+      )}
+      <SourceEditor
+        key={name}
+        label="Agent code"
+        grammar={javascript}
+        isIr={false}
+        text={code.value}
+        diagnostics={marks}
+        target={marks[0]}
+        onChange={(text) => writeFile(name, text)}
+      />
+      {run?.error && <Note kind="error">{run.error.message}</Note>}
+      <div class="agent-output">
+        <Console
+          lines={run?.lines ?? []}
+          hint="Run plays the agent on the page's program, in a sandbox with no network. What it logs shows here."
+        />
+        <div class="agent-plot">
+          <Plot rewards={run?.rewards ?? []} />
+        </div>
+      </div>
+      {run && <Answer run={run} />}
+    </Panel>
+  );
+}
