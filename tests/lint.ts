@@ -54,5 +54,8 @@ runScript(async () => {
   await run(join(native, "bin/clang-format"), [...(write ? ["-i"] : ["--dry-run", "--Werror"]), ...cFiles]);
   await run(npmTool("biome"), ["check", "--error-on-warnings", ...(write ? ["--write"] : [])]);
   await run(npmTool("tsc"), []);
-  if (!write) await tidy(native, [""]);
+  if (write) return;
+  const linters = join(await installEnvironment("actionlint"), "bin");
+  await run(join(linters, "actionlint"), [`-shellcheck=${join(linters, "shellcheck")}`]);
+  await tidy(native, [""]);
 });

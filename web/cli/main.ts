@@ -12,6 +12,7 @@ import { addRun } from "./run.ts";
 import { addScore } from "./score.ts";
 import { addExplore, addMinimise, addSearch } from "./search.ts";
 import { addServe } from "./serve.ts";
+import { addSite } from "./site.ts";
 import { addExecute, addValidate } from "./validate.ts";
 
 const root = new Command("phasewalk")
@@ -35,6 +36,7 @@ for (const add of [
   addList,
   addEnv,
   addServe,
+  addSite,
 ])
   add(root);
 
