@@ -50,13 +50,8 @@ Expected<Trace> trace(Program &program, const Assets &assets, const TraceRequest
         (taken < steps.size() || state->instructions > request.mostInstructions))
       continue;
     Subject subject{program, *state, assets, steps.take_front(taken)};
-    if (cost->estimate && request.measuresBelow) {
-      TRY_SET(step.cost, cost->estimate(subject));
-      step.isEstimate = step.cost >= request.measuresBelow;
-    }
-    if (!step.isEstimate) {
-      TRY_SET(step.cost, measureCost(*cost, subject));
-    }
+    TRY_SET(step.cost,
+            request.isEstimate ? estimateCost(cost->name, subject) : measureCost(*cost, subject));
   }
   if (request.measuresEach)
     states.expectReturn(*state);
@@ -98,7 +93,7 @@ json::Value toJSON(const TraceRequest &request) {
                       {"from", request.from},
                       {"measuresEach", request.measuresEach},
                       {"mostInstructions", request.mostInstructions},
-                      {"measuresBelow", request.measuresBelow}};
+                      {"isEstimate", request.isEstimate}};
 }
 
 bool fromJSON(const json::Value &value, TraceRequest &request, json::Path path) {
@@ -107,22 +102,20 @@ bool fromJSON(const json::Value &value, TraceRequest &request, json::Path path) 
          in.mapOptional("from", request.from) &&
          in.mapOptional("measuresEach", request.measuresEach) &&
          in.mapOptional("mostInstructions", request.mostInstructions) &&
-         in.mapOptional("measuresBelow", request.measuresBelow);
+         in.mapOptional("isEstimate", request.isEstimate);
 }
 
 json::Value toJSON(const TracedStep &step) {
   return json::Object{{"hadEffect", step.hadEffect},
                       {"fingerprint", step.fingerprint},
                       {"instructions", step.instructions},
-                      {"cost", step.cost},
-                      {"isEstimate", step.isEstimate}};
+                      {"cost", step.cost}};
 }
 
 bool fromJSON(const json::Value &value, TracedStep &step, json::Path path) {
   json::ObjectMapper in(value, path);
   return in && in.map("hadEffect", step.hadEffect) && in.map("fingerprint", step.fingerprint) &&
-         in.map("instructions", step.instructions) && in.map("cost", step.cost) &&
-         in.map("isEstimate", step.isEstimate);
+         in.map("instructions", step.instructions) && in.map("cost", step.cost);
 }
 
 } // namespace phasewalk

@@ -39,8 +39,7 @@ struct TraceRequest {
   /// at most `mostInstructions`.
   bool measuresEach = false;
   uint64_t mostInstructions = UINT32_MAX;
-  /// If given, the cost is first estimated, and measured only if the estimate is below this.
-  std::optional<double> measuresBelow = {};
+  bool isEstimate = false;
 };
 
 struct TracedStep {
@@ -49,7 +48,6 @@ struct TracedStep {
   Hash fingerprint;
   uint64_t instructions = 0;
   std::optional<double> cost;
-  bool isEstimate = false;
 };
 using Trace = std::vector<TracedStep>;
 

@@ -9,6 +9,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
+#include <bitset>
 #include <unordered_set>
 
 using namespace llvm;
@@ -18,58 +19,75 @@ namespace {
 
 constexpr size_t populationSize = 6;
 constexpr size_t longestSequence = 250;
-/// Of the budget: the most that the library may take, and what minimising gets.
-constexpr double libraryShare = 0.45;
+/// Of the budget: after this no opening is begun, and minimising gets that.
+constexpr double openingShare = 0.6;
 constexpr double minimisingShare = 0.1;
 /// In ordinary steps: a whole pipeline, and measuring a cost that is not free.
 constexpr double pipelineWork = 30;
+/// Where candidates are ranked by an estimate, the leader is measured exactly this often.
+constexpr uint64_t evaluationsPerMeasure = 16;
+
+/// By their places in the library.
+using EndingSet = std::bitset<64>;
 
 bool isNamedSet(StringRef actions, StringRef name) {
   return actions.trim().equals_insensitive(name);
 }
 
-std::vector<Sequence> joined(std::vector<Sequence> first, ArrayRef<Sequence> second) {
-  append_range(first, second);
-  return first;
-}
-
 class Evolve final : public Algorithm {
 public:
-  Evolve(SearchContext &search, std::vector<Sequence> starts);
+  Evolve(SearchContext &search, const std::vector<Sequence> &starts);
   Task<Error> run() override;
 
 private:
+  /// Its cost is an estimate, if the cost has one.
   struct Member : Candidate {
     uint64_t instructions = UINT32_MAX;
-    int worker = Scheduler::anyWorker;
+    EndingSet endingsTried = {};
   };
   struct Trial {
     Mutator::Proposal proposal;
-    /// None for a beginning.
+    /// None for an opening.
     std::optional<Member> parent;
+    std::optional<size_t> ending;
     /// How many steps it shares with its parent.
     size_t shared = 0;
     Ticket ticket = {};
   };
 
   Sequence allowedActions() const;
-  std::vector<Sequence> library() const;
-  const Member &pickMember();
-  std::optional<Trial> nextTrial();
+  Library chooseLibrary() const;
+  Member &pickMember();
+  bool wantsOpening() const;
+  Trial propose();
+  bool startTrial();
   void judge(const Trial &trial, const JobReply &reply);
   double admit(Member member, const std::optional<Member> &parent);
+  void announce(const Candidate &candidate);
+  Task<bool> measureLeader();
 
   const bool mayTakeAll = isNamedSet(search.options.text("actions"), "all") ||
                           search.options.text("actions").trim().empty();
   const bool countsBytes = search.reward.cost->unit == "bytes";
+  const bool estimates = search.reward.cost->estimate != nullptr;
+  const uint64_t budget = search.options.integer("evaluations");
+  /// With a budget of evaluations, replies are taken in order from a window of a fixed size, so
+  /// that the workers do not matter. Against the clock, they are taken as they come.
+  const size_t window = budget > 0 ? 8 : search.workers + 1;
   Random random{search.options.integer("seed")};
+  const Library library = chooseLibrary();
   Mutator mutator;
-  /// The user's, then the library's.
-  std::deque<Sequence> beginnings;
-  size_t ownBeginnings;
+  /// The user's, which are all tried, then the library's.
+  std::deque<Sequence> openings;
+  size_t ownOpenings;
+  /// Those that have gained before are tried again after every gain.
+  EndingSet fruitfulEndings;
   /// The best first.
   std::vector<Member> population;
+  std::deque<Trial> trials;
   std::unordered_set<Hash> triedSequences;
+  Hash measuredLeader;
+  uint64_t nextMeasure = evaluationsPerMeasure / 2;
 };
 
 Sequence Evolve::allowedActions() const {
@@ -83,81 +101,118 @@ Sequence Evolve::allowedActions() const {
   return allowed;
 }
 
-std::vector<Sequence> Evolve::library() const {
+Library Evolve::chooseLibrary() const {
   Goal goal = mayTakeAll ? Goal::Instructions : Goal::InstructionsWithoutExtras;
-  std::vector<Sequence> sequences = minedSequences(countsBytes ? Goal::Bytes : goal);
-  if (search.options.has("library") && search.options.integer("library") < sequences.size())
-    sequences.resize(search.options.integer("library"));
-  sequences.push_back(ozInParts());
-  return sequences;
+  Library chosen = minedLibrary(countsBytes ? Goal::Bytes : goal);
+  chosen.openings.push_back(ozInParts());
+  chosen.endings.resize(std::min(chosen.endings.size(), EndingSet().size()));
+  return chosen;
 }
 
-Evolve::Evolve(SearchContext &search, std::vector<Sequence> starts)
-    : Algorithm(search), mutator(allowedActions(), joined(starts, library()), random),
-      beginnings(starts.begin(), starts.end()) {
+Evolve::Evolve(SearchContext &search, const std::vector<Sequence> &starts)
+    : Algorithm(search),
+      mutator(allowedActions(),
+              to_vector(concat<const Sequence>(starts, library.openings, library.endings)), random),
+      openings(starts.begin(), starts.end()) {
   if (mayTakeAll && search.reward.baseline == Baseline::O3)
-    beginnings.push_back(stepsOf(Baseline::O3));
-  ownBeginnings = beginnings.size();
-  for (const Sequence &sequence : library())
-    beginnings.push_back(mutator.allowedPartOf(sequence));
+    openings.push_back(stepsOf(Baseline::O3));
+  ownOpenings = openings.size();
+  for (const Sequence &opening : library.openings)
+    openings.push_back(mutator.allowedPartOf(opening));
 }
 
-const Evolve::Member &Evolve::pickMember() {
+Evolve::Member &Evolve::pickMember() {
   size_t rank = 0;
-  while (rank + 1 < population.size() && random.chance(0.3))
+  while (rank + 1 < population.size() && random.chance(0.25))
     ++rank;
   return population[rank];
 }
 
-/// None if all that it can think of has been tried.
-std::optional<Evolve::Trial> Evolve::nextTrial() {
+/// Openings are slow, so half the workers go on with what is already good.
+bool Evolve::wantsOpening() const {
+  if (openings.empty() || ownOpenings > 0)
+    return !openings.empty();
+  size_t running = count_if(trials, [](const Trial &trial) { return !trial.parent; });
+  return population.size() == 1 || (running < window / 2 && search.shareUsed() < openingShare);
+}
+
+Evolve::Trial Evolve::propose() {
+  Trial trial;
+  if (wantsOpening()) {
+    trial.proposal.steps = std::move(openings.front());
+    openings.pop_front();
+    ownOpenings -= ownOpenings > 0;
+    return trial;
+  }
+
+  Member &parent = pickMember();
+  size_t ending = 0;
+  while (ending < library.endings.size() && parent.endingsTried[ending])
+    ++ending;
+  Sequence &steps = trial.proposal.steps;
+  if (ending < library.endings.size() && !parent.steps.empty()) {
+    parent.endingsTried.set(trial.ending.emplace(ending));
+    steps = parent.steps;
+    append_range(steps, mutator.allowedPartOf(library.endings[ending]));
+  } else {
+    trial.proposal = mutator.propose(parent.steps, pickMember().steps);
+  }
+  steps.resize(std::min(steps.size(), std::max(longestSequence, parent.steps.size())));
+  trial.shared = std::ranges::mismatch(parent.steps, steps).in1 - parent.steps.begin();
+  trial.parent = parent;
+  return trial;
+}
+
+/// False if all that it can think of has been tried.
+bool Evolve::startTrial() {
   constexpr int mostRepeats = 200;
   for (int repeats = 0; repeats < mostRepeats; ++repeats) {
-    Trial trial;
-    if (!beginnings.empty() && (ownBeginnings > 0 || search.shareUsed() < libraryShare)) {
-      trial.proposal.steps = std::move(beginnings.front());
-      beginnings.pop_front();
-      ownBeginnings -= ownBeginnings > 0;
-    } else {
-      const Sequence &parent = trial.parent.emplace(pickMember()).steps;
-      trial.proposal = mutator.propose(parent, pickMember().steps);
-      trial.proposal.steps.resize(
-          std::min(trial.proposal.steps.size(), std::max(longestSequence, parent.size())));
-      trial.shared = std::ranges::mismatch(parent, trial.proposal.steps).in1 - parent.begin();
-    }
+    Trial trial = propose();
     const Sequence &steps = trial.proposal.steps;
     if (steps.empty() || !triedSequences.insert(Hash::of(join(steps, " "))).second)
       continue;
 
     // The last step is always told of, since a sequence may be just its parent's beginning.
     trial.shared = std::min(trial.shared, steps.size() - 1);
-    TraceRequest request{.steps = steps, .from = trial.shared};
+    TraceRequest request{.steps = steps, .from = trial.shared, .isEstimate = estimates};
     // Code that has grown by this much is seldom smaller in bytes, and generating it is slow.
     if (countsBytes && trial.parent && trial.parent->instructions != UINT32_MAX)
-      request.mostInstructions = trial.parent->instructions + (trial.parent->instructions / 25) + 2;
+      request.mostInstructions = trial.parent->instructions + (trial.parent->instructions / 12) + 2;
     trial.ticket = search.trace(std::move(request),
                                 trial.parent ? trial.parent->worker : Scheduler::anyWorker);
-    return trial;
+    trials.push_back(std::move(trial));
+    return true;
   }
-  return std::nullopt;
+  return false;
 }
 
-/// Returns its gain: 1 for a new best, and less for beating only its parent.
-double Evolve::admit(Member member, const std::optional<Member> &parent) {
-  double gain = parent && member.cost < parent->cost ? 0.25 : 0;
-  if (search.offer(member.cost, member.fingerprint, [&] { return member.steps; })) {
-    gain = 1;
-    search.log(formatv("{0,6:F2} s: {1} {2} in {3} steps", search.seconds, json::Value(member.cost),
-                       search.reward.cost->unit, member.steps.size()));
-  }
+void Evolve::announce(const Candidate &candidate) {
+  if (search.offer(candidate.cost, candidate.fingerprint, [&] { return candidate.steps; }))
+    search.log(formatv("{0,6:F2} s: {1} {2} in {3} step{4}", search.seconds,
+                       json::Value(candidate.cost), search.reward.cost->unit,
+                       candidate.steps.size(), candidate.steps.size() == 1 ? "" : "s"));
+}
 
+/// Returns its gain: 1 for a new leader, and less for beating only its parent.
+double Evolve::admit(Member member, const std::optional<Member> &parent) {
+  bool beatsParent = parent && member.cost < parent->cost;
+  double gain = member.cost < population.front().cost ? 1 : beatsParent * 0.25;
+  if (!estimates)
+    announce(member);
+
+  // A baseline came in at its exact cost, which its rivals' estimates may never reach.
+  llvm::erase_if(population, [&](const Member &other) {
+    return other.fingerprint == member.fingerprint && other.cost != member.cost;
+  });
   // One member for each cost keeps the population from filling with one sequence's variants.
   auto rival = find_if(population, [&](const Member &other) { return other.cost >= member.cost; });
-  if (rival == population.end() || rival->cost > member.cost)
+  if (rival == population.end() || rival->cost > member.cost) {
     population.insert(rival, std::move(member));
-  else if (member.steps.size() <=
-           rival->steps.size() + (rival->fingerprint == member.fingerprint ? 0 : 2))
+  } else if (member.steps.size() <=
+             rival->steps.size() + (rival->fingerprint == member.fingerprint ? 0 : 2)) {
+    member.endingsTried |= rival->endingsTried;
     *rival = std::move(member);
+  }
   population.resize(std::min(population.size(), populationSize));
   return gain;
 }
@@ -182,43 +237,69 @@ void Evolve::judge(const Trial &trial, const JobReply &reply) {
     if (state.hadEffect)
       steps.push_back(step);
     if (state.cost && (!best || *state.cost < best->cost))
-      best = Member{{steps, *state.cost, state.fingerprint}, state.instructions, reply.worker};
+      best = Member{{steps, *state.cost, state.fingerprint, reply.worker}, state.instructions};
   }
 
+  if (best && trial.parent) {
+    best->endingsTried = trial.parent->endingsTried;
+    if (best->cost < trial.parent->cost) {
+      if (trial.ending) {
+        fruitfulEndings.set(*trial.ending);
+        // Another trial may have gone ahead meanwhile, without this ending.
+        population.front().endingsTried.reset(*trial.ending);
+      }
+      best->endingsTried &= ~fruitfulEndings;
+    }
+  }
   // Then the worker had the rest in its cache.
   if (trial.parent && steps == trial.parent->steps)
     work = static_cast<double>(trial.proposal.drawn.size() + 1);
   double gain = best ? admit(std::move(*best), trial.parent) : 0;
-  if (trial.parent)
+  if (trial.parent && !trial.ending)
     mutator.rewardMutation(trial.proposal.mutation, gain, work);
   for (size_t place : trial.proposal.drawn)
     if (place >= trial.shared && place < trial.shared + traced.size())
       mutator.rewardAction(proposed[place], traced[place - trial.shared].hadEffect, gain);
 }
 
+/// Only an exact cost is ever called the best. Returns whether there was one to measure.
+Task<bool> Evolve::measureLeader() {
+  Candidate leader = population.front();
+  nextMeasure = search.evaluations + evaluationsPerMeasure;
+  if (std::exchange(measuredLeader, leader.fingerprint) == leader.fingerprint || search.stopped)
+    co_return false;
+  search.scheduler.reopen();
+  Ticket ticket = search.evaluate({.steps = leader.steps}, leader.worker);
+  ticket.outlastBudget();
+  const JobReply &reply = co_await ticket;
+  if (std::optional<Evaluation> exact = reply.read<Evaluation>())
+    announce({leader.steps, exact->cost, exact->fingerprint});
+  co_return true;
+}
+
 Task<Error> Evolve::run() {
   population.push_back({search.start});
-  if (mayTakeAll)
+  if (mayTakeAll) {
+    announce(search.baselines[Baseline::Oz]);
     admit({search.baselines[Baseline::Oz]}, std::nullopt);
+  }
 
-  // With a budget of evaluations, replies are taken in order from a window of a fixed size, so that
-  // the workers do not matter. Against the clock, they are taken as they come.
-  uint64_t budget = search.options.integer("evaluations");
-  size_t window = budget > 0 ? 8 : search.workers + 1;
   uint64_t evolvingBudget =
       budget - static_cast<uint64_t>(minimisingShare * static_cast<double>(budget));
   double began = search.seconds;
-  std::deque<Trial> trials;
+  std::deque<Task<bool>> measures;
   for (;;) {
     while (trials.size() < window && !search.isOver() &&
-           (budget == 0 || search.evaluations + trials.size() < evolvingBudget)) {
-      std::optional<Trial> trial = nextTrial();
-      if (!trial)
-        break;
-      trials.push_back(std::move(*trial));
+           (budget == 0 || search.evaluations + trials.size() < evolvingBudget) && startTrial()) {
     }
     if (trials.empty())
       break;
+    if (estimates && search.evaluations >= nextMeasure && !search.isOver() &&
+        (measures.empty() || measures.back().await_ready())) {
+      measures.push_back(measureLeader());
+      if (budget > 0)
+        co_await measures.back();
+    }
     auto end = budget > 0 ? trials.begin() + 1 : trials.end();
     auto done = std::find_if(trials.begin(), end,
                              [](const Trial &trial) { return trial.ticket.isAnswered(); });
@@ -231,12 +312,18 @@ Task<Error> Evolve::run() {
     trials.erase(done);
   }
 
-  const Member &fittest = population.front();
-  if (fittest.cost == search.best.cost)
-    search.best = static_cast<const Candidate &>(fittest);
   if (budget == 0)
     search.grant(std::max(minimisingShare * (search.seconds - began), 0.01), 0);
-  co_await sweepBackwards(search.best.steps, keepsReward(search, fittest.worker));
+  const Member &leader = population.front();
+  if (estimates)
+    measures.push_back(measureLeader());
+  for (Task<bool> &measure : measures)
+    co_await measure;
+  // Of equals, the population keeps a short one.
+  if (leader.fingerprint == search.best.fingerprint ||
+      (!estimates && leader.cost == search.best.cost))
+    search.best = {leader.steps, search.best.cost, leader.fingerprint};
+  co_await sweepBackwards(search.best.steps, keepsReward(search, leader.worker));
   co_return Error::success();
 }
 
@@ -244,9 +331,7 @@ Task<Error> Evolve::run() {
 
 std::vector<OptionSpec> evolveOptions() {
   return {{"start", OptionSpec::Text, nullptr,
-           "Sequences of your own to start from as well, apart by |."},
-          {"library", OptionSpec::Integer, nullptr,
-           "How many of the mined sequences to use, if not all."}};
+           "Sequences of your own to start from as well, apart by |."}};
 }
 
 Expected<std::unique_ptr<Algorithm>> makeEvolve(SearchContext &search) {
@@ -256,7 +341,7 @@ Expected<std::unique_ptr<Algorithm>> makeEvolve(SearchContext &search) {
     if (!steps.empty())
       starts.push_back(std::move(steps));
   }
-  return std::make_unique<Evolve>(search, std::move(starts));
+  return std::make_unique<Evolve>(search, starts);
 }
 
 } // namespace phasewalk

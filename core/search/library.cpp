@@ -16,16 +16,24 @@ Sequence stepsIn(StringRef text) {
 
 } // namespace
 
-std::vector<Sequence> minedSequences(Goal goal) {
-  std::vector<Sequence> sequences;
-  auto add = [&](Goal itsGoal, StringRef steps) {
-    if (itsGoal == goal)
-      sequences.push_back(stepsIn(steps));
-  };
-#define SEQUENCE(GOAL, STEPS) add(Goal::GOAL, STEPS);
-#include "core/search/library.def"
-#undef SEQUENCE
-  return sequences;
+Library minedLibrary(Goal goal) {
+  Library library;
+#define OPENING(STEPS) library.openings.push_back(stepsIn(STEPS));
+#define ENDING(STEPS) library.endings.push_back(stepsIn(STEPS));
+  switch (goal) {
+  case Goal::Instructions:
+#include "core/search/library/instructions.def"
+    break;
+  case Goal::InstructionsWithoutExtras:
+#include "core/search/library/instructions-without-extras.def"
+    break;
+  case Goal::Bytes:
+#include "core/search/library/bytes.def"
+    break;
+  }
+#undef OPENING
+#undef ENDING
+  return library;
 }
 
 Sequence ozInParts() {

@@ -23,9 +23,8 @@ struct Mutator::Draft : Proposal {
   const Sequence &mate;
 };
 
-Mutator::Mutator(Sequence allowed, std::vector<Sequence> given, Random &random)
-    : actions(std::move(allowed)), weights(actions.size(), weightOfUnknown),
-      examples(std::move(given)),
+Mutator::Mutator(Sequence allowed, ArrayRef<Sequence> given, Random &random)
+    : actions(std::move(allowed)), weights(actions.size(), weightOfUnknown), examples(given),
       mutations{{&Mutator::appendActions, 3, 30}, {&Mutator::insertActions, 2, 40},
                 {&Mutator::deleteSteps, 1, 50},   {&Mutator::replaceStep, 1, 60},
                 {&Mutator::swapSteps, 1, 100},    {&Mutator::repeatTail, 1, 50},

@@ -19,7 +19,7 @@ public:
   };
 
   /// `examples` are spliced in, and their actions are tried more often.
-  Mutator(Sequence actions, std::vector<Sequence> examples, Random &random);
+  Mutator(Sequence actions, llvm::ArrayRef<Sequence> examples, Random &random);
 
   Proposal propose(const Sequence &parent, const Sequence &mate);
   /// `gain` is 1 for a new best. `work` is in steps on the program.

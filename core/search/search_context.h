@@ -15,6 +15,8 @@ struct Candidate {
   Sequence steps;
   double cost = 0;
   Hash fingerprint;
+  /// One that has the state in its cache.
+  int worker = Scheduler::anyWorker;
 };
 
 struct Improvement : Candidate {

@@ -26,7 +26,8 @@ Expected<std::unique_ptr<SearchRun>> SearchRun::start(StringRef algorithm,
 Task<Error> SearchRun::awaitBaseline(Baseline baseline, Ticket ticket) {
   const JobReply &reply = co_await ticket;
   if (std::optional<Evaluation> evaluation = reply.read<Evaluation>())
-    search.baselines[baseline] = {stepsOf(baseline), evaluation->cost, evaluation->fingerprint};
+    search.baselines[baseline] = {stepsOf(baseline), evaluation->cost, evaluation->fingerprint,
+                                  reply.worker};
   else if (!reply.wasCancelled())
     co_return inputError("Could not measure the program at -" + nameOf(baseline) + ": " +
                          reply.error);

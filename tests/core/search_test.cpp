@@ -112,9 +112,9 @@ TEST_CASE("auto leaves out actions that change meaning, unless they are named") 
 
 TEST_CASE("the library holds only steps that can be read") {
   for (Goal goal : {Goal::Instructions, Goal::Bytes, Goal::InstructionsWithoutExtras}) {
-    std::vector<Sequence> sequences = minedSequences(goal);
-    sequences.push_back(ozInParts());
-    for (const Sequence &steps : sequences)
+    Library library = minedLibrary(goal);
+    library.openings.push_back(ozInParts());
+    for (const Sequence &steps : llvm::concat<Sequence>(library.openings, library.endings))
       CHECK(must(parseSequence(llvm::join(steps, ","))) == steps);
   }
 }

@@ -1,16 +1,12 @@
 // Machine code and its sizes, beside native llc and clang 19.
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { catalog, make, type ProgramChoice } from "phasewalk";
-import { afterAll, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { checkout } from "../../wasm/toolchain/shell.ts";
 import { geometricMean } from "../speed/report.ts";
 import { nativeTool } from "../support/native.ts";
+import { llvmSize, sectionBytes, shipped } from "../support/object-size.ts";
 import { seededSequences } from "../support/sequences.ts";
-
-const folder = mkdtempSync(join(tmpdir(), "phasewalk-sizes-"));
-afterAll(() => rmSync(folder, { recursive: true }));
 
 function clang(file: string, flags: string[]): Buffer {
   const source = join(checkout, "benchmarks-small", file);
@@ -21,19 +17,6 @@ function compiledNatively(file: string, flags: string[] = []): ProgramChoice {
   const data = clang(file, [...flags, "-O1", "-Xclang", "-disable-llvm-passes", "-emit-llvm"]);
   return { program: { name: "native.bc", data } };
 }
-
-function llvmSize(object: Uint8Array, format: string): string {
-  const path = join(folder, "object.o");
-  writeFileSync(path, object);
-  return String(nativeTool("llvm-size", [`--format=${format}`, path]));
-}
-
-function sectionBytes(object: Uint8Array, names: RegExp): number {
-  const rows = llvmSize(object, "sysv").matchAll(/^(\S+) +(\d+) +\d+$/gm);
-  return [...rows].reduce((sum, [, name, bytes]) => sum + (names.test(name) ? Number(bytes) : 0), 0);
-}
-
-const shipped = /^(\.text|\.rodata|CODE$|DATA$)/;
 
 const cases: [string, () => ProgramChoice, string[]][] = [
   ["wasm32, C", () => ({ benchmark: "huffman" }), []],

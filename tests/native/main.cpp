@@ -21,12 +21,15 @@ const ExitOnError orExit("phasewalk-native: ");
 Expected<json::Value> runPlainly(StringRef method, const json::Value &request,
                                  const Snapshot &start) {
   Fields in(request);
-  auto actions = in.get<Sequence>("actions");
+  auto actions = in.get("actions", Sequence());
+  auto paths = in.get("paths", std::vector<Sequence>());
   auto depth = in.get<uint64_t>("depth", 0);
   auto episodes = in.get<uint64_t>("episodes", 0);
   TRY(in.check());
   if (method == "explorePlainly")
     return explorePlainly(start, actions, depth);
+  if (method == "hashPlainly")
+    return hashPlainly(start, paths);
   return method == "learnPlainly" ? learnPlainly(start, actions, episodes)
                                   : replayPlainly(start, actions);
 }

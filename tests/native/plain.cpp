@@ -30,6 +30,14 @@ Sha256 hashPrinted(const Module &module) {
   return hash.final();
 }
 
+Expected<LiveModule> replay(const Snapshot &start, ArrayRef<Step> path, Optimizer &optimizer) {
+  TRY_SET(LiveModule module, LiveModule::restore(start));
+  for (const Step &step : path)
+    TRY(optimizer.run(*module, pipelineOf(step)));
+  module.settle();
+  return module;
+}
+
 } // namespace
 
 Expected<json::Value> explorePlainly(const Snapshot &start, ArrayRef<Step> actions,
@@ -45,11 +53,7 @@ Expected<json::Value> explorePlainly(const Snapshot &start, ArrayRef<Step> actio
     for (const Step &action : actions) {
       Sequence path = paths[source];
       path.push_back(action);
-      TRY_SET(LiveModule module, LiveModule::restore(start));
-      for (const Step &step : path)
-        TRY(optimizer.run(*module, pipelineOf(step)));
-      module.settle();
-
+      TRY_SET(LiveModule module, replay(start, path, optimizer));
       auto [target, isNew] = nodeWith.try_emplace(hashPrinted(*module), paths.size());
       if (isNew) {
         paths.push_back(std::move(path));
@@ -59,6 +63,17 @@ Expected<json::Value> explorePlainly(const Snapshot &start, ArrayRef<Step> actio
     }
   }
   return json::Object{{"costs", std::move(costs)}, {"edges", std::move(edges)}};
+}
+
+Expected<json::Value> hashPlainly(const Snapshot &start, ArrayRef<Sequence> paths) {
+  TRY_SET(LiveModule first, LiveModule::restore(start));
+  Optimizer optimizer(first->getTargetTriple());
+  json::Array hashes;
+  for (const Sequence &path : paths) {
+    TRY_SET(LiveModule module, replay(start, path, optimizer));
+    hashes.push_back(toHex(hashPrinted(*module)));
+  }
+  return hashes;
 }
 
 Expected<json::Value> replayPlainly(const Snapshot &start, ArrayRef<Step> actions) {

@@ -14,6 +14,10 @@ namespace phasewalk {
 llvm::Expected<llvm::json::Value> explorePlainly(const Snapshot &start,
                                                  llvm::ArrayRef<Step> actions, uint64_t depth);
 
+/// That work for the edges at the ends of these paths alone. Gives the hashes.
+llvm::Expected<llvm::json::Value> hashPlainly(const Snapshot &start,
+                                              llvm::ArrayRef<Sequence> paths);
+
 /// The IR after the actions, run one after the other on one module.
 llvm::Expected<llvm::json::Value> replayPlainly(const Snapshot &start,
                                                 llvm::ArrayRef<Step> actions);

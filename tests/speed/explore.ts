@@ -1,7 +1,7 @@
 // Exploration in a running process, beside the plain method on native LLVM.
 import { catalog, explore, loadProgram, make } from "phasewalk";
 import { NativeCore } from "../support/native.ts";
-import { geometricMean, median, printTable } from "./report.ts";
+import { median, printTable, withMeans } from "./report.ts";
 
 const actions = ["simplifycfg", "instcombine", "mem2reg", "newgvn"];
 const depth = 10;
@@ -34,10 +34,8 @@ export async function measure(): Promise<void> {
   }
   native.close();
 
-  const mean = (column: number): number => geometricMean(rows.map((row) => row[column]));
   printTable(`Explore ${actions.join()} to depth ${depth}, in seconds`, [
     ["program", "states", "native, plain", "1 worker", "2 workers", "native ÷ 1 worker", "1 ÷ 2 workers"],
-    ...rows,
-    ["geometric mean", "", "", "", "", mean(5), mean(6)],
+    ...withMeans(rows, [5, 6]),
   ]);
 }

@@ -5,6 +5,10 @@ import { announce, runScript } from "../../wasm/toolchain/shell.ts";
 
 const sections: Record<string, () => Promise<{ measure(): Promise<void> }>> = {
   explore: () => import("./explore.ts"),
+  search: () => import("./search.ts"),
+  outrun: () => import("./outrun.ts"),
+  step: () => import("./step.ts"),
+  states: () => import("./states.ts"),
   memory: () => import("./memory.ts"),
   observations: () => import("./observations.ts"),
   estimate: () => import("./estimate.ts"),

@@ -11,6 +11,13 @@ export function geometricMean(values: number[]): number {
   return Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
 }
 
+/** Adds a row with the geometric means of `columns`. */
+export function withMeans(rows: (string | number)[][], columns: number[]): (string | number)[][] {
+  const meanOf = (column: number) => geometricMean(rows.map((row) => Number(row[column])));
+  const means = rows[0].map((_, column) => (columns.includes(column) ? meanOf(column) : ""));
+  return [...rows, means.with(0, "geometric mean")];
+}
+
 export function median(values: number[]): number {
   return values.toSorted((a, b) => a - b)[values.length >> 1];
 }

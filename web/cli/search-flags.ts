@@ -1,4 +1,5 @@
 // What the subcommands that search share: flags made from the core's tables, and Ctrl-C.
+import { setFlagsFromString } from "node:v8";
 import type { Command } from "commander";
 import {
   type AlgorithmInfo,
@@ -67,6 +68,9 @@ export async function runSearchCommand(
   paths: string[],
   flags: ProgramFlags & { reward?: string },
 ): Promise<SearchResult> {
+  // V8 would spend most of a short search optimising LLVM's lukewarm functions, on the cores that the workers need.
+  // The setting is the whole process's, so the API leaves it alone.
+  setFlagsFromString("--wasm-tiering-budget=400000000");
   const { json, savePrepared: _, ...options } = flags;
   const choice = chooseProgram(paths, flags);
   const stop = new AbortController();

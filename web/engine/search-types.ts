@@ -103,8 +103,6 @@ export interface SearchOptions extends CommonSearchOptions<SearchProgress>, Budg
   validate?: boolean | undefined;
   /** auto: sequences of your own to start from as well, apart by `|`. */
   start?: string | string[] | undefined;
-  /** auto: how many of the mined sequences to use, if not all. */
-  library?: number | undefined;
   /** greedy and tabular-q. */
   epsilon?: number | undefined;
   /** random. */

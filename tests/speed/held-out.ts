@@ -1,0 +1,6 @@
+// The programs on which searches are judged. Nothing was mined or trained on their packages.
+import { type CorpusFile, corpusFiles } from "../../web/training/corpus.ts";
+
+export async function heldOutFiles(): Promise<CorpusFile[]> {
+  return (await corpusFiles("held-out")).filter(({ instructions }) => instructions >= 500 && instructions <= 5000);
+}

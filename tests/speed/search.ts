@@ -1,0 +1,53 @@
+// What searches find in three seconds on two workers, each in a newly started process.
+import { phasewalkJson } from "../support/cli.ts";
+import { nativeTool } from "../support/native.ts";
+import { sectionBytes, shipped } from "../support/object-size.ts";
+import { heldOutFiles } from "./held-out.ts";
+import { geometricMean, printTable, withMeans } from "./report.ts";
+
+const searchFor = (path: string, ...flags: string[]) =>
+  phasewalkJson("search", path, "--seconds=3", "--workers=2", ...flags);
+const rivals = ["auto", "greedy", "random"];
+
+export async function measure(): Promise<void> {
+  const counts = [];
+  const bytes = [];
+  const sizes = [];
+  const rewards = [];
+  for (const file of await heldOutFiles()) {
+    const small = searchFor(file.path);
+    const { Oz } = small.baselines;
+    counts.push([
+      file.name,
+      file.instructions,
+      Oz,
+      small.best.cost,
+      small.best.cost / Oz,
+      small.evaluations,
+      small.seconds,
+    ]);
+
+    const { best, baselines, seconds } = searchFor(file.path, "--reward=CodeSizeOz");
+    const clang = sectionBytes(nativeTool("clang", [...file.flags, "-Oz", "-c", file.source, "-o", "-"]), shipped);
+    bytes.push([file.name, clang, baselines.Oz, best.cost, best.cost / baselines.Oz, best.cost / clang, seconds]);
+
+    const found = rivals.map((name) => searchFor(file.path, `--algorithm=${name}`, "--actions=compilergym").best);
+    sizes.push([file.name, ...found.map(({ cost }) => cost / Oz)]);
+    rewards.push(found.map(({ reward }) => reward));
+  }
+
+  printTable("auto: IR instructions", [
+    ["program", "start", "-Oz", "auto", "auto ÷ -Oz", "evaluations", "seconds"],
+    ...withMeans(counts, [4, 5, 6]),
+  ]);
+  printTable("auto: bytes, by CodeSizeOz", [
+    ["program", "clang -Oz", "baseline", "auto", "auto ÷ baseline", "auto ÷ clang", "seconds"],
+    ...withMeans(bytes, [4, 5, 6]),
+  ]);
+  const scores = rivals.map((_, column) => geometricMean(rewards.map((row) => Math.max(0, row[column]))));
+  printTable("On CompilerGym's 124 actions: instructions ÷ those of -Oz", [
+    ["program", ...rivals],
+    ...withMeans(sizes, [1, 2, 3]),
+    ["CompilerGym's score", ...scores],
+  ]);
+}

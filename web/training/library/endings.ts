@@ -1,0 +1,43 @@
+// Endings: short runs of steps that pay when added to a program's best sequence so far.
+import { type Pupil, workOf } from "./pupil.ts";
+
+const endingsPerRound = 7;
+
+interface Candidate {
+  steps: string[];
+  /** On each program. */
+  gains: number[];
+}
+
+async function survey(pupils: Pupil[], endings: string[][]): Promise<Candidate[]> {
+  const candidates = endings.map((steps): Candidate => ({ steps, gains: [] }));
+  for (const pupil of pupils) {
+    for (const { steps, gains } of candidates) {
+      gains.push(Math.max(0, pupil.best.score - (await pupil.score([...pupil.best.steps, ...steps]))));
+    }
+  }
+  return candidates;
+}
+
+/** Each is the candidate that adds most, for its work, to what those before it gain. */
+function cover(candidates: Candidate[]): string[][] {
+  const chosen: Candidate[] = [];
+  const covered = (pupil: number): number => Math.max(0, ...chosen.map(({ gains }) => gains[pupil] ?? 0));
+  const worthOf = ({ steps, gains }: Candidate): number =>
+    gains.reduce((sum, gain, pupil) => sum + Math.max(0, gain - covered(pupil)), 0) / (6 + workOf(steps));
+  while (chosen.length < endingsPerRound) {
+    const best = candidates.reduce((one, other) => (worthOf(other) > worthOf(one) ? other : one));
+    if (worthOf(best) === 0) break;
+    chosen.push(best);
+  }
+  return chosen.map(({ steps }) => steps);
+}
+
+/** One round. The programs take the endings as a search would, so the next round finds others. */
+export async function chooseEndings(pupils: Pupil[], candidates: string[][]): Promise<string[][]> {
+  const chosen = cover(await survey(pupils, candidates));
+  for (const pupil of pupils) {
+    for (const ending of chosen) await pupil.offer([...pupil.best.steps, ...ending]);
+  }
+  return chosen;
+}
