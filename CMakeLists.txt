@@ -41,6 +41,8 @@ target_precompile_headers(core PRIVATE
   <llvm/ADT/StringExtras.h> <llvm/IR/Instructions.h> <llvm/IR/Module.h> <llvm/Support/JSON.h>
   <coroutine> <deque> <functional> <map> <random> <unordered_map> <unordered_set> <variant>)
 
+include(core/mlgo/llvm_private.cmake)
+
 if(EMSCRIPTEN)
   add_executable(phasewalk wasm/bindings.cpp)
   set_target_properties(phasewalk PROPERTIES SUFFIX .mjs)

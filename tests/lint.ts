@@ -3,6 +3,7 @@
 import { execFileSync } from "node:child_process";
 import { availableParallelism } from "node:os";
 import { dirname, join } from "node:path";
+import { fetchLlvmSource } from "../wasm/toolchain/llvm-source.ts";
 import { checkout, npmTool, run, runScript } from "../wasm/toolchain/shell.ts";
 import { installEnvironment, installTools } from "../wasm/toolchain/tools.ts";
 
@@ -26,6 +27,7 @@ function tidyUnits(): Map<string, string[]> {
 async function tidy(native: string, prefixes: string[]): Promise<void> {
   const { emscripten } = await installTools();
   const cxx = ["-std=c++20", "-fno-rtti", "-fno-exceptions", "-DNDEBUG", "-I.", `-isystem${native}/include`];
+  cxx.push(`-isystem${await fetchLlvmSource()}/lib`);
   const flagsOf = (unit: string): string[] => {
     if (unit.endsWith(".c")) return ["-std=c17"];
     if (unit === "wasm") return [...cxx, `-idirafter${emscripten}/system/include`];

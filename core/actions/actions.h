@@ -15,6 +15,8 @@ struct Action {
     Extra,
     /// May change what the program does, so searches take it only when asked.
     ChangesMeaning,
+    /// An extra action that `opt` does not have, so it is in no set that does not name it.
+    Learned,
   };
 
   llvm::StringLiteral name;

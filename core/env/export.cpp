@@ -30,6 +30,10 @@ ExportedLine exportSequence(Program &program, ArrayRef<Step> steps, Hash expecte
 std::string optCommand(StringRef pipeline, StringRef input) {
   // A leading dash would make the file an option.
   std::string file = (input.starts_with("-") ? "./" : "") + input.str();
+  // Only Phasewalk has the learned inliner.
+  if (pipeline.contains("ml-inline"))
+    return "phasewalk emit --actions=" + quoteForShell(pipeline) + " " + quoteForShell(file) +
+           " -o output.bc";
   return "opt -passes=" + quoteForShell(pipeline) + " " + quoteForShell(file) + " -o output.bc";
 }
 

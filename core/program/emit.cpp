@@ -92,6 +92,10 @@ Expected<std::string> generate(Module &module, LLVMTargetMachine &target,
   SmallString<0> code;
   raw_svector_ostream out(code);
   MachineIrPrinter printer(module, out);
+  auto verifier = [&](const MachineFunction &function) {
+    if (!function.verify(nullptr, nullptr, /*AbortOnError=*/false))
+      module.getContext().emitError("the machine verifier rejects " + function.getName());
+  };
   {
     legacy::PassManager passes;
     passes.add(new TargetLibraryInfoWrapperPass(target.getTargetTriple()));
@@ -100,10 +104,16 @@ Expected<std::string> generate(Module &module, LLVMTargetMachine &target,
     pipeline->setDisableVerify(true);
     passes.add(pipeline);
     passes.add(machineModule);
+    if (options.addPasses)
+      options.addPasses(passes, *pipeline);
+    if (options.verify)
+      pipeline->insertPass(&VirtRegRewriterID, new Inspector(verifier));
     pipeline->addISelPasses();
     pipeline->addMachinePasses();
     pipeline->setInitialized();
 
+    if (options.verify)
+      passes.add(new Inspector(verifier));
     if (options.inspect)
       passes.add(new Inspector(options.inspect));
     CodeGenFileType type = options.form == CodeForm::Object ? CodeGenFileType::ObjectFile

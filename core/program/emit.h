@@ -13,6 +13,10 @@ namespace llvm {
 class MachineFunction;
 class Module;
 class TargetMachine;
+class TargetPassConfig;
+namespace legacy {
+class PassManagerBase;
+}
 } // namespace llvm
 
 namespace phasewalk {
@@ -27,6 +31,11 @@ struct EmitOptions {
   bool functionSections = false;
   /// Shown each function once its machine code is final.
   llvm::function_ref<void(const llvm::MachineFunction &)> inspect = {};
+  /// Runs LLVM's machine verifier after register allocation, and on the final code.
+  bool verify = false;
+  /// May add passes of its own, before the pipeline is built.
+  llvm::function_ref<void(llvm::legacy::PassManagerBase &, llvm::TargetPassConfig &)> addPasses =
+      {};
 };
 
 /// Generates code for a copy of the module. It is position independent if the module's flags say

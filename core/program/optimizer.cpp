@@ -1,5 +1,6 @@
 #include "core/program/optimizer.h"
 
+#include "core/mlgo/learned_inliner.h"
 #include "core/program/diagnostics.h"
 #include "core/program/inline_order.h"
 #include "core/program/targets.h"
@@ -12,6 +13,16 @@
 using namespace llvm;
 
 namespace phasewalk {
+namespace {
+
+Error parsePipeline(ModulePassManager &passes, StringRef pipeline, TargetMachine *target) {
+  // A builder of its own, because parsing default<O3> leaves vectorisation on for later pipelines.
+  PassBuilder builder(target);
+  mlgo::registerLearnedInliner(builder);
+  return builder.parsePassPipeline(passes, pipeline);
+}
+
+} // namespace
 
 struct Optimizer::Machinery {
   Machinery(StringRef triple, PassInstrumentationCallbacks *callbacks)
@@ -48,9 +59,8 @@ Optimizer::~Optimizer() = default;
 
 Error Optimizer::run(Module &module, StringRef pipeline) {
   selectBackEnd(module.getTargetTriple());
-  // A builder of its own, because parsing default<O3> leaves vectorisation on for later pipelines.
   ModulePassManager passes;
-  TRY(PassBuilder(machinery->target.get()).parsePassPipeline(passes, pipeline));
+  TRY(parsePipeline(passes, pipeline, machinery->target.get()));
   return catchDiagnostics(module.getContext(), [&] {
     passes.run(module, machinery->moduleAnalyses);
     machinery->dropAnalyses();
@@ -71,7 +81,7 @@ Expected<bool> Optimizer::run(Function &function, StringRef pipeline) {
 
 Error checkPipeline(StringRef pipeline) {
   ModulePassManager passes;
-  return PassBuilder().parsePassPipeline(passes, pipeline);
+  return parsePipeline(passes, pipeline, nullptr);
 }
 
 } // namespace phasewalk

@@ -1,5 +1,6 @@
 // The core's tables as JSON. The API, the command line's help, the page and the reference read it.
 #include "core/actions/actions.h"
+#include "core/mlgo/problem.h"
 #include "core/observations/autophase.h"
 #include "core/observations/inst_count.h"
 #include "core/observations/observations.h"
@@ -23,7 +24,8 @@ json::Value describeAction(const Action &action) {
                       {"pipeline", action.pipeline},
                       {"group", action.group},
                       {"description", action.description},
-                      {"extra", action.trait == Action::Extra},
+                      {"extra", action.trait == Action::Extra || action.trait == Action::Learned},
+                      {"learned", action.trait == Action::Learned},
                       {"changesMeaning", action.trait == Action::ChangesMeaning}};
 }
 
@@ -100,6 +102,7 @@ Expected<json::Value> catalog(Service::Call &) {
                       {"autophaseFeatures", describeAll(autophaseFeatures(), describeFeature)},
                       {"instCountFeatures", describeAll(instCountFeatures(), describeFeature)},
                       {"algorithms", describeAll(allAlgorithms(), describeAlgorithm)},
+                      {"problems", describeAll(mlgo::allProblems(), mlgo::describeProblem)},
                       {"presets", describePresets()},
                       {"limits", json::Object{{"programBytes", limits::programBytes},
                                               {"sequenceSteps", limits::sequenceSteps}}}};

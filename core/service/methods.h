@@ -19,6 +19,11 @@ Method emitFile, quoteCommands;
 Method space;
 // inspect_methods.cpp
 Method controlFlow, remarks, trace;
+// mlgo_methods.cpp
+Method traceDecisions, evaluatePolicy, replayDecisions, collectTrajectories;
+// training_methods.cpp
+Method buildQuantiles, preprocess, readBuckets, writeBuckets, rollout, startTraining, train,
+    endTraining;
 // search_methods.cpp
 Method evaluate, traceSteps, takeApart, stepBody, startSearch, exchange, endSearch;
 

@@ -41,6 +41,18 @@ constexpr MethodRow methodTable[] = {
     {"controlFlow", methods::controlFlow},
     {"remarks", methods::remarks},
     {"trace", methods::trace},
+    {"traceDecisions", methods::traceDecisions},
+    {"evaluatePolicy", methods::evaluatePolicy},
+    {"replayDecisions", methods::replayDecisions},
+    {"collectTrajectories", methods::collectTrajectories},
+    {"buildQuantiles", methods::buildQuantiles},
+    {"preprocess", methods::preprocess},
+    {"readBuckets", methods::readBuckets},
+    {"writeBuckets", methods::writeBuckets},
+    {"rollout", methods::rollout},
+    {"startTraining", methods::startTraining},
+    {"train", methods::train},
+    {"endTraining", methods::endTraining},
 };
 
 json::Value describeError(Error error) {

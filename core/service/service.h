@@ -1,7 +1,8 @@
 // The one door into the core: a method's name and a JSON request in, a JSON reply out.
 //
 // Every worker holds a Service, whether it steps episodes, evaluates for a search or coordinates
-// one. Apart from running searches it holds only caches, and says what it lacks (Failure::Kind).
+// one. Apart from running searches and training it holds only caches, and says what it lacks
+// (Failure::Kind).
 #pragma once
 
 #include "core/observations/subject.h"
@@ -11,6 +12,10 @@
 #include <list>
 
 namespace phasewalk {
+
+namespace mlgo {
+class Trainer;
+}
 
 struct Reply {
   /// {"result": ...} or {"error": {"kind", "message"}}.
@@ -42,6 +47,7 @@ public:
   /// The most recently used first.
   std::list<std::pair<std::string, Program>> programs;
   std::map<int64_t, std::unique_ptr<SearchRun>> searches;
+  std::map<int64_t, std::shared_ptr<mlgo::Trainer>> trainers;
 
 private:
   llvm::Expected<llvm::json::Value> dispatch(llvm::StringRef method, llvm::StringRef program,

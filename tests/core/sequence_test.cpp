@@ -14,12 +14,13 @@ std::string read(llvm::StringRef text) { return llvm::join(must(parseSequence(te
 
 } // namespace
 
-TEST_CASE("there are 124 actions and 12 extra ones, each a valid pipeline with a sentence") {
-  CHECK(allActions().size() == 136);
+TEST_CASE("there are 124 actions, 12 extra and 1 learned, each a valid pipeline with a sentence") {
+  CHECK(allActions().size() == 137);
+  CHECK(must(parseActionSet("all")).size() == 136);
   CHECK(must(parseActionSet("CompilerGym")).size() == 124);
   for (auto [index, action] : llvm::enumerate(allActions())) {
     CAPTURE(action.name.data());
-    CHECK((action.trait == Action::Extra) == (index >= 124));
+    CHECK((action.trait == Action::Extra) == (index >= 124 && index < 136));
     CHECK(llvm::toString(checkPipeline(action.pipeline)).empty());
     CHECK(action.description.ends_with("."));
     CHECK(findAction(action.name) == &action);

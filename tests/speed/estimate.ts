@@ -6,7 +6,9 @@ import { corpusFiles } from "../../web/training/corpus.ts";
 import { NativeCore } from "../support/native.ts";
 import { printTable } from "./report.ts";
 
-const step = fc.constantFrom(...catalog.actions.filter((row) => !row.changesMeaning).map(({ name }) => name));
+const step = fc.constantFrom(
+  ...catalog.actions.filter((row) => !row.changesMeaning && !row.learned).map(({ name }) => name),
+);
 const changes = fc.sample(fc.array(step, { minLength: 1, maxLength: 3 }), { seed: 1, numRuns: 40, unbiased: true });
 const candidates = [[], ...changes].flatMap((steps) => [
   ["default<Oz>", ...steps],

@@ -12,6 +12,7 @@ const sections: Record<string, () => Promise<{ measure(): Promise<void> }>> = {
   memory: () => import("./memory.ts"),
   observations: () => import("./observations.ts"),
   estimate: () => import("./estimate.ts"),
+  mlgo: () => import("./mlgo.ts"),
   scale: () => import("./scale.ts"),
   page: () => import("./page.ts"),
   "first-load": () => import("./first-load.ts"),

@@ -3,6 +3,7 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { buildLlvm } from "./llvm-build.ts";
+import { fetchLlvmSource } from "./llvm-source.ts";
 import { checkout, run } from "./shell.ts";
 import { installTools } from "./tools.ts";
 
@@ -12,7 +13,7 @@ export type Preset = "native" | "wasm";
 export async function buildTargets(preset: Preset, targets: string[]): Promise<string> {
   const tools = await installTools();
   const llvm = preset === "wasm" ? await buildLlvm(tools) : "";
-  const env = { ...tools.env, PHASEWALK_LLVM_WASM: llvm };
+  const env = { ...tools.env, PHASEWALK_LLVM_WASM: llvm, PHASEWALK_LLVM_SOURCE: await fetchLlvmSource() };
   const folder = join(checkout, "build", preset);
 
   // CMake keeps the compiler that it first saw, so other tools need a fresh configuration.

@@ -29,6 +29,7 @@ export async function buildEngine(): Promise<void> {
   mkdirSync(join(engineFolder, "data"), { recursive: true });
   writeFileSync(join(engineFolder, "phasewalk.wasm"), wasm);
   copyFileSync(join(checkout, "core/observations/inst2vec-1.bin"), join(engineFolder, "data/inst2vec-1.bin"));
+  copyFileSync(join(checkout, "core/mlgo/policies/regalloc-1.policy"), join(engineFolder, "data/regalloc-1.policy"));
   const catalog: Catalog = {
     ...readReply<CoreCatalog>(core({ method: "catalog", request: "{}" })),
     version: manifest.version,
@@ -40,11 +41,13 @@ export async function buildEngine(): Promise<void> {
     ...common,
     entryPoints: [
       "web/engine/index.ts",
+      "web/engine/npz.ts",
       "web/engine/worker.ts",
       "web/engine/toolchain-worker.ts",
       "web/engine/runner-worker.ts",
     ],
     outdir: engineFolder,
+    external: ["./npz.js"],
     alias: { "phasewalk-glue": gluePath },
     define: {
       BUILT_CATALOG: JSON.stringify(catalog),

@@ -77,12 +77,14 @@ export async function renderReference(): Promise<string> {
       catalog.benchmarks.map((row) => [code(row.name), row.file, row.instructions, row.description]),
     ),
     "## Actions",
-    "Those marked *extra* are not among CompilerGym's 124. Those marked *changes meaning* may alter what a program does.",
+    "Those marked *extra* are not among CompilerGym's 124. Those marked *changes meaning* may alter what a program does. The one marked *learned* is not in `opt`, and no search takes it unless it is named.",
     table(
       ["Index", "Name", "LLVM 19 pipeline", "Group", "Description"],
       catalog.actions.map((row, index) => [
         index,
-        code(row.name) + (row.extra ? " *extra*" : "") + (row.changesMeaning ? " *changes meaning*" : ""),
+        code(row.name) +
+          (row.learned ? " *learned*" : row.extra ? " *extra*" : "") +
+          (row.changesMeaning ? " *changes meaning*" : ""),
         code(row.pipeline),
         row.group,
         row.description,

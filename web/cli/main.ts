@@ -7,6 +7,7 @@ import { addEvaluate } from "./evaluate.ts";
 import { addGrade } from "./grade.ts";
 import { addLink } from "./link.ts";
 import { addList } from "./list.ts";
+import { addMlgo } from "./mlgo.ts";
 import { respellStd } from "./program.ts";
 import { addRun } from "./run.ts";
 import { addScore } from "./score.ts";
@@ -29,6 +30,7 @@ for (const add of [
   addExplore,
   addSearch,
   addMinimise,
+  addMlgo,
   addLink,
   addEvaluate,
   addScore,

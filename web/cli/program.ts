@@ -13,14 +13,16 @@ export interface ProgramFlags extends ProgramOptions {
 
 export const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
-export function programCommand(root: Command, name: string, summary: string): Command {
+const programArgument: [string, string] = [
+  "<program...>",
+  "a bundled program's name (see `phasewalk list programs`), or .c, .cpp, .ll and .bc files",
+];
+
+export function programCommand(root: Command, name: string, summary: string, argument = programArgument): Command {
   const command = root
     .command(name)
     .description(summary)
-    .argument(
-      "<program...>",
-      "a bundled program's name (see `phasewalk list programs`), or .c, .cpp, .ll and .bc files",
-    );
+    .argument(...argument);
   return addProgramOptions(command).option(
     "--save-prepared <file>",
     "write the prepared module, which exported commands start from, as bitcode",

@@ -1,4 +1,5 @@
 // The rows of the core's tables, as core/service/catalog.cpp writes them.
+import type { Problem } from "./mlgo-types.ts";
 
 /** JSON has no infinity. */
 export type Bound = number | "inf" | "-inf";
@@ -46,6 +47,8 @@ export interface ActionInfo extends Described {
   /** Not one of CompilerGym's 124. */
   extra: boolean;
   changesMeaning: boolean;
+  /** It runs a trained policy, so `opt` does not have it and no set of actions holds it unless named. */
+  learned: boolean;
 }
 
 export interface ObservationInfo extends Described {
@@ -98,6 +101,7 @@ export interface CoreCatalog {
   autophaseFeatures: Described[];
   instCountFeatures: Described[];
   algorithms: AlgorithmInfo[];
+  problems: Problem[];
   presets: Preset[];
   limits: { programBytes: number; sequenceSteps: number };
 }

@@ -1,6 +1,7 @@
 // The methods of the core's Service (core/service/methods.h), with their requests and results.
 import type { CommandlineSpace, CoreCatalog } from "./catalog-types.ts";
 import type { ControlFlow, Remark } from "./inspect-types.ts";
+import type { MlgoMethods } from "./mlgo-core.ts";
 import type { SearchProgress, SearchResult } from "./search-types.ts";
 import type { Value } from "./values.ts";
 
@@ -85,7 +86,7 @@ export interface Turn {
   result?: SearchResult;
 }
 
-export interface Methods {
+export interface Methods extends MlgoMethods {
   catalog(request: object): CoreCatalog;
   prepare(request: {
     names: string[];

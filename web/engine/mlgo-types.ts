@@ -1,4 +1,5 @@
 // MLGO: the decisions inside LLVM's inliner and register allocator. docs/mlgo.md is the manual.
+import type { Target } from "./catalog-types.ts";
 import type { OpenChoice } from "./open-program.ts";
 import type { Vector } from "./values.ts";
 
@@ -6,7 +7,7 @@ export type ProblemName = "inlining" | "regalloc";
 
 export interface TensorSpec {
   name: string;
-  dtype: "int64" | "float32";
+  dtype: "int32" | "int64" | "float32";
   /** Empty for a scalar. */
   shape: number[];
   min?: number;
@@ -30,6 +31,9 @@ export interface Problem {
   action: TensorSpec;
   /** What a time step holds besides the features: `step_type`, `reward` and `discount`. */
   timeStep: TensorSpec[];
+  /** The program's option that it turns on, and the target that it takes unless told. */
+  needsMinsize: boolean;
+  defaultTarget: Target;
 }
 
 /** A scalar is a number, shape (33) a vector, and shape (33, 64) an array of its rows. */
@@ -54,7 +58,7 @@ export interface Decision {
 
 export interface ProblemChoice extends OpenChoice {
   problem: ProblemName;
-  /** The seconds that one compilation may take. */
+  /** The seconds that one compilation may take. 300 unless told. */
   deadline?: number | undefined;
 }
 
@@ -65,6 +69,8 @@ export interface TraceOptions extends ProblemChoice {
   policy?: Policy | undefined;
   /** Adds the `lr_use_def_*` features: 34 KB for each decision. */
   useDefs?: boolean | undefined;
+  /** Fails unless the code passes LLVM's machine verifier. */
+  verify?: boolean | undefined;
 }
 
 export interface Trace {
@@ -75,8 +81,11 @@ export interface Trace {
   cost: number;
   /** By key, those without decisions included. */
   costs: Record<string, number>;
-  /** A hash of the object file. */
+  /** The object file, and its hash. */
+  object: Uint8Array;
   fingerprint: string;
+  /** For inlining, the module after -Oz, which can be loaded as a program. */
+  bitcode?: Uint8Array | undefined;
 }
 
 export interface PolicyEvaluation {
@@ -151,6 +160,8 @@ export interface DecisionState {
   cost: number;
   costs: Record<string, number>;
   defaultCost: number;
+  /** The share of that which was saved. */
+  reward: number;
   /** A hash of the object file, for a link to check its replay against. */
   fingerprint: string;
   /** With `scene`, while there is a next decision. */
@@ -222,8 +233,10 @@ export interface Collection {
 }
 
 export interface TrainingPoint {
-  /** 0 is the policy before evolution. */
+  /** 0 is the cloned policy. Each round of probing and each generation of evolution adds 1. */
   generation: number;
+  /** What made this policy. */
+  phase: TrainingProgress["phase"];
   seconds: number;
   /** The mean reward over the programs: 0.02 is 2% below the heuristic's cost. */
   reward: number;
@@ -232,7 +245,8 @@ export interface TrainingPoint {
 }
 
 export interface TrainingProgress {
-  phase: "tracing" | "cloning" | "evolving";
+  /** Probing, for inlining, overrules the heuristic callee by callee and learns from the sizes. */
+  phase: "tracing" | "cloning" | "probing" | "evolving";
   seconds: number;
   compilations: number;
   /** One for each epoch. `accuracy` is the share of decisions on which it agrees with its teacher. */
@@ -249,11 +263,13 @@ export interface TrainOptions {
   problem: ProblemName;
   /** The bundled programs in C unless told. */
   programs?: OpenChoice[] | undefined;
-  /** Goes on from this policy, without cloning. */
+  /** Goes on from this policy, without cloning or probing. */
   resume?: Policy | undefined;
   /** It ends at whichever comes first. Without either, after 60 seconds. */
   seconds?: number | undefined;
   generations?: number | undefined;
+  /** The most compilations to spend on probing. */
+  probes?: number | undefined;
   seed?: number | undefined;
   workers?: number | undefined;
   /** Aborting it resolves soon, with the best policy so far. */

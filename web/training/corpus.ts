@@ -5,7 +5,7 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, parse } from "node:path";
 import { cached, sha256 } from "../../wasm/toolchain/cache.ts";
 import { checkout, run } from "../../wasm/toolchain/shell.ts";
-import { installEnvironment } from "../../wasm/toolchain/tools.ts";
+import { installEnvironment, installTools } from "../../wasm/toolchain/tools.ts";
 import { csmithPrograms } from "./csmith.ts";
 import { type Part, packageSources, type Source } from "./packages.ts";
 
@@ -15,7 +15,7 @@ export { csmithPrograms };
 export interface CorpusFile extends Source {
   /** The source's file name without its extension: unique within the package. */
   name: string;
-  /** Unoptimised x86-64 bitcode. */
+  /** Unoptimised bitcode, for x86-64 unless another target was asked for. */
   path: string;
   instructions: number;
 }
@@ -63,5 +63,17 @@ export async function corpusFiles(part: Part): Promise<CorpusFile[]> {
   if (part === "training") sources.push(...bundledSources(), ...(await csmithSources()));
   const files: CorpusFile[] = [];
   for (const source of sources) files.push(await compile(native, source));
+  return files.filter(({ instructions }) => instructions > 0);
+}
+
+/** The packages' files of one part for wasm32, against the C library that Emscripten's source holds. */
+export async function wasmCorpusFiles(part: Part): Promise<CorpusFile[]> {
+  const { native, emscripten } = await installTools();
+  const headers = ["include", "lib/libc/musl/arch/emscripten", "lib/libc/musl/arch/generic", "lib/libc/musl/include"];
+  const target = ["--target=wasm32-emscripten", ...headers.map((folder) => `-isystem${emscripten}/system/${folder}`)];
+  const files: CorpusFile[] = [];
+  for (const source of await packageSources(part)) {
+    files.push(await compile(native, { ...source, flags: [...source.flags, ...target] }));
+  }
   return files.filter(({ instructions }) => instructions > 0);
 }

@@ -1,0 +1,14 @@
+// The learned inliner as a pass. It is defined in inlining.cpp.
+#pragma once
+
+namespace llvm {
+class PassBuilder;
+}
+
+namespace phasewalk::mlgo {
+
+/// Teaches the builder `ml-inline` and `ml-inline<Oz>`: scc-oz-module-inliner and default<Oz>, with
+/// the built-in policy in place of the heuristic.
+void registerLearnedInliner(llvm::PassBuilder &builder);
+
+} // namespace phasewalk::mlgo

@@ -1,0 +1,60 @@
+// A policy: a small network that scores each legal action from its row of features.
+//
+//   row --preprocess--> inputs --dense, ReLU--> ... --> hidden
+//   score = head · [inputs, hidden]
+//
+// An action without a row, which is "do not inline", scores 0. The highest score wins.
+#pragma once
+
+#include "core/mlgo/preprocessing.h"
+
+namespace phasewalk {
+class Random;
+}
+
+namespace phasewalk::mlgo {
+
+using Floats = std::vector<float>;
+
+class Policy {
+public:
+  /// For each output, a weight for each input. The last input of every layer is the constant 1.
+  using Layer = std::vector<Floats>;
+
+  /// With random weights, and the quantiles of these decisions' rows.
+  static Policy untrained(const Problem &problem, llvm::ArrayRef<const Decision *> decisions,
+                          Random &random);
+  static llvm::Expected<Policy> read(llvm::StringRef text, const Problem &problem);
+  std::string write() const;
+
+  /// The network's input for each row of the decision.
+  std::vector<Floats> inputsOf(const Decision &decision) const;
+  /// The input of each layer, and last that of the head.
+  std::vector<Floats> activate(const Floats &inputs) const;
+
+  /// One for each legal action.
+  Floats scores(const Decision &decision) const;
+  int choose(const Decision &decision) const;
+
+  const Problem *problem = nullptr;
+  std::vector<Layer> layers;
+  Floats head;
+  /// How many generations of evolution it has been through.
+  int64_t generations = 0;
+
+private:
+  size_t inputWidth() const;
+
+  ChannelOptions options;
+  std::vector<Preprocessor> preprocessors;
+};
+
+/// Reads a policy's file, or the shipped one for "bundled". Fails with NeedsAsset if that is not
+/// here.
+llvm::Expected<Policy> readPolicy(llvm::StringRef text, const Problem &problem,
+                                  const llvm::StringMap<std::string> &assets);
+
+float dot(llvm::ArrayRef<float> a, llvm::ArrayRef<float> b);
+Floats softmax(Floats scores);
+
+} // namespace phasewalk::mlgo
