@@ -17,6 +17,8 @@ struct Action {
     ChangesMeaning,
     /// An extra action that `opt` does not have, so it is in no set that does not name it.
     Learned,
+    /// An extra action whose result can depend on addresses in memory, so that a replay may differ.
+    Unsteady,
   };
 
   llvm::StringLiteral name;
@@ -24,6 +26,8 @@ struct Action {
   llvm::StringLiteral group;
   Trait trait;
   llvm::StringLiteral description;
+
+  bool isExtra() const { return trait == Extra || trait == Learned || trait == Unsteady; }
 };
 
 llvm::ArrayRef<Action> allActions();

@@ -197,7 +197,7 @@ Expected<Sequence> parseActionSet(StringRef text) {
     return parseSequence(text);
   Sequence names;
   for (const Action &action : allActions())
-    if (action.trait != Action::Learned && (withExtras || action.trait != Action::Extra))
+    if (action.trait != Action::Learned && (withExtras || !action.isExtra()))
       names.push_back(action.name.str());
   return names;
 }

@@ -94,7 +94,7 @@ Sequence Evolve::allowedActions() const {
   Sequence allowed = search.actions;
   if (mayTakeAll || isNamedSet(search.options.text("actions"), "compilergym"))
     llvm::erase_if(allowed, [](const Step &step) {
-      return findAction(step)->trait == Action::ChangesMeaning;
+      return is_contained({Action::ChangesMeaning, Action::Unsteady}, findAction(step)->trait);
     });
   if (mayTakeAll)
     append_range(allowed, stepsOf(Baseline::Oz));

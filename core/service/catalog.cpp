@@ -24,7 +24,8 @@ json::Value describeAction(const Action &action) {
                       {"pipeline", action.pipeline},
                       {"group", action.group},
                       {"description", action.description},
-                      {"extra", action.trait == Action::Extra || action.trait == Action::Learned},
+                      {"extra", action.isExtra()},
+                      {"unsteady", action.trait == Action::Unsteady},
                       {"learned", action.trait == Action::Learned},
                       {"changesMeaning", action.trait == Action::ChangesMeaning}};
 }

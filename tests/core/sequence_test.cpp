@@ -20,7 +20,7 @@ TEST_CASE("there are 124 actions, 12 extra and 1 learned, each a valid pipeline 
   CHECK(must(parseActionSet("CompilerGym")).size() == 124);
   for (auto [index, action] : llvm::enumerate(allActions())) {
     CAPTURE(action.name.data());
-    CHECK((action.trait == Action::Extra) == (index >= 124 && index < 136));
+    CHECK(action.isExtra() == (index >= 124));
     CHECK(llvm::toString(checkPipeline(action.pipeline)).empty());
     CHECK(action.description.ends_with("."));
     CHECK(findAction(action.name) == &action);

@@ -48,7 +48,7 @@ describe.each(catalog.benchmarks.map(({ name }, seed) => ({ name, seed })))("$na
   });
 
   test("explore's graph is the same on 1 and 3 workers, and equals plain replay's", async () => {
-    const names = catalog.actions.map(({ name }) => name);
+    const names = catalog.actions.filter(({ learned, unsteady }) => !learned && !unsteady).map(({ name }) => name);
     const useful = [
       "simplifycfg",
       "instcombine",

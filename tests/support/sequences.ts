@@ -11,7 +11,9 @@ const busy =
 
 export function seededSequences(seed: number, length = 20): string[][] {
   const step = fc.oneof(
-    fc.constantFrom(...catalog.actions.filter(({ learned }) => !learned).map(({ name }) => name)),
+    fc.constantFrom(
+      ...catalog.actions.filter(({ learned, unsteady }) => !learned && !unsteady).map(({ name }) => name),
+    ),
     fc.constantFrom(...busy.split(" ")),
   );
   return fc.sample(fc.array(step, { minLength: length, maxLength: length }), { seed, numRuns: runs, unbiased: true });

@@ -9,7 +9,7 @@ import { comparable } from "./sequences.ts";
 /** Most actions change nothing most of the time, so half the steps are drawn from those that often do. */
 const busy = "sroa mem2reg instcombine simplifycfg gvn newgvn inline loop-rotate licm indvars loop-unroll".split(" ");
 const keepMeaning = catalog.actions
-  .filter(({ changesMeaning, learned }) => !changesMeaning && !learned)
+  .filter(({ changesMeaning, learned, unsteady }) => !changesMeaning && !learned && !unsteady)
   .map(({ name }) => name);
 
 export function randomSteps(seed: number, length = 30): string[] {

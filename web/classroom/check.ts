@@ -24,7 +24,10 @@ export function goalsOf(assignment: Assignment): Goal[] {
 }
 
 export function passesOf({ passes }: AssignmentRules): string[] {
-  return passes ?? catalog.actions.filter(({ changesMeaning }) => !changesMeaning).map(({ name }) => name);
+  return (
+    passes ??
+    catalog.actions.filter(({ changesMeaning, unsteady }) => !changesMeaning && !unsteady).map(({ name }) => name)
+  );
 }
 
 /** `steps` are as `parseSequence` spells them. A pipeline is allowed only by name, or one step could hold any number. */

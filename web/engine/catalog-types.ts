@@ -47,6 +47,8 @@ export interface ActionInfo extends Described {
   /** Not one of CompilerGym's 124. */
   extra: boolean;
   changesMeaning: boolean;
+  /** Its result can depend on addresses in memory, so a replay may differ. */
+  unsteady: boolean;
   /** It runs a trained policy, so `opt` does not have it and no set of actions holds it unless named. */
   learned: boolean;
 }

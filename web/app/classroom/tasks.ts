@@ -141,7 +141,18 @@ function begin({ key, assignment }: Task): void {
 function actionNamed(name: string): ActionInfo {
   const row = catalog.actions.find((action) => action.name === name);
   const description = "A step that this assignment allows.";
-  return row ?? { name, description, pipeline: name, group: "Pipelines", extra: true, changesMeaning: false, learned: false };
+  return (
+    row ?? {
+      name,
+      description,
+      pipeline: name,
+      group: "Pipelines",
+      extra: true,
+      changesMeaning: false,
+      learned: false,
+      unsteady: false,
+    }
+  );
 }
 
 export function followTask(): void {

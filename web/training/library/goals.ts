@@ -33,9 +33,11 @@ export const goals: Record<string, Goal> = {
     hasExtras: true,
     largest: 2900,
     seeds: [
-      `${simplify(late)} ${wholeProgram} ${polish(late)} mergereturn gvn-sink iroutliner mergefunc ${late}`,
+      `${simplify(late)} ${wholeProgram} ${polish(late)} mergereturn iroutliner mergefunc ${late} load-store-vectorizer slp-vectorizer instcombine`,
       `${simplify(late)} iroutliner ${wholeProgram} scc-oz-module-inliner globaldce ${polish(late)} mergefunc`,
       `${simplify(late)} loop-rotate licm indvars module-inline sroa ${polish(late)} load-store-vectorizer slp-vectorizer instcombine`,
+      `sroa early-cse-memssa ${late} load-store-vectorizer slp-vectorizer gvn-hoist instcombine ${late} newgvn functionattrs dse inline instcombine`,
+      `sroa ${late} iroutliner instcombine newgvn iroutliner mergefunc speculative-execution ${polish(late)} ipsccp globalopt`,
       `sroa loop-rotate ${oz} gvn-hoist ${late} instcombine`,
     ],
     effort: 40_000,

@@ -20,7 +20,9 @@ async function mine(name: string, goal: Goal): Promise<string[]> {
     pupils.push(await Pupil.open(file, goal.cost));
 
   const actions = catalog.actions
-    .filter((action) => !action.changesMeaning && (goal.hasExtras || !action.extra))
+    .filter(
+      (action) => !action.changesMeaning && !action.unsteady && !action.learned && (goal.hasExtras || !action.extra),
+    )
     .map((action) => action.name);
   const seeds = goal.seeds.map(stepsIn);
   const cleanUps = goal.cleanUps.map(stepsIn);
