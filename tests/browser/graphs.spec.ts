@@ -22,7 +22,7 @@ test("the control-flow graph shows the engine's blocks and marks, and is saved w
   await open(page, `program=${benchmark}&passes=sroa,simplifycfg&view=ir`);
   expect(fetched.join()).not.toContain("graphviz");
   await openView(page, "Code", "Control flow");
-  await page.getByLabel("Function").selectOption("main");
+  await page.getByLabel("Function", { exact: true }).selectOption("main");
   const flow = await compareControlFlow({
     benchmark,
     before: ["sroa"],

@@ -75,7 +75,7 @@ function StepRow({ step, index }: { step: Step; index: number }): JSX.Element {
           />
         </span>
       </div>
-      {outcome?.error && <Note kind="error">{outcome.error} The step is passed over.</Note>}
+      {outcome?.error && <Note kind="error">{`${outcome.error}\nThe step is passed over.`}</Note>}
     </li>
   );
 }

@@ -45,12 +45,12 @@ function Best({ run }: { run: Run<unknown, SearchProgress, SearchResult> }): JSX
           ["Seconds", seconds.toFixed(1)],
         ]}
       />
+      <BestCurve progress={progress} />
       {result && (
         <div class="section">
           <SearchVerdict result={result} />
         </div>
       )}
-      <BestCurve progress={progress} />
       <Section
         title={`${result?.table && !result.stopped ? "What the table chooses" : "The best sequence"}: ${plural(best.actions.length, "step")}`}
         hint={result?.best.verified && "A fresh replay from the start gave the same code."}
