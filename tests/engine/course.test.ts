@@ -1,7 +1,7 @@
 // The course is true. Each lesson's `checks` lists wrong answers, and the claims that its text makes:
 // the words that make one, and what the engine must find. No number or code may stand in a text unchecked.
 import { readFileSync } from "node:fs";
-import { type ExploreResult, readBenchmarkSource } from "phasewalk";
+import { type ExploreResult, type ProblemName, readBenchmarkSource, replayDecisions } from "phasewalk";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { type Assignment, toAssignment } from "../../web/classroom/assignment.ts";
 import { ReplayBench } from "../../web/classroom/bench.ts";
@@ -22,7 +22,9 @@ interface Claim {
   changes?: boolean;
   /** Or a search, and figures of its result. */
   search?: { algorithm: string } & Record<string, string | number>;
-  finds?: Record<string, number>;
+  /** Or decisions in an MLGO problem, and figures of that compilation. */
+  replay?: { problem: ProblemName; decisions: number[] };
+  finds?: Record<string, number | string>;
 }
 
 interface Checks {
@@ -84,6 +86,20 @@ describe.each(Object.entries({ ...lessons, ...challenges }))("%s", (name, file) 
         const { algorithm, ...options } = search;
         const result = await bench.search(algorithm, options, Number.POSITIVE_INFINITY);
         expect.soft(figuresOf(result as ExploreResult), says).toMatchObject(finds as object);
+      } else if (claim.replay) {
+        const { program } = await bench.after([]);
+        const { cost, path, next, assembly = {} } = await replayDecisions({ program, ...claim.replay, assembly: true });
+        const count = (kind: string) =>
+          Object.values(assembly)
+            .flat()
+            .filter(({ mark }) => mark === kind).length;
+        const figures = {
+          cost: Math.round(cost),
+          decisions: path.length,
+          spills: count("spill"),
+          reloads: count("reload"),
+        };
+        expect.soft({ ...figures, next: next?.label, heuristic: next?.heuristic }, says).toMatchObject(finds as object);
       } else if (claim.measure) {
         expect.soft(await measure(await bench.after(stepsIn(after)), claim.measure), says).toBe(claim.is);
       } else if (claim.changes !== undefined) {

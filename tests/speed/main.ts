@@ -11,6 +11,7 @@ const sections: Record<string, () => Promise<{ measure(): Promise<void> }>> = {
   states: () => import("./states.ts"),
   memory: () => import("./memory.ts"),
   observations: () => import("./observations.ts"),
+  encoder: () => import("./encoder.ts"),
   estimate: () => import("./estimate.ts"),
   mlgo: () => import("./mlgo.ts"),
   scale: () => import("./scale.ts"),

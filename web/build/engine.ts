@@ -10,6 +10,7 @@ import { checkout, npmTool, run } from "../../wasm/toolchain/shell.ts";
 import type { Catalog, CoreCatalog } from "../engine/catalog-types.ts";
 import { instantiate } from "../engine/instance.ts";
 import { readReply } from "../engine/values.ts";
+import { buildEncoder } from "./encoder.ts";
 import { manifest } from "./manifest.ts";
 import { writeNotices } from "./notices.ts";
 import { buildPrograms } from "./programs.ts";
@@ -54,6 +55,7 @@ export async function buildEngine(): Promise<void> {
       BUILT_TOOLCHAIN: JSON.stringify(await buildToolchain(engineFolder)),
     },
   });
+  await buildEncoder(common, engineFolder);
   await build({
     ...common,
     entryPoints: { cli: "web/cli/main.ts", agent: "web/cli/agent.ts" },

@@ -1,6 +1,13 @@
 // The kinds of goal, a row each: what its JSON holds, what a student types for it, and how the engine checks it.
 // The page and marking read this table, so a new kind needs nothing else.
-import { catalog, type Environment, type ExploreResult, type SearchResult } from "phasewalk";
+import {
+  catalog,
+  type Environment,
+  type ExploreResult,
+  readDecisions,
+  replayDecisions,
+  type SearchResult,
+} from "phasewalk";
 import * as v from "valibot";
 import { measure, measureSchema, readNumber, spelt } from "./measures.ts";
 
@@ -57,6 +64,9 @@ const search = goalKind("search", {
   complete: v.optional(v.boolean()),
 });
 
+/** The cost of an MLGO problem after the student's decisions, with LLVM's heuristic making the rest. */
+const decisions = goalKind("decisions", { problem: v.picklist(["inlining", "regalloc"]), atMost: v.number() });
+
 export type SearchGoal = v.InferOutput<typeof search>;
 
 function unfitOption({ algorithm, options, choose }: SearchGoal): string | undefined {
@@ -66,7 +76,7 @@ function unfitOption({ algorithm, options, choose }: SearchGoal): string | undef
 }
 
 export const goalSchema = v.pipe(
-  v.variant("kind", [count, code, question, search]),
+  v.variant("kind", [count, code, question, search, decisions]),
   v.check(
     (goal) => goal.kind !== "search" || !unfitOption(goal),
     ({ input }) => `A goal's search cannot take the option '${unfitOption(input as SearchGoal)}'.`,
@@ -131,6 +141,18 @@ const rows: { [Kind in Goal["kind"]]: GoalRow<Extract<Goal, { kind: Kind }>> } =
       const isCut = goal.complete === true && !ranOutOfStates(result);
       const found = `found ${spelt(best.cost)} in ${spelt(evaluations)} evaluations`;
       return { met: best.cost <= goal.atMost && !isCut, detail: isCut ? `${found}, with states left to try` : found };
+    },
+  },
+  decisions: {
+    fields: ({ problem }) => [{ key: `${problem}.decisions`, label: "Your decisions", start: "" }],
+    async check({ problem, atMost }, { answers }, bench) {
+      const made = readDecisions(answers[`${problem}.decisions`] ?? "");
+      if (!made) return { met: false, detail: "decisions are numbers, with commas between them" };
+      const { program } = await bench.after([]);
+      return replayDecisions({ program, problem, decisions: made }).then(
+        ({ cost }) => ({ met: cost <= atMost, detail: `now ${spelt(Math.round(10 * cost) / 10)}` }),
+        (error: Error) => ({ met: false, detail: error.message }),
+      );
     },
   },
 };

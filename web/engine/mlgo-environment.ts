@@ -1,5 +1,7 @@
 // An MLGO problem as an environment. Its state is only a list of decisions: LLVM cannot pause for an
 // answer, so each step compiles again and lets the heuristic finish.
+import { requireByName } from "./catalog.ts";
+import { encodeLiveRanges } from "./encoder/index.ts";
 import { PhasewalkError } from "./errors.ts";
 import { openEpisode, replayDecisions, traceDecisions } from "./mlgo.ts";
 import type {
@@ -65,6 +67,21 @@ class ProblemEnvironment implements DecisionEnvironment {
 
   async undo(): Promise<Features | undefined> {
     return (await this.#goTo((taken) => taken.slice(0, -1))).observation;
+  }
+
+  observe(name: string): Promise<Features[string] | undefined> {
+    return this.#queue.run(async () => {
+      if (this.#isClosed) throw new PhasewalkError("This environment is closed.");
+      const { features, useDefFeatures } = this.problem;
+      const encoded = useDefFeatures.length > 0 ? [{ name: "lr_encoding" }] : [];
+      const wanted = requireByName([...features, ...useDefFeatures, ...encoded], "observation", name).name;
+      const { next, decisions } = this.#state;
+      if (!next || wanted in next.features) return next?.features[wanted];
+      const full = this.#settings.useDefs
+        ? next
+        : (await replayDecisions({ ...this.#settings, decisions, useDefs: true })).next;
+      return full ? (full.features[wanted] ?? (await encodeLiveRanges([full]))[0]) : undefined;
+    });
   }
 
   fork(): Promise<DecisionEnvironment> {

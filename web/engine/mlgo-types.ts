@@ -201,6 +201,11 @@ export interface DecisionEnvironment {
   /** Lets a policy make all the remaining decisions, in one call. Without one, the heuristic does. */
   finish(policy?: Policy): Promise<DecisionStep>;
   undo(): Promise<Features | undefined>;
+  /**
+   * A feature of the next decision, or for regalloc `lr_encoding`: 33 rows of 16, from the live-range
+   * encoder, which loads on first use. Undefined once there is no decision.
+   */
+  observe(name: string): Promise<Features[string] | undefined>;
   fork(): Promise<DecisionEnvironment>;
   close(): Promise<void>;
 }

@@ -23,6 +23,7 @@ export interface WorkerHandle<To = ToWorker> {
 const scripts = {
   worker: () => new Worker(new URL("./worker.js", import.meta.url), { type: "module" }),
   "toolchain-worker": () => new Worker(new URL("./toolchain-worker.js", import.meta.url), { type: "module" }),
+  "encoder-worker": () => new Worker(new URL("./encoder-worker.js", import.meta.url), { type: "module" }),
   "runner-worker": () => new Worker(new URL("./runner-worker.js", import.meta.url), { type: "module" }),
 };
 

@@ -67,7 +67,7 @@ function Outcome({ task, standing }: { task: Task; standing: Standing | undefine
   const isPassed = standing?.verdict?.passed;
   const used = sequence.value.length;
   const { stepLimit, goals, target } = task.assignment;
-  const needsSteps = target !== undefined || goals.some(({ kind }) => kind !== "search");
+  const needsSteps = target !== undefined || goals.some(({ kind }) => kind !== "search" && kind !== "decisions");
   return (
     <div class="row">
       <p class="spacer" role="status">

@@ -7,7 +7,7 @@
 // Links hold a row's id, so it never changes.
 import type { ComponentType } from "preact";
 
-export const groups = ["Code", "Measure", "Search", "Compare", "Program", "Agent"] as const;
+export const groups = ["Code", "Measure", "Search", "Compare", "MLGO", "Program", "Agent"] as const;
 
 export interface PanelRow {
   id: string;
@@ -16,6 +16,8 @@ export interface PanelRow {
   load: () => Promise<{ default: ComponentType }>;
   /** It stays open when the program does not load, as an editor must. Others can count on a session. */
   standalone?: boolean;
+  /** The sequence has no bearing on it, so it takes the room of the palette, the sequence and the score. */
+  wide?: boolean;
 }
 
 export const panels: PanelRow[] = [
@@ -43,6 +45,12 @@ export const panels: PanelRow[] = [
   { id: "compare", group: "Compare", title: "Two sequences", load: () => import("./compare/index.tsx") },
   { id: "suite", group: "Compare", title: "All programs", load: () => import("./suite/index.tsx") },
   { id: "branches", group: "Compare", title: "Branches", load: () => import("./branches/index.tsx") },
+
+  // MLGO: decisions inside two passes.
+  { id: "inlining", group: "MLGO", title: "Inlining", load: () => import("./inlining/index.tsx"), wide: true },
+  { id: "eviction", group: "MLGO", title: "Eviction", load: () => import("./eviction/index.tsx"), wide: true },
+  { id: "policies", group: "MLGO", title: "Training", load: () => import("./policies/index.tsx"), wide: true },
+  { id: "encoder", group: "MLGO", title: "Encoder", load: () => import("./encoder/index.tsx"), wide: true },
 
   // Program: its source, and running it.
   { id: "source", group: "Program", title: "Source", load: () => import("./source/index.tsx"), standalone: true },

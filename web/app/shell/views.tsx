@@ -81,7 +81,7 @@ export function Views(): JSX.Element {
     .filter((row) => row.group === open.group)
     .map((row) => ({ title: row.title, opens: row.id, isOpen: row === open }));
   return (
-    <section class="card views" aria-label="Views">
+    <section class={open.wide ? "card views wide" : "card views"} aria-label="Views">
       <div class="view-tabs">
         <Tabs label="Kinds of view" class="group-tabs" tabs={groupTabs} />
         {panelTabs.length > 1 && <Tabs label={`${open.group} views`} class="panel-tabs" tabs={panelTabs} />}

@@ -28,6 +28,8 @@ const theme = EditorView.theme({
   },
   ".cm-panel.cm-search [name=close]": { color: "var(--text)" },
   ".cm-searchMatch": { backgroundColor: "var(--warning-soft)", outline: "1px solid var(--warning)" },
+  ".marked-bad": { backgroundColor: "var(--bad-soft)", boxShadow: "inset 3px 0 var(--bad)" },
+  ".marked-warning": { backgroundColor: "var(--warning-soft)", boxShadow: "inset 3px 0 var(--warning)" },
   ...Object.fromEntries(
     ["keyword", "type", "global", "number", "string", "comment", "label"].map((kind) => [
       `.token-${kind}`,

@@ -1,5 +1,7 @@
 // The course, in its order. Each file is an assignment, whose `checks` tests/engine/course.test.ts holds
 // against the engine. Links and saved progress hold these names, so they never change.
+import beTheAllocator from "./be-the-allocator.json" with { type: "json" };
+import beTheInliner from "./be-the-inliner.json" with { type: "json" };
 import beam from "./beam.json" with { type: "json" };
 import beatOz from "./beat-oz.json" with { type: "json" };
 import bytes from "./bytes.json" with { type: "json" };
@@ -31,6 +33,8 @@ export const lessons: Record<string, unknown> = {
   exhaustive,
   beam,
   "q-learning": qLearning,
+  "be-the-inliner": beTheInliner,
+  "be-the-allocator": beTheAllocator,
 };
 
 export const challenges: Record<string, unknown> = {
