@@ -4,6 +4,7 @@ import { PhasewalkError } from "phasewalk";
 import PostalMime from "postal-mime";
 import { decodeText, mostFileBytes, oneLine, tooLarge } from "./documents.ts";
 import { asOneDelivery, type Found, findInText } from "./find.ts";
+import { spelt } from "./measures.ts";
 
 const mostHandIns = 5000;
 /** A zip of mail with zipped attachments is as deep as real files go. */
@@ -87,7 +88,7 @@ async function open(delivery: Delivery, room: Room, layer: number): Promise<Foun
   try {
     const found = await findIn({ ...delivery, name }, room, layer);
     if (found.length > mostHandIns)
-      throw new PhasewalkError(`It has over ${mostHandIns} hand-ins, which is the limit.`);
+      throw new PhasewalkError(`It has over ${spelt(mostHandIns)} hand-ins, which is the limit.`);
     return found.length > 0 ? found : asOneDelivery([], name, "");
   } catch (error) {
     const { message } = error as Error;

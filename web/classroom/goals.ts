@@ -78,6 +78,13 @@ function unfitOption({ algorithm, options, choose }: SearchGoal): string | undef
 export const goalSchema = v.pipe(
   v.variant("kind", [count, code, question, search, decisions]),
   v.check(
+    (goal) =>
+      goal.kind === "count"
+        ? "atLeast" in goal || "atMost" in goal
+        : goal.kind !== "code" || !!(goal.has || goal.lacks),
+    ({ input }) => `The goal '${input.text}' asks for nothing.`,
+  ),
+  v.check(
     (goal) => goal.kind !== "search" || !unfitOption(goal),
     ({ input }) => `A goal's search cannot take the option '${unfitOption(input as SearchGoal)}'.`,
   ),

@@ -1,0 +1,202 @@
+// Assignments, hand-ins and progress as they are stored and sent.
+import fc from "fast-check";
+import { strToU8, zipSync } from "fflate";
+import { describe, expect, test } from "vitest";
+import { assignmentLink, hashOfAssignment, readAssignment, toAssignment } from "../../web/classroom/assignment.ts";
+import { writeDocument, writeToken } from "../../web/classroom/documents.ts";
+import { gather } from "../../web/classroom/gather.ts";
+import { readHandIn } from "../../web/classroom/hand-in.ts";
+import { choiceOf, identityOf, storeProgram } from "../../web/classroom/program.ts";
+import { mergeProgress, readProgress } from "../../web/classroom/progress.ts";
+import { assignment, classOf, handIn, linkTo, sample } from "../support/classroom.ts";
+
+const handInsIn = async (name: string, data: string | Uint8Array) =>
+  (await gather({ name, data })).map((found) => found.handIn ?? found.problem);
+const edited = (name: string, changes: object): string => JSON.stringify({ ...JSON.parse(sample(name)), ...changes });
+const utf16 = (text: string): Buffer => Buffer.from(`\uFEFF${text}`, "utf16le");
+
+describe("version 1 stays readable", () => {
+  test("an assignment, with the hash that its hand-ins hold", () => {
+    expect(assignment).toMatchObject({ program: { benchmark: "collatz" }, stepLimit: 4, target: 28, previews: false });
+    expect(readAssignment(sample("v1.assignment.txt"))).toEqual(assignment);
+    expect(hashOfAssignment(assignment)).toBe("5f4bb4a5965ed17a");
+    expect(hashOfAssignment(readAssignment(sample("v1.own-program.assignment.txt")))).toBe("9f4237f991f8f9a0");
+  });
+
+  test("a hand-in", async () => {
+    const expected = handIn("Zoë Müller", "mem2reg instcombine simplifycfg", 28);
+    for (const name of ["v1.hand-in.json", "v1.hand-in.txt"])
+      expect(await handInsIn(name, sample(name))).toEqual([expected]);
+  });
+
+  test("progress", () => {
+    const { name, tasks } = readProgress(sample("v1.progress.json"));
+    expect(name).toBe("Zoë Müller");
+    expect(tasks).toMatchObject({
+      ir: { solved: true, answers: { "answer.blocks": "5" } },
+      order: { hints: 2, best: 31 },
+    });
+  });
+
+  test("a later version, or another kind, is refused by name", () => {
+    expect(() => readAssignment(edited("v1.assignment.json", { version: 2 }))).toThrow("an assignment of version 2");
+    expect(() => readHandIn(edited("v1.hand-in.json", { version: 2 }))).toThrow("a hand-in of version 2");
+    expect(() => readProgress(edited("v1.progress.json", { version: 2 }))).toThrow("progress of version 2");
+    expect(() => readProgress(sample("v1.hand-in.json"))).toThrow("This is a hand-in, not saved progress.");
+  });
+});
+
+describe("an assignment", () => {
+  test.each([
+    [{ steplimit: 3 }, "unknown field, 'steplimit'"],
+    [{ stepLimit: 0 }, "whole number from 1 to 1,000"],
+    [{ target: undefined }, "Give the assignment a target."],
+    [{ title: " " }, "Give the assignment a title."],
+    [{ reward: "Runtime" }, "same score on every computer"],
+    [{ program: { benchmark: "nope" } }, "no bundled program 'nope'"],
+    [{ program: {} }, "either a 'benchmark' or 'files'"],
+    [{ program: undefined }, "lacks 'program'"],
+    [{ previews: "no" }, "'previews' is wrong"],
+    [{ goals: [{ kind: "count", text: "x", measure: "Ir", atMost: 1 }] }, "'Ir' is neither"],
+    [{ goals: [{ kind: "count", text: "x", measure: "Add" }] }, "asks for nothing"],
+  ])("with %j is refused", (changes, message) => {
+    expect(() => readAssignment(edited("v1.assignment.json", changes))).toThrow(message);
+  });
+
+  test("is bound by every rule, and not by its prose", () => {
+    const hashWith = (changes: object): string => hashOfAssignment(toAssignment({ ...assignment, ...changes }));
+    const rules = [
+      {},
+      { title: "Week 4" },
+      { program: { benchmark: "gcd" } },
+      { program: { benchmark: "collatz", minsize: true } },
+      { reward: "CodeSizeBytes" },
+      { passes: undefined },
+      { stepLimit: 5 },
+      { target: 29 },
+      { previews: true },
+      { searches: false },
+      { goals: [{ kind: "code", text: "x", has: "select" }] },
+    ];
+    expect(new Set(rules.map(hashWith)).size).toBe(rules.length);
+    const sameProgram = { benchmark: "Collatz", target: "wasm32" };
+    expect(hashWith({ instructions: "Mended.", hints: [], program: sameProgram })).toBe(hashWith({}));
+  });
+
+  test("carries any files and text through its link and its file", () => {
+    const files = fc.array(fc.record({ name: fc.string(), data: fc.uint8Array() }), { minLength: 1, maxLength: 3 });
+    const property = fc.property(files, fc.string({ unit: "grapheme" }), (program, instructions) => {
+      const choice = { program, D: ["N=1"] };
+      const made = toAssignment({ ...assignment, program: storeProgram(choice), instructions });
+      expect(readAssignment(assignmentLink(made))).toEqual(made);
+      expect(readAssignment(utf16(writeDocument(made)))).toEqual(made);
+      expect(identityOf(choiceOf(made.program))).toBe(identityOf(choice));
+    });
+    fc.assert(property, { seed: 1, numRuns: 40 });
+  });
+});
+
+describe("hand-ins are found in", () => {
+  const made = classOf(3);
+  const links = made.map(linkTo);
+  const table = (gap: string): string =>
+    [["Time", "Mail", "Link"], ...links.map((link, index) => ["9:00", `é${index}@example.org`, `"${link}"`])]
+      .map((row) => `${row.join(gap)}\r\n`)
+      .join("");
+  const wrapped = (text: string, gap: string, width = 72): string =>
+    text.replace(new RegExp(`.{${width}}`, "g"), `$&${gap}`);
+  const mail = (headers: string, body: string): string =>
+    `From: a@example.org\r\nMIME-Version: 1.0\r\n${headers}\r\n\r\n${body}\r\n`;
+  const base64 = (text: string): string => wrapped(Buffer.from(text).toString("base64"), "\r\n");
+  const mails = [
+    mail("Content-Transfer-Encoding: quoted-printable", wrapped(String(links[0]).replaceAll("=", "=3D"), "=\r\n")),
+    mail(
+      "Content-Type: text/html\r\nContent-Transfer-Encoding: base64",
+      base64(`<a href="${links[1]?.replace("&", "&amp;")}">${links[1]?.slice(0, 70)}…</a>`),
+    ),
+    mail(
+      "Content-Type: multipart/mixed; boundary=b",
+      `--b\r\n\r\nAttached!\r\n--b\r\nContent-Type: application/json; name=a.json\r\nContent-Transfer-Encoding: base64\r\n\r\n${base64(writeDocument(made[2] as object))}\r\n--b--`,
+    ),
+  ];
+  const cells = links.map((link) => `<si><t>${link.replace("&", "&amp;")}</t></si>`).join("");
+
+  test.each<[string, string, string | Uint8Array]>([
+    ["a list", "a.txt", `\n${links.join("\n\n")}\n`],
+    ["one line", "a.txt", links.join(" ")],
+    ["CSV with a byte order mark", "a.csv", Buffer.from(`\uFEFF${table(",")}`)],
+    ["CSV with semicolons, in Windows' encoding", "a.CSV", Buffer.from(`sep=;\r\n${table(";")}`, "latin1")],
+    ["Excel's Unicode text", "a.txt", utf16(table("\t"))],
+    ["rows that are pasted", "Pasted", table("\t")],
+    ["a workbook", "a.xlsx", zipSync({ "xl/sharedStrings.xml": strToU8(cells), "xl/_rels/a.rels": strToU8(cells) })],
+    [
+      "wrapped and quoted mail",
+      "a.txt",
+      links.map((link) => `Dear teacher,\r\n> ${wrapped(`<${link}>.`, " \r\n> ")}\r\nBye`).join("\r\n"),
+    ],
+    ["links that are written twice", "a.txt", links.map((link) => `${link}<${link}>`).join("\n")],
+    [
+      "links behind a redirection",
+      "a.txt",
+      links.map((link) => `https://example.org/?url=${encodeURIComponent(link)}&x=1`).join("\n"),
+    ],
+    ["files pasted one after another", "Pasted", made.map(writeDocument).join("")],
+    ["a mailbox", "a.mbox", mails.map((text) => `From a@example.org Mon Jan  4 09:00:00 2027\r\n${text}\r\n`).join("")],
+    [
+      "a zip of mails",
+      "a.zip",
+      zipSync({
+        ...Object.fromEntries(mails.map((text, index) => [`${index}.eml`, strToU8(text)])),
+        "__MACOSX/._0.eml": strToU8("x"),
+      }),
+    ],
+  ])("%s", async (_, name, data) => {
+    expect(await handInsIn(name, data)).toEqual(made);
+  });
+
+  test("text wrapped at any width", async () => {
+    for (let width = 20; width <= 100; width++) {
+      expect(await handInsIn("a.txt", wrapped(links.join("\n"), "\n", width))).toEqual(made);
+    }
+  });
+
+  test("a table, with whom each row is from, and each row that has none", async () => {
+    const rows = `${table(";")}9:05;late@example.org;"sorry,\r\nI forgot"\r\n;;\r\n9:06;cut@example.org;${links[0]?.slice(0, -20)}`;
+    const found = await gather({ name: "a.csv", data: Buffer.from(rows, "latin1") });
+    expect(found.map(({ source, sender, problem }) => [source, sender, problem])).toEqual([
+      ...made.map((_, index) => [`a.csv, row ${index + 2}`, `9:00 | é${index}@example.org`, undefined]),
+      ["a.csv, row 5", "9:05 | late@example.org | sorry, I forgot", "It holds no hand-in."],
+      ["a.csv, row 7", "9:06 | cut@example.org", expect.stringContaining("cut off")],
+    ]);
+  });
+});
+
+test("a link that is cut off anywhere is never read as another hand-in, and spares the next", async () => {
+  const [first = "", second = ""] = classOf(2).map(linkTo);
+  for (let end = first.indexOf("pwh.") + 4; end < first.length; end++) {
+    const found = await handInsIn("a.txt", `${first.slice(0, end)}\n${second}`);
+    expect(found).toEqual([expect.stringContaining("cut off"), classOf(2)[1]]);
+  }
+});
+
+test("files that are empty, damaged or over a limit each get a reason", async () => {
+  const zip = zipSync({ "a.txt": new Uint8Array(65 << 20) }, { level: 1 });
+  const many = `${writeToken(handIn("A", "", 1))}\n`.repeat(5001);
+  expect(await handInsIn("a.txt", "")).toEqual(["It holds no hand-in."]);
+  expect(await handInsIn("a.json", sample("v1.hand-in.json").slice(0, 80))).toEqual([
+    expect.stringContaining("damaged"),
+  ]);
+  expect(await handInsIn("a.json", sample("v1.assignment.json"))).toEqual(["This is an assignment, not a hand-in."]);
+  expect(await handInsIn("a.zip", zip.subarray(0, 100))).toEqual([expect.stringContaining("cannot be opened")]);
+  expect(await handInsIn("a.zip", zip)).toEqual([expect.stringContaining("limit of 64 MiB")]);
+  expect(await handInsIn("a.txt", many)).toEqual([expect.stringContaining("over 5,000 hand-ins")]);
+});
+
+test("joining progress loses nothing that either side achieved", () => {
+  const ours = readProgress(sample("v1.progress.json"));
+  const later = { solved: false, hints: 0, best: 32, passes: ["dce"], answers: {}, time: 1_800_000_000_000 };
+  const theirs = { ...ours, name: "", tasks: { ir: later, ssa: later } };
+  const tasks = { ...ours.tasks, ssa: later, ir: { ...later, solved: true, hints: 1, best: 31 } };
+  expect(mergeProgress(ours, theirs)).toEqual({ ...ours, tasks });
+  expect(mergeProgress(theirs, ours)).toEqual({ ...ours, tasks });
+});
