@@ -2,8 +2,11 @@
 // their checks: `npm run sweep -- csmith validate:7 packages:1-10`.
 import { readFileSync } from "node:fs";
 import { loadProgram } from "phasewalk";
+import { buildTargets } from "../wasm/toolchain/core-build.ts";
 import { announce, runScript } from "../wasm/toolchain/shell.ts";
 import { corpusFiles, csmithPrograms } from "../web/training/corpus.ts";
+import { searchWhileKilling } from "./support/killing.ts";
+import { walkSanitized } from "./support/sanitized.ts";
 import { compareWithOpt, loadCsmith, validateSeed } from "./support/sweeps.ts";
 
 /** Each gives its checks. A check gives what is wrong, if anything is. */
@@ -25,6 +28,13 @@ const sweeps: Record<string, () => Promise<(() => Promise<string | undefined>)[]
         const program = await loadProgram({ program: { name: `${name}.bc`, data: readFileSync(path) } });
         return compareWithOpt(program, index + 1);
       });
+  },
+  async sanitizers() {
+    await buildTargets("sanitized", ["phasewalk-native"]);
+    return Array.from({ length: 100 }, (_, index) => () => walkSanitized(index + 1));
+  },
+  async killing() {
+    return [() => searchWhileKilling(600)];
   },
 };
 

@@ -133,7 +133,9 @@ test("the encoder's library loads only for its view, which scores and maps the p
   expect(library()).toEqual([]);
 
   await openView(page, "MLGO", "Encoder");
-  const scores = await evaluateEncoder([await traceDecisions({ benchmark: "qsort", problem: "regalloc", useDefs: true })]);
+  const scores = await evaluateEncoder([
+    await traceDecisions({ benchmark: "qsort", problem: "regalloc", useDefs: true }),
+  ]);
   const heads = view(page).getByRole("table", { name: "Heads" });
   await expect(heads).toBeVisible();
   expect(library()).toHaveLength(3);

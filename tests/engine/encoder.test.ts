@@ -64,7 +64,10 @@ describe("the shipped encoder", () => {
     expect(together.map((rows) => rows.map(({ length }) => length))).toEqual(decisions.map(() => Array(33).fill(16)));
 
     const { features } = decisions[3];
-    const reversed = Object.entries(features).map(([name, rows]) => [name, Array.isArray(rows) ? rows.toReversed() : rows]);
+    const reversed = Object.entries(features).map(([name, rows]) => [
+      name,
+      Array.isArray(rows) ? rows.toReversed() : rows,
+    ]);
     const [alone] = await encodeLiveRanges([{ features: Object.fromEntries(reversed) }]);
     for (const [position, row] of alone.toReversed().entries()) {
       expect([...row]).toEqual([...together[3][position]].map((value) => expect.closeTo(value, 4)));
@@ -149,7 +152,12 @@ test("bad input is refused with its cause", async () => {
   await expect(trainEncoder([{ decisions: decisions.slice(0, 1) }])).rejects.toThrow("two eviction decisions");
   await expect(trainEncoder([])).rejects.toThrow("two eviction decisions");
   await expect(trainEncoder(traces, { epochs: 0 })).rejects.toThrow("epochs must be");
-  for (const model of [new Uint8Array(), shipped.subarray(0, 100), shipped.subarray(0, -4), Buffer.from("{}\n".repeat(9))]) {
+  for (const model of [
+    new Uint8Array(),
+    shipped.subarray(0, 100),
+    shipped.subarray(0, -4),
+    Buffer.from("{}\n".repeat(9)),
+  ]) {
     await expect(describeEncoder({ model })).rejects.toThrow("cut off or damaged");
   }
   const later = Buffer.from(shipped.toString("latin1").replace('"version":"1"', '"version":"2"'), "latin1");

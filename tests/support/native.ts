@@ -3,6 +3,7 @@ import { execFileSync, spawn } from "node:child_process";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import type { Program } from "phasewalk";
+import type { Preset } from "../../wasm/toolchain/core-build.ts";
 import { checkout } from "../../wasm/toolchain/shell.ts";
 import { installEnvironment } from "../../wasm/toolchain/tools.ts";
 import { readReply } from "../../web/engine/values.ts";
@@ -18,8 +19,16 @@ export function nativeTool(name: string, args: string[], input?: string | Uint8A
 export class NativeCore {
   /** The time that the core itself took over the last call. */
   seconds = 0;
-  #child = spawn(join(checkout, "build/native/phasewalk-native"), { stdio: ["pipe", "pipe", "inherit"] });
-  #lines = createInterface({ input: this.#child.stdout })[Symbol.asyncIterator]();
+  /** The exit status. */
+  readonly ended: Promise<number | null>;
+  readonly #child;
+  readonly #lines;
+
+  constructor(preset: Preset = "native") {
+    this.#child = spawn(join(checkout, "build", preset, "phasewalk-native"), { stdio: ["pipe", "pipe", "inherit"] });
+    this.#lines = createInterface({ input: this.#child.stdout })[Symbol.asyncIterator]();
+    this.ended = new Promise((resolve) => this.#child.on("exit", resolve));
+  }
 
   // biome-ignore lint/suspicious/noExplicitAny: each method has its own result.
   async call(method: string, request: object, program = "", blobs: (Uint8Array | string)[] = []): Promise<any> {

@@ -7,7 +7,7 @@ import { fetchLlvmSource } from "./llvm-source.ts";
 import { checkout, run } from "./shell.ts";
 import { installTools } from "./tools.ts";
 
-export type Preset = "native" | "wasm";
+export type Preset = "native" | "sanitized" | "wasm";
 
 /** Builds CMake targets, and returns the folder that they are in. */
 export async function buildTargets(preset: Preset, targets: string[]): Promise<string> {
