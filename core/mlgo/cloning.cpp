@@ -5,19 +5,28 @@
 using namespace llvm;
 
 namespace phasewalk::mlgo {
-double knob(const char *name, double usual);
 namespace {
 
 constexpr size_t batchSize = 32;
 /// An epoch over fewer examples goes round again, or a small program would be left half learnt.
 constexpr size_t leastPerEpoch = 1000;
-const float firstRate = knob("RATE", 0.01);
-const float weightDecay = knob("DECAY", 0.02);
+constexpr float firstRate = 0.01F;
+/// Chosen by training on some packages of the corpus and scoring on the others.
+constexpr float weightDecay = 0.5F;
 
 void addScaled(Floats &sums, ArrayRef<float> terms, float factor) {
   float *sum = sums.data();
   for (float term : terms)
     *sum++ += factor * term;
+}
+
+/// Makes the policy give the same scores for inputs that are less by `factor` times `offsets`.
+void shiftInputs(Policy &policy, ArrayRef<float> offsets, float factor) {
+  auto shift = [&](Floats &weights) {
+    weights[offsets.size() - 1] += factor * dot(offsets, weights);
+  };
+  for_each(policy.layers.front(), shift);
+  shift(policy.head);
 }
 
 } // namespace
@@ -34,12 +43,33 @@ Cloning::Cloning(Policy start, ArrayRef<Lesson> lessons, uint64_t seed)
     examples.push_back({std::move(rows), skipped, wanted, static_cast<float>(weight / meanWeight)});
   }
 
+  centreInputs();
+
   auto zeros = [](const Floats &row) {
     return Moments{Floats(row.size()), Floats(row.size()), Floats(row.size())};
   };
   for (const Policy::Layer &layer : student.layers)
     append_range(moments.emplace_back(), map_range(layer, zeros));
   moments.push_back({zeros(student.head)});
+}
+
+void Cloning::centreInputs() {
+  means.resize(examples.front().rows.front().size());
+  for (const Example &example : examples)
+    for (const Floats &row : example.rows)
+      addScaled(means, row, 1 / static_cast<float>(examples.size() * example.rows.size()));
+  // The last input is the constant.
+  means.back() = 0;
+  for (Example &example : examples)
+    for (Floats &row : example.rows)
+      addScaled(row, means, -1);
+  shiftInputs(student, means, 1);
+}
+
+Policy Cloning::policy() const {
+  Policy policy = student;
+  shiftInputs(policy, means, -1);
+  return policy;
 }
 
 /// `slope` is that of the loss in the score that these activations gave.

@@ -26,7 +26,7 @@ public:
 
   Epoch runEpoch();
   bool isDone() const { return epochsRun == epochs; }
-  const Policy &policy() const { return student; }
+  Policy policy() const;
 
 private:
   struct Example {
@@ -44,10 +44,14 @@ private:
     Floats square;
   };
 
+  void centreInputs();
   Epoch addGradient(const Example &example);
   void propagate(llvm::ArrayRef<Floats> activations, float slope);
   void step(float rate);
 
+  /// The student sees each input less its mean. Most are positive and hardly vary, and Adam would
+  /// move all their weights the same way at once, which silences hidden units for good.
+  Floats means;
   Policy student;
   std::vector<Example> examples;
   /// For each layer and then the head, for each of its rows.

@@ -5,12 +5,11 @@
 using namespace llvm;
 
 namespace phasewalk::mlgo {
-double knob(const char *name, double usual);
 namespace {
 
-const double changedShare = knob("SHARE", 0.1);
+constexpr double changedShare = 0.1;
 /// How far a generation moves a weight, in nudges for each standard error of the evidence.
-const double evolutionRate = knob("ESRATE", 0.25);
+constexpr double evolutionRate = 0.25;
 /// One function's windfall should not outvote all the others.
 constexpr double largestAdvantage = 0.1;
 constexpr size_t calibrationSamples = 1000;

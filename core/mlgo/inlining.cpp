@@ -1,6 +1,7 @@
 #include "core/mlgo/inlining.h"
 
 #include "core/inspect/labels.h"
+#include "core/mlgo/call_context.h"
 #include "core/mlgo/learned_inliner.h"
 #include "core/mlgo/policy.h"
 #include "core/program/emit.h"
@@ -55,6 +56,9 @@ protected:
                       .isDiscardable = callee.isDiscardableIfUnused()};
     for (size_t feature = 0; feature < NumberOfFeatures; ++feature)
       decision.rows.push_back(static_cast<double>(*ModelRunner->getTensor<int64_t>(feature)));
+    append_range(decision.context,
+                 callContext(call, *ModelRunner->getTensor<int64_t>(FeatureIndex::cost_estimate),
+                             getCachedFPI(*call.getCaller()).TotalInstructionCount));
     inliningDecider(decision, {.scene = [&] { return callSiteScene(call); }});
     return std::make_unique<MLInlineAdvice>(this, call, remarks, decision.action == 1);
   }

@@ -225,7 +225,7 @@ std::string Policy::write() const {
 }
 
 size_t Policy::inputWidth() const {
-  size_t width = 2;
+  size_t width = problem->contextWidth + 2;
   for (const Preprocessor &preprocessor : preprocessors)
     width += preprocessor.width();
   return width;
@@ -239,6 +239,7 @@ std::vector<Floats> Policy::inputsOf(const Decision &decision) const {
     Floats &row = inputs.emplace_back();
     for (const Preprocessor &preprocessor : preprocessors)
       preprocessor.append(*value++, row);
+    append_range(row, decision.context);
     for (float &input : row)
       input = std::clamp(input, -largestInput, largestInput);
     // No feature says that a position is the last, whose range is not evicted but turned away.

@@ -7,13 +7,12 @@
 using namespace llvm;
 
 namespace phasewalk::mlgo {
-double knob(const char *name, double usual);
 namespace {
 
 // Weights are in bytes.
-const double unmeasuredWeight = knob("UNMEASURED", 2);
-const double hopelessWeight = knob("HOPELESS", 20);
-const double largestWeight = knob("LARGEST", 100);
+constexpr double unmeasuredWeight = 2;
+constexpr double hopelessWeight = 20;
+constexpr double largestWeight = 100;
 /// In the heuristic's units, for each copy of the callee that inlining adds: 30 instructions.
 constexpr double hopelessCost = 150;
 

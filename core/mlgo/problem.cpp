@@ -1,5 +1,6 @@
 #include "core/mlgo/problem.h"
 
+#include "core/mlgo/call_context.h"
 #include "core/mlgo/eviction.h"
 #include "core/mlgo/inlining.h"
 #include "core/support/error.h"
@@ -142,6 +143,7 @@ ArrayRef<Problem> allProblems() {
        .needsMinsize = true,
        .defaultTarget = "wasm32",
        .canProbe = true,
+.contextWidth = callContextWidth,
        .bundledPolicy = builtInInliner},
       {.name = "regalloc",
        .description = "Which live ranges give up their register after -O3, for the fewest loads, "

@@ -50,6 +50,8 @@ struct Decision {
   std::vector<double> rows;
   /// For each row, if they were asked for.
   std::vector<std::vector<UseDef>> useDefs;
+  /// What a policy is told beside LLVM's features: Problem::contextWidth numbers, already scaled.
+  std::vector<double> context;
 
   /// For inlining. A discardable callee is deleted with its last use.
   std::string caller;
@@ -114,6 +116,7 @@ struct Problem {
   llvm::StringLiteral defaultTarget;
   /// Whether a decision can be overruled and judged by itself (probing.h).
   bool canProbe = false;
+  size_t contextWidth = 0;
   /// The file of the policy that is shipped.
   llvm::StringLiteral bundledPolicy;
 };

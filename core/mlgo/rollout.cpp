@@ -33,7 +33,7 @@ static bool fromJSON(const json::Value &value, Decision &decision, json::Path pa
   if (!in || !in.map("key", decision.key) || !in.map("legal", decision.legal) ||
       !in.map("heuristic", decision.heuristic) || !in.map("action", decision.action) ||
       !in.map("caller", decision.caller) || !in.map("callee", decision.callee) ||
-      !in.map("isDiscardable", decision.isDiscardable) || !in.map("rows", rows) ||
+      !in.map("isDiscardable", decision.isDiscardable) || !in.map("context", decision.context) || !in.map("rows", rows) ||
       errorToBool(decodeBase64(rows, bytes)))
     return false;
   decision.rows = Tensor{DType::Float32, {}, {bytes.begin(), bytes.end()}}.elements();
@@ -93,6 +93,7 @@ Expected<json::Value> runRollout(const Problem &problem, Program &program, const
                        {"caller", decision.caller},
                        {"callee", decision.callee},
                        {"isDiscardable", decision.isDiscardable},
+                       {"context", decision.context},
                        {"rows", encodeBase64(Tensor::of(DType::Float32, decision.rows).bytes)}});
   return json::Object{{"costs", objectOf(trace.costs)},
                       {"functionSizes", objectOf(trace.functionSizes)},

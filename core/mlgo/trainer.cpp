@@ -5,10 +5,6 @@
 using namespace llvm;
 
 namespace phasewalk::mlgo {
-double knob(const char *name, double usual) {
-  const char *v = getenv(name);
-  return v ? atof(v) : usual;
-}
 namespace {
 
 /// Of a key with more decisions, only so many are cloned, or one huge function would be all it

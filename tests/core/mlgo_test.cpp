@@ -36,6 +36,7 @@ Decision callOf(std::string caller, std::string callee, int action, double cost 
                     .heuristic = action,
                     .action = action,
                     .rows = std::vector<double>(llvm::NumberOfFeatures),
+                    .context = std::vector<double>(inliningProblem().contextWidth),
                     .caller = std::move(caller),
                     .callee = std::move(callee)};
   decision.rows[static_cast<size_t>(llvm::FeatureIndex::cost_estimate)] = cost;
@@ -117,10 +118,12 @@ TEST_CASE("keys without decisions have no trajectory, nor has an empty object fi
   CHECK(trajectoryCosts(trace) == Costs{{"f", 0}});
 }
 
-TEST_CASE("cloning learns a band, which no linear rule can, and its file keeps it") {
+TEST_CASE("cloning learns an exclusive or, which needs the hidden layers, and its file keeps it") {
   std::vector<Decision> decisions;
-  for (int cost = 0; cost < 60; ++cost)
-    decisions.push_back(callOf("a", "b", cost / 12 % 2, cost));
+  for (int cost = 0; cost < 8; ++cost)
+    for (int users = 0; users < 8; ++users)
+      decisions.emplace_back(callOf("a", "b", (cost < 4) != (users < 4), cost))
+          .rows[static_cast<size_t>(llvm::FeatureIndex::callee_users)] = users;
   std::vector<Lesson> lessons;
   std::vector<const Decision *> all;
   for (const Decision &decision : decisions) {
@@ -135,8 +138,8 @@ TEST_CASE("cloning learns a band, which no linear rule can, and its file keeps i
   std::string text = cloning.policy().write();
   Policy policy = must(Policy::read(text, inliningProblem()));
   CHECK(policy.write() == text);
-  for (int middle : {6, 18, 30, 42, 54})
-    CHECK(policy.choose(decisions[middle]) == decisions[middle].action);
+  for (const Decision &decision : decisions)
+    CHECK(policy.choose(decision) == decision.action);
 }
 
 TEST_CASE("probes share a compilation only if they reach different functions") {

@@ -28,14 +28,14 @@ test("training beats the heuristic, alike on any number of workers, and its cost
 }, 300_000);
 
 test("a stopped run keeps its best policy, and resumes from it", async () => {
-  const options = { problem: "regalloc" as const, programs: [{ benchmark: "n-queens" }] };
+  const options = { problem: "regalloc" as const, programs: [{ benchmark: "dijkstra" }] };
   const stop = new AbortController();
   const onProgress = ({ evolution }: TrainingProgress) => evolution.length >= 2 && stop.abort();
   const stopped = await trainPolicy({ ...options, seconds: 600, signal: stop.signal, onProgress });
   expect(stopped.evolution).toHaveLength(2);
   const policy = stopped.policy ?? "";
   // Training leaves out the bodies of functions without decisions, which must change no cost.
-  const { cost } = await evaluatePolicy({ problem: "regalloc", benchmark: "n-queens", policy });
+  const { cost } = await evaluatePolicy({ problem: "regalloc", benchmark: "dijkstra", policy });
   expect(stopped.programs[0].cost).toBeCloseTo(cost, 6);
 
   const resumed = await trainPolicy({ ...options, resume: policy, generations: 1 });
@@ -54,7 +54,7 @@ test("training refuses what it cannot use", async () => {
 
 test("trace prints the decisions, and writes the same to .npz with .buckets files", async () => {
   const [archive, buckets] = [join(folder, "trace.npz"), join(folder, "buckets")];
-  const trace = phasewalkJson("mlgo", "trace", "n-queens", "--problem=regalloc", "-o", archive, "--buckets", buckets);
+  const trace = phasewalkJson("mlgo", "trace", "dijkstra", "--problem=regalloc", "-o", archive, "--buckets", buckets);
   expect(trace.cost).toBeGreaterThan(0);
   const files = unzipSync(readFileSync(archive));
   const signature = JSON.parse(strFromU8(files["signature.json"]));

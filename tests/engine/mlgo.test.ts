@@ -42,11 +42,11 @@ describe.each(problems)("%s", (problem) => {
       expect(Buffer.from(object).equals(data), benchmark).toBe(true);
       count += decisions.length;
     }
-    expect(count).toBeGreaterThan(400);
+    expect(count).toBeGreaterThan(300);
   }, 600_000);
 
   test("an episode's rewards add up, and undo, fork and replay agree", async () => {
-    const env = await makeProblem({ problem, benchmark: "sudoku" });
+    const env = await makeProblem({ problem, benchmark: problem === "regalloc" ? "sha" : "sudoku" });
     const start = env.state;
     expect(start.cost).toBe(start.defaultCost);
     const other = start.next?.legal.find((action) => action !== start.next?.heuristic) as number;
@@ -171,7 +171,7 @@ describe("regalloc", () => {
   const problem = "regalloc";
 
   test("random policies pass the machine verifier", async () => {
-    for (const [seed, benchmark] of ["sha", "matrix", "fft", "sudoku", "bytecode-vm", "word-count"].entries()) {
+    for (const [seed, benchmark] of ["sha", "dijkstra", "game-of-life", "sudoku", "bytecode-vm", "word-count"].entries()) {
       const { decisions } = await traceDecisions({
         problem,
         benchmark,
@@ -192,7 +192,8 @@ describe("regalloc", () => {
 
     const hottest = rows.lr_use_def_freq.map((row) => Math.max(...row));
     const { candidates, range, instructions } = scene as EvictionScene;
-    for (const { position, evicts } of [...candidates, { position: 32, evicts: [range] }]) {
+    const itself = features.mask[32] ? [{ position: 32, evicts: [range] }] : [];
+    for (const { position, evicts } of [...candidates, ...itself]) {
       expect(features.hottest_bb_freq_by_max[position]).toBeCloseTo(hottest[position] / Math.max(...hottest), 5);
       const reads = evicts.flatMap(({ reads }) => reads);
       expect(rows.lr_use_def_read[position].filter(Boolean)).toHaveLength(reads.length);

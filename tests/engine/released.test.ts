@@ -3,6 +3,7 @@
 import { catalog, make } from "phasewalk";
 import { expect, test } from "vitest";
 import { sha256 } from "../../wasm/toolchain/cache.ts";
+import { shippedPolicy } from "../support/policies.ts";
 
 test("actions keep their indices and pipelines", async () => {
   const rows = catalog.actions.map(({ name, pipeline }, index) => `${index} ${name} ${pipeline}\n`);
@@ -22,4 +23,9 @@ test("bundled programs keep their code", async () => {
 test("there are at least 20 bundled programs, of 30 to 5,000 instructions", () => {
   expect(catalog.benchmarks.length).toBeGreaterThanOrEqual(20);
   expect(catalog.benchmarks.filter(({ instructions }) => instructions < 30 || instructions > 5000)).toEqual([]);
+});
+
+test("trained policies keep their weights", async () => {
+  const rows = catalog.problems.map(({ name }) => `${name} ${sha256(shippedPolicy(name))}\n`);
+  await expect(rows.join("")).toMatchFileSnapshot("released/policies.txt");
 });

@@ -96,7 +96,7 @@ test("tabular Q prints CompilerGym's lines", () => {
 
 test("minimise drops what the reward does not need, from the API and the command line", async () => {
   const sequence = "dce,mem2reg,barrier,sroa,simplifycfg,constmerge";
-  const { best } = await minimise({ benchmark: "gcd", sequence });
+  const { best } = await minimise({ benchmark: "qsort", sequence });
   expect(best.actions).toEqual(["sroa", "simplifycfg"]);
-  expect(phasewalkJson("minimise", "gcd", `--actions=${sequence}`).best).toEqual(best);
+  expect(phasewalkJson("minimise", "qsort", `--actions=${sequence}`).best).toEqual(best);
 });

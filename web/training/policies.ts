@@ -13,7 +13,7 @@ import { type CorpusFile, corpusFiles } from "./corpus.ts";
 
 const recipes: Record<ProblemName, { mostInstructions: number; generations: number }> = {
   inlining: { mostInstructions: 30_000, generations: 0 },
-  regalloc: { mostInstructions: 10_000, generations: 20 },
+  regalloc: { mostInstructions: 30_000, generations: 4 },
 };
 
 /** An instance keeps only so many programs open. */
