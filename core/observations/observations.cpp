@@ -1,7 +1,6 @@
 #include "core/observations/observations.h"
 
 #include "core/actions/actions.h"
-#include "core/env/export.h"
 #include "core/execution/measures.h"
 #include "core/observations/autophase.h"
 #include "core/observations/bitcode.h"
@@ -11,6 +10,7 @@
 #include "core/observations/lexed_ir.h"
 #include "core/observations/mnemonics.h"
 #include "core/observations/programl.h"
+#include "core/program/export.h"
 #include "core/rewards/code_size.h"
 #include "core/rewards/costs.h"
 #include "core/support/names.h"

@@ -1,6 +1,6 @@
 // Taking a state out of the engine: as a file, or as the commands that make it natively.
-#include "core/env/export.h"
 #include "core/execution/executable.h"
+#include "core/program/export.h"
 #include "core/rewards/code_size.h"
 #include "core/service/methods.h"
 

@@ -1,6 +1,6 @@
 #include "core/env/episode.h"
-#include "core/env/export.h"
 #include "core/observations/observations.h"
+#include "core/program/export.h"
 #include "core/rewards/rewards.h"
 #include "core/service/methods.h"
 #include "core/spaces/space_json.h"

@@ -1,4 +1,4 @@
-#include "core/env/export.h"
+#include "core/program/export.h"
 #include "core/program/prepare.h"
 #include "core/service/methods.h"
 
