@@ -12,7 +12,7 @@ const keepMeaning = catalog.actions
   .filter(({ changesMeaning, learned, unsteady }) => !changesMeaning && !learned && !unsteady)
   .map(({ name }) => name);
 
-export function randomSteps(seed: number, length = 30): string[] {
+function randomSteps(seed: number, length = 30): string[] {
   let state = seed;
   const pick = <Item>(items: Item[]): Item => {
     state = (Math.imul(state, 1664525) + 1013904223) >>> 0;

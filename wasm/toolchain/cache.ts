@@ -9,7 +9,7 @@ const userCache =
     ? join(homedir(), "Library", "Caches")
     : process.env.XDG_CACHE_HOME || join(homedir(), ".cache");
 
-export const cacheRoot = resolve(process.env.PHASEWALK_CACHE || join(userCache, "phasewalk"));
+const cacheRoot = resolve(process.env.PHASEWALK_CACHE || join(userCache, "phasewalk"));
 
 export function sha256(data: string | Uint8Array): string {
   return createHash("sha256").update(data).digest("hex");

@@ -1,5 +1,5 @@
 // Scoring an agent: its answer is replayed, so nothing that it claims counts.
-import { catalog, make, type ProgramOptions, type RewardInfo, search } from "phasewalk";
+import { catalog, make, type ProgramOptions, requireByName, search } from "phasewalk";
 import type { Problem } from "./play.ts";
 
 export interface Score {
@@ -26,7 +26,7 @@ export async function score({ program, reward }: Problem, { steps, note }: Answe
       (error: Error) => error.message,
     );
     if (failure) await env.reset();
-    const space = catalog.rewards.find(({ name }) => name === env.rewardSpace) as RewardInfo;
+    const space = requireByName(catalog.rewards, "reward", String(env.rewardSpace));
     const [cost, oz] = (await env.observe([space.cost, space.baselines.Oz])) as [number, number];
     const notes = [note, !steps && "It gave no steps.", failure && `Its steps failed: ${failure}`].filter(Boolean);
     return { actions: env.actions, cost, oz, reward: env.episodeReward ?? 0, note: notes.join(" ") || undefined };
@@ -35,7 +35,7 @@ export async function score({ program, reward }: Problem, { steps, note }: Answe
   }
 }
 
-export const rivals = catalog.algorithms.filter(({ command }) => command === "search").map(({ name }) => name);
+const rivals = catalog.algorithms.filter(({ command }) => command === "search").map(({ name }) => name);
 
 export interface Contest extends Omit<Problem, "program"> {
   /** Bundled programs, and the options of them all. */

@@ -1,12 +1,14 @@
 // Puts clang, the linker and musl's headers beside the engine, for web/engine/toolchain-worker.ts.
+
 import { cpSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
-import { join, relative } from "node:path";
+import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { transform } from "esbuild";
 import { zipSync } from "fflate";
 import { cached, keyOfFiles } from "../../wasm/toolchain/cache.ts";
 import { fetchMuslHeaders } from "../../wasm/toolchain/musl.ts";
 import { announce, checkout } from "../../wasm/toolchain/shell.ts";
+import { filesUnder } from "../cli/files-under.ts";
 import { manifest } from "./manifest.ts";
 
 const generated = join(checkout, "node_modules/@yowasp/clang/gen");
@@ -14,10 +16,7 @@ const generated = join(checkout, "node_modules/@yowasp/clang/gen");
 /** By their paths within the folder of headers. */
 export async function readMuslHeaders(): Promise<Record<string, Uint8Array>> {
   const folder = await fetchMuslHeaders();
-  const paths = readdirSync(folder, { recursive: true, withFileTypes: true })
-    .filter((entry) => entry.isFile())
-    .map((entry) => join(entry.parentPath, entry.name));
-  return Object.fromEntries(paths.sort().map((path) => [relative(folder, path), readFileSync(path)]));
+  return Object.fromEntries(filesUnder(folder).map((path) => [path, readFileSync(join(folder, path))]));
 }
 
 /** Returns the name of the folder that it made in `engineFolder`, and the size of the first download. */

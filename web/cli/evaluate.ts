@@ -1,7 +1,7 @@
 // `phasewalk evaluate`: runs a search on each of many programs, as CompilerGym's leaderboard does.
 import { appendFileSync, writeFileSync } from "node:fs";
 import type { Command } from "commander";
-import { catalog, make, PhasewalkError, type SearchOptions, search, writeStates } from "phasewalk";
+import { catalog, make, PhasewalkError, requireByName, type SearchOptions, search, writeStates } from "phasewalk";
 import { expandPrograms, Leaderboard } from "./leaderboard.ts";
 import { clearStatus, note, showStatus } from "./output.ts";
 import { addProgramOptions, chooseProgram } from "./program.ts";
@@ -15,21 +15,15 @@ interface EvaluateFlags extends SearchOptions {
   json?: boolean;
 }
 
-/** A mistake in these is refused once, and not blamed on each program. */
-function requireRow<Row extends { name: string }>(rows: Row[], kind: string, name: string): Row {
-  const row = rows.find((candidate) => candidate.name.toLowerCase() === name.trim().toLowerCase());
-  if (row) return row;
-  throw new PhasewalkError(`Unknown ${kind} '${name}'. Choose from: ${rows.map((each) => each.name).join(", ")}.`);
-}
-
 async function evaluate(
   names: string[],
   { runs, run = false, output, json, ...options }: EvaluateFlags,
 ): Promise<void> {
   if (!Number.isInteger(runs) || runs < 1) throw new PhasewalkError("--runs takes a whole number, at least 1.");
+  // A mistake in these is refused once, and not blamed on each program.
   const searches = catalog.algorithms.filter(({ command }) => command === "search");
-  const algorithm = requireRow(searches, "algorithm", options.algorithm ?? "auto");
-  const reward = requireRow(catalog.rewards, "reward", options.reward ?? catalog.defaultReward).name;
+  const algorithm = requireByName(searches, "algorithm", options.algorithm ?? "auto");
+  const reward = requireByName(catalog.rewards, "reward", options.reward ?? catalog.defaultReward).name;
   const firstSeed = options.seed ?? algorithm.options.find(({ name }) => name === "seed")?.default;
   const programs = expandPrograms(names);
   // Rows are added as they come, so an interrupted evaluation keeps what it has done.

@@ -1,6 +1,6 @@
 // `phasewalk run`: takes a sequence, and prints its rewards and observations.
 import type { Command } from "commander";
-import { catalog, type Environment, make, PhasewalkError, type RewardInfo, type Value } from "phasewalk";
+import { catalog, type Environment, make, PhasewalkError, type RewardInfo, requireByName, type Value } from "phasewalk";
 import { type Observed, observationWriter } from "./observation-files.ts";
 import { formatTable, note, toJson } from "./output.ts";
 import { chooseProgram, type ProgramFlags, preparedPlaceholder, programCommand, reportProgram } from "./program.ts";
@@ -39,7 +39,7 @@ async function run(paths: string[], flags: RunFlags): Promise<void> {
   const { reward: rewardSpace = catalog.defaultReward, deadline } = flags;
   const env = await make("llvm-v0", { ...chooseProgram(paths, flags), rewardSpace, deadline });
   const input = reportProgram(env.program, paths, flags);
-  const reward = catalog.rewards.find(({ name }) => name === env.rewardSpace) as RewardInfo;
+  const reward = requireByName(catalog.rewards, "reward", String(env.rewardSpace));
 
   const { output, eachStep = false } = flags;
   if (eachStep && output === undefined) throw new PhasewalkError("--each-step needs --output, to say where to write.");

@@ -7,11 +7,13 @@ declare const BUILT_CATALOG: Catalog;
 /** The tables of actions, observations, rewards, searches and bundled programs. It needs no worker. */
 export const catalog: Catalog = BUILT_CATALOG;
 
+/** The row of one of those tables that has this name, in any letter case. */
 export function findByName<Row extends { name: string }>(rows: Row[], name: string): Row | undefined {
   const wanted = name.trim().toLowerCase();
   return rows.find((row) => row.name.toLowerCase() === wanted);
 }
 
+/** The same, or an error that lists the names. `kind` is what it calls a row, such as "reward". */
 export function requireByName<Row extends { name: string }>(rows: Row[], kind: string, name: string): Row {
   const row = findByName(rows, String(name));
   if (row) return row;

@@ -1,12 +1,14 @@
 // Any state of a program as a file: IR, bitcode, assembly, an object or a linked WASI command.
+
 import { catalog, requireByName } from "./catalog.ts";
+import { checkDeadline, refuseUnknown } from "./checks.ts";
 import { PhasewalkError } from "./errors.ts";
 import { link } from "./linker.ts";
 import { type OpenChoice, openProgram } from "./open-program.ts";
 import { frontSlot } from "./pool.ts";
 import { type Program, type ProgramChoice, splitChoice } from "./program.ts";
 import { parseSequence } from "./sequence.ts";
-import { checkDeadline, defaultDeadline } from "./slot.ts";
+import { defaultDeadline } from "./slot.ts";
 
 /** A program, and the steps that lead to one of its states. */
 export interface StateChoice extends OpenChoice {
@@ -25,8 +27,7 @@ export interface ChosenState {
 
 export async function openState(choice: StateChoice): Promise<ChosenState> {
   const { actions = [], reward, deadline = defaultDeadline, ...rest } = choice;
-  const [unknown] = Object.keys(splitChoice(rest as ProgramChoice)[1]);
-  if (unknown) throw new PhasewalkError(`Unknown option '${unknown}'.`);
+  refuseUnknown(splitChoice(rest as ProgramChoice)[1]);
   if (reward !== undefined) requireByName(catalog.rewards, "reward", reward);
   checkDeadline(deadline);
   const [program, steps] = await Promise.all([openProgram(choice, reward), parseSequence(actions)]);

@@ -1,6 +1,8 @@
 // An environment, as scripts and the page hold it: a Setup, and a queue of the calls that replace it.
+
 import { resolveBenchmark, uriOf } from "./benchmarks.ts";
 import { catalog, findByName, requireByName } from "./catalog.ts";
+import { refuseUnknown } from "./checks.ts";
 import type { ExportedLine, Transition } from "./core.ts";
 import type { DerivedObservation, DerivedReward } from "./derived.ts";
 import type {
@@ -14,6 +16,7 @@ import type {
   StepResult,
 } from "./environment-types.ts";
 import { PhasewalkError } from "./errors.ts";
+import { exportLine } from "./export-line.ts";
 import { framesUpTo, stepsUpTo } from "./history.ts";
 import { type Program, type ProgramChoice, splitChoice } from "./program.ts";
 import { Queue } from "./queue.ts";
@@ -23,11 +26,6 @@ import { makeSpace, type Space } from "./spaces.ts";
 import { type StateValidation, validateState } from "./state-validation.ts";
 import type { EpisodeState } from "./states.ts";
 import type { Value } from "./values.ts";
-
-export function refuseUnknown(options: object): void {
-  const [name] = Object.keys(options);
-  if (name) throw new PhasewalkError(`Unknown option '${name}'.`);
-}
 
 function describeStep(transition: Transition, failure?: PhasewalkError): StepInfo {
   return {
@@ -213,11 +211,7 @@ export class Environment {
       const [fingerprint] = await this.#observe(["Fingerprint"]);
       const { home, program } = this.#setup;
       const request = { steps: this.actions, expected: String(fingerprint), input };
-      // The whole line runs as one piece of work.
-      const settings = { program, deadline: this.deadline * (1 + request.steps.length) };
-      const exportLine = (tryShortForm: boolean): Promise<ExportedLine> =>
-        home.slot.call("export", { ...request, tryShortForm }, settings);
-      return exportLine(true).catch(() => exportLine(false));
+      return exportLine(home.slot, request, { program, deadline: this.deadline });
     });
   }
 

@@ -1,10 +1,12 @@
 // Scoring many sequences at once, on the workers that searches use.
+
 import { catalog, requireByName } from "./catalog.ts";
+import { checkDeadline } from "./checks.ts";
 import { type OpenChoice, openProgram } from "./open-program.ts";
 import { defaultWorkers, evaluatorSlots } from "./pool.ts";
 import { deadlineFor } from "./search.ts";
 import { parseSequences } from "./sequence.ts";
-import { checkDeadline, type Slot } from "./slot.ts";
+import type { Slot } from "./slot.ts";
 import { type Reply, readReply } from "./values.ts";
 
 /** The count that the reward measures and the state's fingerprint, or why a pass failed. */

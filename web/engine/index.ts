@@ -1,6 +1,6 @@
 // The public API. The same module serves a browser and Node.
 export { addBenchmark, type Benchmark, listBenchmarks } from "./benchmarks.ts";
-export { catalog } from "./catalog.ts";
+export { catalog, findByName, requireByName } from "./catalog.ts";
 export type * from "./catalog-types.ts";
 export type { ExportedLine } from "./core.ts";
 export { readDecisions } from "./decision-list.ts";

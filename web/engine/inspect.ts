@@ -1,14 +1,12 @@
 // Looking inside steps. Each call works on a copy, so no environment or search can tell.
+import { checkDeadline } from "./checks.ts";
 import { PhasewalkError } from "./errors.ts";
 import type { ControlFlow, ControlFlowOptions, PassRun, PassTrace, Remark, StepOptions } from "./inspect-types.ts";
 import { openProgram } from "./open-program.ts";
-import { evaluatorSlots, frontSlot } from "./pool.ts";
+import { frontSlot, sideSlot } from "./pool.ts";
 import { parseSequences } from "./sequence.ts";
-import { checkDeadline, defaultDeadline, type RunSettings, type Slot } from "./slot.ts";
+import { defaultDeadline, type RunSettings } from "./slot.ts";
 import { readReply } from "./values.ts";
-
-/** Running a step again can be slow, so it keeps off the worker that steps the first environment. */
-const watchingSlot = (): Slot => evaluatorSlots(1)[0] as Slot;
 
 async function settingsFor(options: ControlFlowOptions | StepOptions): Promise<RunSettings> {
   const { deadline = defaultDeadline } = options;
@@ -32,13 +30,13 @@ export async function compareControlFlow(options: ControlFlowOptions): Promise<C
 
 /** What LLVM says of a step: what it did, what it declined to do, and why. */
 export async function collectRemarks(options: StepOptions): Promise<Remark[]> {
-  return watchingSlot().call("remarks", await stepRequest(options), await settingsFor(options));
+  return sideSlot.call("remarks", await stepRequest(options), await settingsFor(options));
 }
 
 /** Every pass that a step really runs, with the code before and after each. */
 export async function tracePasses(options: StepOptions): Promise<PassTrace> {
   const call = { method: "trace", request: JSON.stringify(await stepRequest(options)) };
-  const { replies, failure } = await watchingSlot().run([call], await settingsFor(options));
+  const { replies, failure } = await sideSlot.run([call], await settingsFor(options));
   if (!replies[0]) throw failure;
   type CoreRun = Omit<PassRun, "changed"> & { code?: number[] };
   const { runs, fingerprint } = readReply<{ runs: CoreRun[]; fingerprint: string }>(replies[0]);

@@ -1,10 +1,11 @@
 import { catalog, requireByName } from "./catalog.ts";
+import { checkDeadline, refuseUnknown } from "./checks.ts";
 import { Derivations } from "./derived.ts";
-import { Environment, refuseUnknown } from "./environment.ts";
+import { Environment } from "./environment.ts";
 import type { Spaces } from "./environment-types.ts";
 import { emptiestHome, frontSlot } from "./pool.ts";
 import { loadProgram, type ProgramChoice, splitChoice } from "./program.ts";
-import { checkDeadline, defaultDeadline } from "./slot.ts";
+import { defaultDeadline } from "./slot.ts";
 import { spaceFrom } from "./spaces.ts";
 
 export interface MakeOptions extends ProgramChoice, Spaces {

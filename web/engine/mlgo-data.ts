@@ -1,7 +1,9 @@
 // Traces as training data: quantiles, preprocessed channels and files.
+
 import { PhasewalkError } from "./errors.ts";
-import { compilingSlot, findProblem } from "./mlgo.ts";
+import { findProblem } from "./mlgo.ts";
 import type { Channels, Features, PreprocessOptions, Problem, ProblemName, Quantiles, Trace } from "./mlgo-types.ts";
+import { sideSlot } from "./pool.ts";
 import type { Vector } from "./values.ts";
 
 type Observed = { features: Features }[];
@@ -30,7 +32,7 @@ const asBlobs = (values: Float64Array) => ({ blobs: [new Uint8Array(new Float32A
 export async function buildQuantiles(problem: ProblemName, decisions: Observed): Promise<Quantiles> {
   const quantiles: Quantiles = {};
   for (const { spec, values } of columnsOf(findProblem(problem), decisions)) {
-    const built = await compilingSlot().call("buildQuantiles", { problem, feature: spec.name }, asBlobs(values));
+    const built = await sideSlot.call("buildQuantiles", { problem, feature: spec.name }, asBlobs(values));
     if (built) quantiles[spec.name] = built;
   }
   return quantiles;
@@ -41,18 +43,18 @@ export async function preprocess(decisions: Observed, options: PreprocessOptions
   const channels: Channels = {};
   for (const { spec, values } of columnsOf(findProblem(problem), decisions)) {
     const request = { problem, feature: spec.name, quantiles: quantiles[spec.name], withSqrt, withZScore };
-    channels[spec.name] = await compilingSlot().call("preprocess", request, asBlobs(values));
+    channels[spec.name] = await sideSlot.call("preprocess", request, asBlobs(values));
   }
   return channels;
 }
 
 /** Reads upstream's `<feature>.buckets`. */
 export function readBuckets(file: string | Uint8Array): Promise<number[]> {
-  return compilingSlot().call("readBuckets", {}, { blobs: [file] });
+  return sideSlot.call("readBuckets", {}, { blobs: [file] });
 }
 
 export function writeBuckets(quantiles: number[]): Promise<string> {
-  return compilingSlot().call("writeBuckets", { quantiles });
+  return sideSlot.call("writeBuckets", { quantiles });
 }
 
 /** One NumPy archive of traces of one problem. docs/mlgo.md lists its arrays. */

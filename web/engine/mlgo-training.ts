@@ -1,6 +1,7 @@
 // Carries a trainer's rollouts to the workers, and their replies back. The algorithm is core/mlgo/trainer.h.
+
 import { catalog } from "./catalog.ts";
-import { refuseUnknown } from "./environment.ts";
+import { checkCount, refuseUnknown } from "./checks.ts";
 import { PhasewalkError } from "./errors.ts";
 import { checkPolicy, compilationDeadline, findProblem, openForProblem } from "./mlgo.ts";
 import type { TrainingTurn } from "./mlgo-core.ts";
@@ -13,12 +14,6 @@ const defaultSeconds = 60;
 const progressMilliseconds = 250;
 
 let lastId = 0;
-
-function checkCount(name: string, count: number | undefined, least = 0, most = Number.MAX_SAFE_INTEGER): void {
-  if (count === undefined || (Number.isInteger(count) && count >= least && count <= most)) return;
-  const range = most < Number.MAX_SAFE_INTEGER ? `from ${least} to ${most}` : `of at least ${least}`;
-  throw new PhasewalkError(`The option ${name} takes a whole number ${range}, not '${count}'.`);
-}
 
 interface Round {
   problem: string;

@@ -1,6 +1,7 @@
 // Episodes of the MLGO problems. Each call is one whole compilation, on a copy of the program.
+
 import { catalog, findByName } from "./catalog.ts";
-import { refuseUnknown } from "./environment.ts";
+import { checkDeadline, refuseUnknown } from "./checks.ts";
 import { PhasewalkError } from "./errors.ts";
 import type { Columns, CoreTrace } from "./mlgo-core.ts";
 import type {
@@ -18,15 +19,12 @@ import type {
   TraceOptions,
 } from "./mlgo-types.ts";
 import { type OpenChoice, openProgram } from "./open-program.ts";
-import { evaluatorSlots } from "./pool.ts";
+import { sideSlot } from "./pool.ts";
 import { loadProgram, type Program, type ProgramChoice, splitChoice } from "./program.ts";
-import { checkDeadline, defaultDeadline, type Slot } from "./slot.ts";
+import { defaultDeadline } from "./slot.ts";
 
 /** A compilation is many passes. */
 export const compilationDeadline = 10 * defaultDeadline;
-
-/** It keeps off the worker that steps the first environment. */
-export const compilingSlot = (): Slot => evaluatorSlots(1)[0] as Slot;
 
 export function findProblem(name: string): Problem {
   const problem = findByName(catalog.problems, String(name));
@@ -93,7 +91,7 @@ export async function traceDecisions(options: TraceOptions): Promise<Trace> {
   const { decisions, policy, useDefs, verify, ...choice } = options;
   const { problem, ...settings } = await openEpisode(choice);
   const request = { problem: problem.name, decisions: checkDecisions(decisions), useDefs, verify };
-  const trace = await compilingSlot().call("traceDecisions", request, { ...settings, blobs: checkPolicy(policy) });
+  const trace = await sideSlot.call("traceDecisions", request, { ...settings, blobs: checkPolicy(policy) });
   const { path: _, columns: __, ...result } = trace;
   return { problem: problem.name, decisions: decisionsOf(problem, trace), ...result };
 }
@@ -103,7 +101,7 @@ export async function evaluatePolicy(options: Omit<TraceOptions, "decisions" | "
   const { policy = "bundled", verify, ...choice } = options;
   const { problem, ...settings } = await openEpisode(choice);
   const blobs = checkPolicy(policy);
-  return compilingSlot().call("evaluatePolicy", { problem: problem.name, verify }, { ...settings, blobs });
+  return sideSlot.call("evaluatePolicy", { problem: problem.name, verify }, { ...settings, blobs });
 }
 
 /** The state after a list of decisions. */
@@ -111,7 +109,7 @@ export async function replayDecisions(options: ReplayOptions): Promise<DecisionS
   const { decisions: given, advisor, scene, assembly, useDefs, ...choice } = options;
   const { problem, ...settings } = await openEpisode(choice);
   const decisions = checkDecisions(given);
-  const { legal, columns, ...state } = await compilingSlot().call(
+  const { legal, columns, ...state } = await sideSlot.call(
     "replayDecisions",
     { problem: problem.name, decisions, scene, assembly, useDefs },
     { ...settings, blobs: checkPolicy(advisor) },
@@ -127,7 +125,7 @@ export async function collectTrajectories(options: CollectOptions): Promise<Coll
   const { policy, useDefs, verify, statistics, decay, ...choice } = options;
   if (decay !== undefined && !Number.isFinite(decay)) throw new PhasewalkError("The decay is a number from 0 to 1.");
   const { problem, ...settings } = await openEpisode(choice);
-  const collected = await compilingSlot().call(
+  const collected = await sideSlot.call(
     "collectTrajectories",
     { problem: problem.name, useDefs, verify, statistics, decay },
     { ...settings, blobs: checkPolicy(policy) },

@@ -1,6 +1,8 @@
 // The commands that make a state in a native build of LLVM 19.
+
 import { asOperand, clangFlags, languageOf, triples } from "./clang-command.ts";
 import { openState, type StateChoice } from "./emit.ts";
+import { exportLine } from "./export-line.ts";
 import { extraLibraries, memoryFlags } from "./linker.ts";
 import { frontSlot } from "./pool.ts";
 import type { Program } from "./program.ts";
@@ -55,11 +57,8 @@ export async function nativeCommands(choice: StateChoice = {}): Promise<NativeCo
     { episode, wrappers: [], actions: steps },
     { program, deadline },
   );
-  // The whole line runs as one piece of work.
-  const settings = { program, deadline: deadline * (1 + steps.length) };
-  const exportLine = (tryShortForm: boolean) =>
-    frontSlot.call("export", { steps, expected: String(observations[0]), tryShortForm, input }, settings);
-  const { command, verified } = await exportLine(true).catch(() => exportLine(false));
+  const request = { steps, expected: String(observations[0]), input };
+  const { command, verified } = await exportLine(frontSlot, request, { program, deadline });
 
   const relocation = program.isPositionIndependent ? ["-relocation-model=pic"] : [];
   const linker = program.units.some((name) => languageOf(name) === "c++") ? "clang++" : "clang";

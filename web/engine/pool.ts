@@ -19,6 +19,9 @@ export function evaluatorSlots(count: number): Slot[] {
   return evaluators.slice(0, count);
 }
 
+/** For slow calls, such as a whole compilation, which keep off the worker that steps the first environment. */
+export const sideSlot = evaluatorSlots(1)[0] as Slot;
+
 /** Where an environment and its forks run, which is where their states are cached. */
 export interface Home {
   slot: Slot;

@@ -33,7 +33,7 @@ export function nameOfProgram(program: ProgramFiles | undefined): string {
 }
 
 /** With forward slashes, and without the steps `.` and `..`, which cannot leave the program. */
-export function tidyPath(path: string): string {
+function tidyPath(path: string): string {
   const parts: string[] = [];
   for (const part of path.trim().split(/[\\/]/)) {
     if (part === "..") parts.pop();

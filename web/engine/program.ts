@@ -12,8 +12,6 @@ import { frontSlot } from "./pool.ts";
 import { checkFiles, isUnit, nameOfProgram, type ProgramFile, type ProgramFiles } from "./program-files.ts";
 import { featuresOf, listOf, namesIn, optionNames, type ProgramOptions, runSettingsOf } from "./program-options.ts";
 
-export type { ProgramFile, ProgramOptions };
-
 /** A bundled program or the user's own, with its options. Without either, it is qsort. */
 export interface ProgramChoice extends ProgramOptions {
   benchmark?: string | undefined;

@@ -4,7 +4,7 @@ import { PhasewalkError } from "./errors.ts";
 import { coreCount, startWorker, type WorkerHandle } from "./platform.ts";
 
 /** Of standard output and standard error together. */
-export const outputLimit = 8 << 20;
+const outputLimit = 8 << 20;
 /** core/execution/executable.h. */
 export const counterName = "__phasewalk_executed";
 

@@ -1,5 +1,7 @@
 // Starting searches. The algorithms are in core/search.
+
 import { catalog, requireByName } from "./catalog.ts";
+import { checkCount, checkDeadline } from "./checks.ts";
 import { PhasewalkError } from "./errors.ts";
 import { coordinatorSlot, defaultWorkers, evaluatorSlots, mostWorkers } from "./pool.ts";
 import { loadProgram, splitChoice } from "./program.ts";
@@ -13,7 +15,7 @@ import type {
   SearchProgress,
   SearchResult,
 } from "./search-types.ts";
-import { checkDeadline, defaultDeadline } from "./slot.ts";
+import { defaultDeadline } from "./slot.ts";
 import { notChecked, validateSteps } from "./validate.ts";
 import { Lacking } from "./values.ts";
 
@@ -40,9 +42,7 @@ async function runSearch(
   validates = false,
 ): Promise<SearchResult> {
   const [choice, { workers = defaultWorkers, deadline, onProgress, onLog, signal, ...options }] = splitChoice(given);
-  if (!(Number.isInteger(workers) && workers >= 1 && workers <= mostWorkers)) {
-    throw new PhasewalkError(`The option workers takes a whole number from 1 to ${mostWorkers}, not '${workers}'.`);
-  }
+  checkCount("workers", workers, 1, mostWorkers);
   if (deadline !== undefined) checkDeadline(deadline);
   const evaluators = evaluatorSlots(workers);
   const loading = loadProgram({ ...choice, reward: options.reward });

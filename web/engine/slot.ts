@@ -33,10 +33,6 @@ export interface RunSettings {
 
 export const defaultDeadline = 30;
 
-export function checkDeadline(seconds: number): void {
-  if (!(seconds > 0)) throw new PhasewalkError(`The deadline is a number of seconds above 0, not '${seconds}'.`);
-}
-
 function openCall({ id, bitcode, source }: ProgramData): Call {
   return { method: "open", request: "{}", program: id, blobs: [bitcode, source] };
 }

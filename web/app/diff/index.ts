@@ -2,7 +2,7 @@
 import type { Comparison, PartDiff } from "./compare.ts";
 import type { DiffLanguage } from "./parts.ts";
 
-export type { Comparison, DiffLanguage, PartDiff };
+export type { DiffLanguage, PartDiff };
 
 /** Enough to fill the screen, while the rest is being worked out. */
 export interface BegunComparison {

@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import { catalog, nameOfProgram } from "phasewalk";
+import { catalog, findByName, nameOfProgram } from "phasewalk";
 import type { JSX } from "preact";
 import { ClassroomButton } from "../classroom/entry.tsx";
 import { OfflineButton } from "../offline/index.tsx";
@@ -11,7 +11,7 @@ const isSharing = signal(false);
 
 function ProgramPicker(): JSX.Element {
   const { benchmark = "", program, target, minsize } = choice.value;
-  const bundled = catalog.benchmarks.find(({ name }) => name === benchmark.toLowerCase());
+  const bundled = findByName(catalog.benchmarks, benchmark);
   const options = catalog.benchmarks.map(({ name, file, instructions }) => ({
     value: name,
     label: `${file} (${formatCount(instructions)})`,

@@ -4,6 +4,7 @@ import { batch, effect, signal, untracked } from "@preact/signals";
 import {
   catalog,
   filesOf,
+  findByName,
   holdRuns,
   type Link,
   parseSequence,
@@ -83,7 +84,7 @@ function withDisabled(names: string[], off: string): Step[] {
 }
 
 function rewardNamed(name = catalog.defaultReward): string {
-  const found = catalog.rewards.find((row) => row.name.toLowerCase() === name.toLowerCase());
+  const found = findByName(catalog.rewards, name);
   if (!found) notify(`The link's reward '${name}' is unknown, so ${catalog.defaultReward} is used.`);
   return found?.name ?? catalog.defaultReward;
 }
@@ -144,7 +145,7 @@ async function open(link: ReadLink, isFromAddress: boolean): Promise<void> {
 }
 
 /** Opens a link or its fragment. What was on the page can be had back by undo. */
-export async function openLink(text: string, isFromAddress = false): Promise<void> {
+async function openLink(text: string, isFromAddress = false): Promise<void> {
   try {
     await open(readLink(text), isFromAddress);
   } catch (error) {

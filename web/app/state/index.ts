@@ -10,7 +10,7 @@
 //   rules.ts     what an open lesson or assignment switches off
 //   decisions.ts the user's decisions inside the inliner and the register allocator
 //   address.ts   all of it to and from the address bar
-export { currentLink, isLinkFile, openLink, openLinkFile } from "./address.ts";
+export { currentLink, isLinkFile, openLinkFile } from "./address.ts";
 export { decisions } from "./decisions.ts";
 export { dismiss, messageOf, notices, notify } from "./notices.ts";
 export * from "./own-program.ts";

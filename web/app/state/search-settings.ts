@@ -1,5 +1,5 @@
 // The options of each algorithm, as typed. Links hold them as `explore.topn=8`. The engine checks them.
-import { type AlgorithmInfo, catalog, type OptionInfo } from "phasewalk";
+import { type AlgorithmInfo, catalog, type OptionInfo, requireByName } from "phasewalk";
 import { changeSetting, settings } from "./settings.ts";
 
 /** Where the page starts from other values than the engine: something that ends in seconds. */
@@ -41,7 +41,7 @@ function presetOf(algorithm: string, option: string): string {
 }
 
 export function algorithmNamed(name: string): AlgorithmInfo {
-  return catalog.algorithms.find((row) => row.name === name) as AlgorithmInfo;
+  return requireByName(catalog.algorithms, "algorithm", name);
 }
 
 export function optionsOf(algorithm: string): OptionInfo[] {

@@ -24,7 +24,7 @@ export interface Depth {
   best: GraphState[];
 }
 
-export const keptPerDepth = 100;
+const keptPerDepth = 100;
 
 export class StateGraph {
   readonly states: GraphState[] = [];

@@ -1,6 +1,6 @@
 // What the user has made, and every way to change it. Each change can be undone.
 import { batch, computed, signal } from "@preact/signals";
-import { catalog, type ProgramChoice, type RewardInfo } from "phasewalk";
+import { catalog, type ProgramChoice, requireByName } from "phasewalk";
 import { notify } from "./notices.ts";
 
 export interface Step {
@@ -44,7 +44,7 @@ const branchesByChoice = new WeakMap<ProgramChoice, string[][]>();
 
 export const choice = computed(() => work.value.choice);
 export const steps = computed(() => work.value.steps);
-export const reward = computed(() => catalog.rewards.find(({ name }) => name === work.value.reward) as RewardInfo);
+export const reward = computed(() => requireByName(catalog.rewards, "reward", work.value.reward));
 /** The names of the steps that are not disabled. */
 export const sequence = computed(() => enabledNames(steps.value));
 export const canUndo = computed(() => past.value.length > 0);

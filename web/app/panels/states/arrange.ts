@@ -29,7 +29,7 @@ export interface Arrangement {
 }
 
 export const spotSize = { width: 44, height: 22 };
-export const rowPitch = 76;
+const rowPitch = 76;
 const gutter = 64;
 const smallestPitch = 50;
 const widestPitch = 110;
