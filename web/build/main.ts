@@ -7,5 +7,5 @@ runScript(async () => {
   await buildEngine();
   if (process.argv.includes("--engine")) return;
   const vite = await import("vite");
-  await vite.build({ configFile: join(checkout, "web/app/vite.config.ts"), logLevel: "warn" });
+  await vite.build({ configFile: join(checkout, "web/build/vite.config.ts"), logLevel: "warn" });
 });

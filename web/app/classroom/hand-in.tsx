@@ -5,7 +5,7 @@ import type { Assignment } from "../../classroom/assignment.ts";
 import { oneLine } from "../../classroom/documents.ts";
 import { handInLink, makeHandIn } from "../../classroom/hand-in.ts";
 import { Field, Section } from "../ui/index.ts";
-import { fileStem } from "./file-button.tsx";
+import { fileStem } from "./files.ts";
 import { progress, rememberName } from "./progress.ts";
 import { Sendable } from "./sendable.tsx";
 import type { Standing } from "./standing.ts";

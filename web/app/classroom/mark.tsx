@@ -11,6 +11,7 @@ import {
   Button,
   type Column,
   Field,
+  FileButton,
   formatCount,
   Note,
   Panel,
@@ -21,7 +22,7 @@ import {
   Table,
   useAsync,
 } from "../ui/index.ts";
-import { bytesOf, FileButton, fileStem } from "./file-button.tsx";
+import { bytesOf, fileStem } from "./files.ts";
 import { library } from "./library.ts";
 import { addFiles, assignmentHash, choose, chosen, files, pasted, pile } from "./pile.ts";
 import { heldChoice, openTask, taskOf } from "./tasks.ts";

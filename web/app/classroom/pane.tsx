@@ -7,7 +7,7 @@ import { messageOf, notify, settings } from "../state/index.ts";
 import { Await, Button, Note, useAsync } from "../ui/index.ts";
 import { Course } from "./course.tsx";
 import { goTo, isMarking } from "./entry.tsx";
-import { bytesOf } from "./file-button.tsx";
+import { bytesOf } from "./files.ts";
 import { importProgress } from "./progress.ts";
 import { TaskView } from "./task.tsx";
 import { followTask, openTask, taskInLink, taskOf } from "./tasks.ts";

@@ -5,7 +5,7 @@ import { decodeText, kindOf } from "../../classroom/documents.ts";
 import type { Found } from "../../classroom/find.ts";
 import { gather } from "../../classroom/gather.ts";
 import { messageOf, notify, settings } from "../state/index.ts";
-import { bytesOf } from "./file-button.tsx";
+import { bytesOf } from "./files.ts";
 import { keepAssignment, library } from "./library.ts";
 
 export interface PileFile {

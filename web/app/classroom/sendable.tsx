@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { writeDocument } from "../../classroom/documents.ts";
-import { Copyable, longestSafeLink } from "../shell/share.tsx";
-import { Button, formatCount, Note, saveFile } from "../ui/index.ts";
+import { longestSafeLink } from "../shell/share.tsx";
+import { Button, Copyable, formatCount, Note, saveFile } from "../ui/index.ts";
 
 interface SendableProps {
   label: string;

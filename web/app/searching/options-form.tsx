@@ -2,14 +2,14 @@
 import type { OptionInfo } from "phasewalk";
 import type { JSX } from "preact";
 import { optionsOf, optionText, setOptionText } from "../state/index.ts";
-import { Checkbox, Field } from "../ui/index.ts";
+import { Checkbox, capitalised, Field } from "../ui/index.ts";
 
 /** Where the option's own name says too little. */
 const labels: Record<string, string> = { topn: "Beam width", showTopn: "Results to list" };
 
 function labelOf(name: string): string {
   const words = name.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
-  return labels[name] ?? words.replace(/^./, (letter) => letter.toUpperCase());
+  return labels[name] ?? capitalised(words);
 }
 
 function OptionField({ algorithm, option }: { algorithm: string; option: OptionInfo }): JSX.Element {

@@ -1,45 +1,26 @@
 // Taking the work elsewhere: as a link, as Markdown, as an `opt` command or as a file.
 import { nameOfProgram } from "phasewalk";
 import type { JSX } from "preact";
-import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { embedSnippet } from "../embed/index.tsx";
 import { linkFileEnding } from "../state/address.ts";
 import { choice, currentLink, last, messageOf, openLinkFile, type State } from "../state/index.ts";
-import { Await, Button, formatAgainst, formatCount, Note, plural, saveFile, stemOf, useAsync } from "../ui/index.ts";
+import {
+  Await,
+  Button,
+  Copyable,
+  FileButton,
+  formatAgainst,
+  formatCount,
+  Note,
+  plural,
+  saveFile,
+  stemOf,
+  useAsync,
+} from "../ui/index.ts";
 
 /** Chat programs, mail and issue trackers start to cut text off at about this length. */
 export const longestSafeLink = 8000;
-
-export function Copyable({ label, text }: { label: string; text: string }): JSX.Element {
-  const id = useId();
-  const field = useRef<HTMLInputElement>(null);
-  const [outcome, setOutcome] = useState<{ text: string; message: string } | undefined>(undefined);
-  const copy = async (): Promise<void> => {
-    try {
-      await navigator.clipboard.writeText(text);
-      setOutcome({ text, message: "Copied" });
-    } catch {
-      field.current?.select();
-      setOutcome({ text, message: "The browser refused. Copy the selected text yourself." });
-    }
-  };
-  return (
-    <div class="field">
-      <div class="row">
-        <label for={id}>{label}</label>
-        <span class="hint" role="status">
-          {outcome?.text === text && outcome.message}
-        </span>
-      </div>
-      <div class="copyable">
-        <input id={id} ref={field} class="mono" type="text" readOnly value={text} />
-        <Button icon="copy" label={`Copy ${label}`} onClick={copy}>
-          Copy
-        </Button>
-      </div>
-    </div>
-  );
-}
 
 function asMarkdown({ session, cost, actions }: State, link: string): string {
   const name = session.program.name.replace(/\s+/g, " ").replace(/[!-,/:-@[-`{-~]/g, "\\$&");
@@ -102,12 +83,10 @@ function Command({ state }: { state: State }): JSX.Element {
 
 export function Share({ onClose }: { onClose: () => void }): JSX.Element {
   const dialog = useRef<HTMLDialogElement>(null);
-  const picker = useRef<HTMLInputElement>(null);
   useLayoutEffect(() => dialog.current?.showModal(), []);
   const close = (): void => dialog.current?.close();
-  const openPicked = (): void => {
-    const file = picker.current?.files?.[0];
-    if (file) void openLinkFile(file);
+  const openPicked = ([file]: [File, ...File[]]): void => {
+    void openLinkFile(file);
     close();
   };
   const state = last.value;
@@ -124,10 +103,9 @@ export function Share({ onClose }: { onClose: () => void }): JSX.Element {
         <Links state={state} />
         {state && <Command state={state} />}
         <div>
-          <Button kind="quiet" icon="upload" onClick={() => picker.current?.click()}>
+          <FileButton kind="quiet" accept={linkFileEnding} onFiles={openPicked}>
             Open a {linkFileEnding} file
-          </Button>
-          <input ref={picker} type="file" accept={linkFileEnding} hidden onChange={openPicked} />
+          </FileButton>
         </div>
       </div>
     </dialog>

@@ -10,7 +10,7 @@ const presets: Record<string, Record<string, string>> = {
     showTopn: "5",
     maxStates: "20000",
   },
-  auto: { seconds: "3" },
+  auto: { seconds: String(algorithmNamed("auto").defaultSeconds) },
   random: { seconds: "10" },
 };
 

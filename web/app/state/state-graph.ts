@@ -74,10 +74,10 @@ export class StateGraph {
 }
 
 /** From the start to `end`. */
-export function statesOnWayTo(end: GraphState | undefined): GraphState[] {
-  const way = [];
-  for (let state = end; state; state = state.parent) way.push(state);
-  return way.reverse();
+export function pathTo<Node extends { parent: Node | undefined }>(end: Node | undefined): Node[] {
+  const path = [];
+  for (let node = end; node; node = node.parent) path.push(node);
+  return path.reverse();
 }
 
 /** A new object whenever the graph has grown. */

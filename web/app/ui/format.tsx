@@ -16,6 +16,10 @@ export function plural(count: number, noun: string): string {
   return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+export function capitalised(text: string): string {
+  return text.replace(/^./, (letter) => letter.toUpperCase());
+}
+
 /** Such as "8.2% smaller than -Oz". */
 export function formatAgainst(cost: number, baseline: number, name: string): string {
   if (cost === baseline) return `the same as ${name}`;

@@ -2,7 +2,7 @@
 import { javascript } from "@codemirror/lang-javascript";
 import type { Diagnostic } from "phasewalk";
 import type { JSX } from "preact";
-import { useMemo, useRef } from "preact/hooks";
+import { useMemo } from "preact/hooks";
 import { defaultSeconds } from "../../../agent/play.ts";
 import { code, fileName, openFile, storageProblem, templates, writeFile } from "../../agent/files.ts";
 import { Console, RunControls, RunStatus } from "../../agent/parts.tsx";
@@ -10,30 +10,23 @@ import { runTrial, type Trial, trial } from "../../agent/runs.ts";
 import { LoadButton } from "../../searching/parts.tsx";
 import { notify, session, setting } from "../../state/index.ts";
 import { Chart } from "../../ui/chart.tsx";
-import { Button, formatAgainst, formatCount, Note, Panel, plural, saveFile } from "../../ui/index.ts";
-import { SourceEditor } from "../source/editor.tsx";
+import { Button, FileButton, formatAgainst, formatCount, Note, Panel, plural, saveFile } from "../../ui/index.ts";
+import { SourceEditor } from "../../ui/source-editor.tsx";
 
 const seconds = setting("agent.seconds", String(defaultSeconds));
 
 const save = (): void => saveFile(fileName.peek(), code.peek(), "text/javascript");
 
 function FileButtons(): JSX.Element {
-  const picker = useRef<HTMLInputElement>(null);
   const name = fileName.value;
   const template = templates.get(name);
-  function openPicked({ currentTarget }: { currentTarget: HTMLInputElement }): void {
-    const file = currentTarget.files?.[0];
-    if (file) openFile(file).catch(notify);
-    currentTarget.value = "";
-  }
   function discard(): void {
     const question = template ? `Replace your ${name} with the template?` : `Remove ${name} from this browser?`;
     if (confirm(question)) writeFile(name, undefined);
   }
   return (
     <span>
-      <Button icon="upload" label="Open an agent's file" onClick={() => picker.current?.click()} />
-      <input ref={picker} type="file" accept=".mjs,.js" hidden onChange={openPicked} />
+      <FileButton label="Open an agent's file" accept=".mjs,.js" onFiles={([file]) => openFile(file).catch(notify)} />
       <Button icon="download" label="Save this agent" title={`Save it, to run with: node ${name}`} onClick={save} />
       <Button
         icon="trash"

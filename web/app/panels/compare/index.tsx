@@ -1,7 +1,8 @@
 // The user's sequence beside another, on this program.
+import "./compare.css";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { last, type State, setSequence } from "../../state/index.ts";
+import { last, pathTo, type State, setSequence } from "../../state/index.ts";
 import { Chart } from "../../ui/chart.tsx";
 import { saveCsv } from "../../ui/csv.ts";
 import { DiffView } from "../../ui/diff-view.tsx";
@@ -9,6 +10,7 @@ import {
   Await,
   Button,
   type Column,
+  capitalised,
   Delta,
   Empty,
   Figures,
@@ -22,7 +24,7 @@ import {
   Table,
   useAsync,
 } from "../../ui/index.ts";
-import { capitalised, RivalChooser, rivalName, useRival } from "./rival.tsx";
+import { RivalChooser, rivalName, useRival } from "../rival.tsx";
 
 interface Pair {
   own: State;
@@ -30,13 +32,6 @@ interface Pair {
 }
 
 const pageSize = 200;
-
-/** From the start to `end`. */
-function pathTo(end: State): State[] {
-  const path = [];
-  for (let state: State | undefined = end; state; state = state.parent) path.push(state);
-  return path.reverse();
-}
 
 function columnsFor(title: string, path: State[]): Column<number>[] {
   const cost = (state: State | undefined) =>

@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { reward, select, selected, session, steps, trace } from "../../state/index.ts";
 import { Chart } from "../../ui/chart.tsx";
 import { saveCsv } from "../../ui/csv.ts";
-import { Button, Delta, formatCount, Panel, Section, stemOf, Table } from "../../ui/index.ts";
+import { Button, capitalised, Delta, formatCount, Panel, Section, stemOf, Table } from "../../ui/index.ts";
 
 /** Of a long sequence, the steps this far from the selected one are in the table. */
 const reach = 100;
@@ -26,7 +26,7 @@ export default function CostPanel(): JSX.Element {
       ["step", "action", unit, "change", "reward", "total_reward"],
       ...rows.map((row) => Object.values(row)),
     ]);
-  const Unit = unit.replace(/^./, (letter) => letter.toUpperCase());
+  const Unit = capitalised(unit);
   return (
     <Panel>
       <Section title={`${Unit} after each step`} hint="Lower is better. The dashed lines are LLVM's own levels.">

@@ -5,7 +5,7 @@ import { BestCurve } from "../../searching/curve.tsx";
 import { SearchForm } from "../../searching/form.tsx";
 import { LoadButton, StepNames } from "../../searching/parts.tsx";
 import { algorithmNamed, exploration, reward, startExploration } from "../../state/index.ts";
-import { type Column, Figures, formatCount, Panel, Section, Table } from "../../ui/index.ts";
+import { type Column, capitalised, Figures, formatCount, Panel, Section, Table } from "../../ui/index.ts";
 
 const edgeTitles: Record<EdgeKind, string> = {
   unpruned: "New",
@@ -50,7 +50,7 @@ function Results({ progress }: { progress: ExploreProgress }): JSX.Element {
           columns={[
             { title: "Steps", cell: ({ actions }) => <StepNames actions={actions} /> },
             {
-              title: unit.replace(/^./, (letter) => letter.toUpperCase()),
+              title: capitalised(unit),
               numeric: true,
               cell: ({ cost }) => formatCount(cost),
             },

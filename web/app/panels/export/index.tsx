@@ -2,9 +2,8 @@
 import { emitFile, type FileFormat, fileFormats, nativeCommands, type StateChoice } from "phasewalk";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { Copyable } from "../../shell/share.tsx";
 import { messageOf, type State, shown } from "../../state/index.ts";
-import { Await, Button, Loading, Note, Panel, plural, Section, saveFile, useAsync } from "../../ui/index.ts";
+import { Await, Button, Copyable, Loading, Note, Panel, plural, Section, saveFile, useAsync } from "../../ui/index.ts";
 
 function choiceOf({ session, actions }: State): StateChoice {
   return { program: session.program, actions };

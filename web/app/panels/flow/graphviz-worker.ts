@@ -1,5 +1,5 @@
 import type { Change, FlowBlock } from "phasewalk";
-import { answerWith, place } from "../../ui/graph/layout.ts";
+import { answerWith, place } from "../../ui/graph/graphviz.ts";
 import { clip, type Sketch, type Tone } from "../../ui/graph/scene.ts";
 
 export interface FlowRequest {

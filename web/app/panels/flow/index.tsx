@@ -4,9 +4,9 @@ import { type ControlFlow, compareControlFlow, type FlowBlock } from "phasewalk"
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { setting, shownBefore } from "../../state/index.ts";
-import { layOutWith } from "../../ui/graph/lay-out.ts";
 import type { Scene } from "../../ui/graph/scene.ts";
 import { GraphViewer } from "../../ui/graph/viewer.tsx";
+import { layOutWith } from "../../ui/graph/worker-client.ts";
 import {
   Await,
   Button,

@@ -1,5 +1,5 @@
 import type { CallSiteScene } from "phasewalk";
-import { answerWith, place } from "../../ui/graph/layout.ts";
+import { answerWith, place } from "../../ui/graph/graphviz.ts";
 import { type Arrow, type Box, clip, type Scene } from "../../ui/graph/scene.ts";
 
 export type CallGraphRequest = Pick<CallSiteScene, "graph" | "caller" | "callee">;

@@ -8,9 +8,9 @@ import { problemOf } from "../../mlgo/problems.ts";
 import { Backers, Outcome, Question } from "../../mlgo/turn-parts.tsx";
 import { setting } from "../../state/index.ts";
 import { CodeView } from "../../ui/code-view.tsx";
-import { layOutWith } from "../../ui/graph/lay-out.ts";
 import { clip, type Scene } from "../../ui/graph/scene.ts";
 import { GraphViewer } from "../../ui/graph/viewer.tsx";
+import { layOutWith } from "../../ui/graph/worker-client.ts";
 import { Await, formatCount, Panel, plural, Segmented, Table, useAsync } from "../../ui/index.ts";
 import type { CallGraphRequest } from "./graphviz-worker.ts";
 

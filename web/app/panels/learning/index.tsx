@@ -1,12 +1,21 @@
 // Tabular Q-learning: its curve, and the table that it learns.
 import type { QTable, SearchOptions, SearchProgress, SearchResult } from "phasewalk";
 import type { JSX } from "preact";
-import { useRef } from "preact/hooks";
 import { BestCurve } from "../../searching/curve.tsx";
 import { SearchForm } from "../../searching/form.tsx";
 import { algorithmNamed, latestLearnt, searching, session, startSearch } from "../../state/index.ts";
 import { Chart } from "../../ui/chart.tsx";
-import { Button, Figures, formatCount, Panel, Section, saveFile, stemOf, useAsync } from "../../ui/index.ts";
+import {
+  Button,
+  Figures,
+  FileButton,
+  formatCount,
+  Panel,
+  Section,
+  saveFile,
+  stemOf,
+  useAsync,
+} from "../../ui/index.ts";
 import { Entries, formatValue, GreedyPath } from "./table-views.tsx";
 
 const algorithm = "tabular-q";
@@ -66,16 +75,10 @@ function Curve({ progress }: { progress: SearchProgress }): JSX.Element {
 }
 
 export default function LearningPanel(): JSX.Element {
-  const picker = useRef<HTMLInputElement>(null);
   const run = searching.run.value?.options.algorithm === algorithm ? searching.run.value : undefined;
   const result = run?.isRunning ? undefined : latestLearnt.value;
   const progress = result ?? run?.progress;
   const { table, greedyPath = [] } = result ?? {};
-  const onPicked = (): void => {
-    const input = picker.current as HTMLInputElement;
-    if (input.files?.[0]) void load(input.files[0]);
-    input.value = "";
-  };
   const name = `${stemOf(session.value?.program.name ?? "")}-q-table.json`;
   return (
     <Panel>
@@ -96,15 +99,14 @@ export default function LearningPanel(): JSX.Element {
               Learn more
             </Button>
           )}
-          <Button icon="upload" onClick={() => picker.current?.click()}>
+          <FileButton label="Table to open" accept=".json" onFiles={([file]) => load(file)}>
             Open a table
-          </Button>
+          </FileButton>
           {table && (
             <Button icon="download" onClick={() => saveFile(name, JSON.stringify(table), "application/json")}>
               Save the table
             </Button>
           )}
-          <input ref={picker} type="file" accept=".json" hidden aria-label="Table to open" onChange={onPicked} />
         </SearchForm>
       </Section>
       {progress && <Curve progress={progress} />}

@@ -2,7 +2,6 @@
 import "../../mlgo/mlgo.css";
 import type { ProblemName, TrainingProgress } from "phasewalk";
 import type { JSX } from "preact";
-import { FileButton } from "../../classroom/file-button.tsx";
 import { words } from "../../mlgo/problems.ts";
 import { trainers } from "../../mlgo/training.ts";
 import { choice, setting, view } from "../../state/index.ts";
@@ -11,6 +10,7 @@ import {
   Button,
   Empty,
   Figures,
+  FileButton,
   formatAgainst,
   formatCount,
   Note,

@@ -1,6 +1,6 @@
 // The observation of a large module is many megabytes, so it is also read here.
 import type { ProgramlGraph } from "phasewalk";
-import { answerWith, place } from "../../ui/graph/layout.ts";
+import { answerWith, place } from "../../ui/graph/graphviz.ts";
 import { type Arrow, type Box, clip, type Scene } from "../../ui/graph/scene.ts";
 
 export interface ProgramlRequest {

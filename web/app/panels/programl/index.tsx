@@ -2,8 +2,8 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { setting } from "../../state/index.ts";
-import { layOutWith } from "../../ui/graph/lay-out.ts";
 import { GraphViewer } from "../../ui/graph/viewer.tsx";
+import { layOutWith } from "../../ui/graph/worker-client.ts";
 import { Await, Checkbox, Empty, Panel, plural, Select, useShown } from "../../ui/index.ts";
 import { useLatest } from "../../ui/use-latest.ts";
 import type { ProgramlDrawing, ProgramlRequest } from "./graphviz-worker.ts";

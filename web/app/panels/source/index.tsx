@@ -5,7 +5,7 @@ import { useMemo, useRef, useState } from "preact/hooks";
 import { guessExtension, takeFiles } from "../../programs/arrivals.ts";
 import { choice, editedChoice, editFiles, loadFailure, openFiles, session } from "../../state/index.ts";
 import { Await, Button, Empty, Field, Panel, Select, stemOf, useAsync } from "../../ui/index.ts";
-import { SourceEditor } from "./editor.tsx";
+import { SourceEditor } from "../../ui/source-editor.tsx";
 import { examples } from "./examples.ts";
 import { Options } from "./options.tsx";
 import { Report } from "./report.tsx";

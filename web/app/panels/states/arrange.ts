@@ -1,6 +1,6 @@
 // Where states go: a row for each depth, best on the left. Those that do not fit share one place.
 import type { EdgeKind } from "phasewalk";
-import { type Depth, type GraphState, type StateGraph, statesOnWayTo } from "../../state/index.ts";
+import { type Depth, type GraphState, pathTo, type StateGraph } from "../../state/index.ts";
 
 export interface Spot {
   key: string;
@@ -43,7 +43,7 @@ function statesToDraw({ count, best }: Depth, onPath: GraphState | undefined, ro
 
 export function arrange(graph: StateGraph, width: number): Arrangement {
   const room = Math.max(2, Math.floor(Math.min((width - gutter) / smallestPitch, mostSpots / graph.depths.length)));
-  const bestPath = statesOnWayTo(graph.best);
+  const bestPath = pathTo(graph.best);
   const spots = new Map<GraphState, Spot>();
   const rows = graph.depths.map((row, depth) => {
     const drawn = statesToDraw(row, bestPath[depth], room);

@@ -1,7 +1,7 @@
 // The state graph: buttons for states, over lines for edges.
 import type { JSX } from "preact";
 import { useMemo, useRef, useState } from "preact/hooks";
-import { type GraphState, type StateGraph, statesOnWayTo } from "../../state/index.ts";
+import { type GraphState, pathTo, type StateGraph } from "../../state/index.ts";
 import { formatCount, plural } from "../../ui/index.ts";
 import { useSize } from "../../ui/use-size.ts";
 import { arrange, curveOf, type Link, type LinkKind, type Spot, spotSize } from "./arrange.ts";
@@ -22,7 +22,7 @@ const short = (count: number): string => (count < 100_000 ? String(count) : comp
 const isDirect = ({ from, to }: Link): boolean => !!from.state && !!to.state;
 
 export function actionsTo(state: GraphState): string[] {
-  return statesOnWayTo(state).flatMap(({ parent, action }) => (parent ? action : []));
+  return pathTo(state).flatMap(({ parent, action }) => (parent ? action : []));
 }
 
 function describe({ state, others = 0, depth, isOnBestPath }: Spot): string {

@@ -7,6 +7,7 @@ import {
   Await,
   Button,
   type Column,
+  capitalised,
   Figures,
   formatAgainst,
   formatChange,
@@ -17,7 +18,7 @@ import {
   Table,
 } from "../../ui/index.ts";
 import { useGrowing } from "../../ui/use-growing.ts";
-import { capitalised, RivalChooser, rivalName, useRival } from "../compare/rival.tsx";
+import { RivalChooser, rivalName, useRival } from "../rival.tsx";
 import { ratioOf, type Score, scoreAll } from "./score.ts";
 
 /** Bars are logarithmic, so that half and twice are equally long. `reach` is the longest on each side. */

@@ -9,8 +9,8 @@ import { tagHighlighter, tags } from "@lezer/highlight";
 import type { Diagnostic } from "phasewalk";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { mountEditor } from "../../ui/editor.ts";
-import { highlight } from "../../ui/highlight.ts";
+import { mountEditor } from "./editor.ts";
+import { highlight } from "./highlight.ts";
 
 const colours = tagHighlighter([
   { tag: tags.keyword, class: "token-keyword" },

@@ -1,4 +1,4 @@
-// Graphviz places empty boxes, and never sees a word of the program. Run it in a worker: see lay-out.ts.
+// Graphviz places empty boxes, and never sees a word of the program. Run it in a worker: see worker-client.ts.
 import { instance } from "@viz-js/viz";
 import { type Arrow, type Box, clip, metrics, type Scene, type Sketch } from "./scene.ts";
 

@@ -1,13 +1,14 @@
+// Builds the page.
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { defineConfig } from "vite";
-import { offlinePlugin } from "../build/offline.ts";
-import { sandboxPlugin } from "../build/sandbox.ts";
+import { offlinePlugin } from "./offline.ts";
+import { sandboxPlugin } from "./sandbox.ts";
 
 const site = join(import.meta.dirname, "../../dist/site");
 
 export default defineConfig({
-  root: import.meta.dirname,
+  root: join(import.meta.dirname, "../app"),
   base: "./",
   worker: { format: "es" },
   plugins: [

@@ -1,19 +1,17 @@
-// The sequence that the user's is compared with.
-import "./compare.css";
+// The sequence that the user's is compared with, in two views.
+import "./rival.css";
 import { computed } from "@preact/signals";
 import { parseSequence } from "phasewalk";
 import type { JSX } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
-import { branches, sequence, setting } from "../../state/index.ts";
-import { clip } from "../../ui/graph/scene.ts";
-import { type Async, Button, Select, useAsync } from "../../ui/index.ts";
+import { branches, sequence, setting } from "../state/index.ts";
+import { clip } from "../ui/graph/scene.ts";
+import { type Async, Button, Select, useAsync } from "../ui/index.ts";
 
 const levels = ["Oz", "O3"].map((level) => ({ value: `default<${level}>`, label: `-${level}` }));
 const rival = setting("against", "default<Oz>");
 
 export const rivalName = computed(() => levels.find(({ value }) => value === rival.value)?.label ?? "the other");
-
-export const capitalised = (name: string): string => name.replace(/^[a-z]/, (letter) => letter.toUpperCase());
 
 export function useRival(): Async<string[]> {
   return useAsync(() => parseSequence(rival.value), [rival.value]);
