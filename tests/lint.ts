@@ -1,14 +1,20 @@
 // The formatters, linters and type checker. `npm run format` runs this file with --write.
 // `--tidy FOLDER...` runs clang-tidy alone, on those folders.
+
 import { execFileSync } from "node:child_process";
+import { existsSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { dirname, join } from "node:path";
 import { fetchLlvmSource } from "../wasm/toolchain/llvm-source.ts";
 import { checkout, npmTool, run, runScript } from "../wasm/toolchain/shell.ts";
 import { installEnvironment, installTools } from "../wasm/toolchain/tools.ts";
+import { checkLayers } from "./layers.ts";
 
 const listed = execFileSync("git", ["ls-files", "--cached", "--others", "--exclude-standard"], { cwd: checkout });
-const files = listed.toString().split("\n");
+const files = listed
+  .toString()
+  .split("\n")
+  .filter((file) => file && existsSync(join(checkout, file)));
 
 /**
  * clang-tidy spends nearly all its time on LLVM's headers, so it reads each folder of C++ as one unit.
@@ -56,6 +62,7 @@ runScript(async () => {
   await run(join(native, "bin/clang-format"), [...(write ? ["-i"] : ["--dry-run", "--Werror"]), ...cFiles]);
   await run(npmTool("biome"), ["check", "--error-on-warnings", ...(write ? ["--write"] : [])]);
   await run(npmTool("tsc"), []);
+  checkLayers(files);
   if (write) return;
   const linters = join(await installEnvironment("actionlint"), "bin");
   await run(join(linters, "actionlint"), [`-shellcheck=${join(linters, "shellcheck")}`]);

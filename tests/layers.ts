@@ -1,0 +1,62 @@
+// Imports point down: which folder may import or include which. docs/architecture.md has the picture.
+import { readFileSync } from "node:fs";
+import { join, posix } from "node:path";
+import { checkout } from "../wasm/toolchain/shell.ts";
+
+/** From the bottom up. A folder of the core may include those of its own row and of earlier rows. */
+const coreLayers = [
+  ["support"],
+  ["spaces"],
+  ["actions", "program"],
+  ["execution", "inspect", "observations", "rewards"],
+  ["env", "mlgo", "search"],
+  ["service"],
+].map((row) => row.map((name) => `core/${name}/`));
+
+/** What the files under each path may name, besides that path and npm's packages. The first row that fits counts. */
+const allowed: [path: string, targets: string[]][] = [
+  // Every pipeline is parsed here, so the one pass that Phasewalk adds to LLVM is too.
+  ["core/program/optimizer.cpp", [...coreLayers.slice(0, 3).flat(), "core/mlgo/learned_inliner.h"]],
+  ...coreLayers.flatMap((row, index) =>
+    row.map((folder): [string, string[]] => [folder, coreLayers.slice(0, index + 1).flat()]),
+  ),
+  ["wasm/bindings.cpp", ["core/service/", "emscripten"]],
+  ["wasm/toolchain/", ["node:", "chrono"]],
+  ["web/engine/", []],
+  ["web/agent/", ["phasewalk"]],
+  ["web/classroom/", ["phasewalk"]],
+  ["web/cli/", ["phasewalk", "web/agent/", "web/classroom/", "node:"]],
+  ["web/app/", ["phasewalk", "web/agent/", "web/classroom/", "docs/examples/agents/"]],
+  ["web/build/", ["web/", "wasm/", "node:"]],
+  // It is not shipped, and trains on the native core that the tests build.
+  ["web/training/", ["phasewalk", "core/", "web/", "wasm/", "node:", "tests/support/native.ts"]],
+];
+
+/** The core has no clock, files or threads. */
+const hostHeaders = /^(chrono|ctime|time\.h|filesystem|fstream|thread|llvm\/Support\/(Chrono|FileSystem)\.h)$/;
+
+/** Files by their paths in the checkout, and those modules and headers that only some may have. */
+function targetsOf(file: string): string[] {
+  const text = readFileSync(join(checkout, file), "utf8");
+  const named = text.matchAll(/^#include [<"]([^>"]+)|(?:\bfrom |^import |\bimport\()"([^"]+)"/gm);
+  return [...named].flatMap(([, header, module = ""]) => {
+    if (header) return /^(core|wasm|web|tests|emscripten)\b/.test(header) || hostHeaders.test(header) ? header : [];
+    if (module.startsWith(".")) return posix.join(posix.dirname(file), module);
+    return /^(node:|phasewalk(\/|$))/.test(module) ? module : [];
+  });
+}
+
+function mayName(file: string, target: string): boolean {
+  // A view is one folder, which only its row in the table names.
+  const [view] = /^web\/app\/panels\/[^/]+\//.exec(target) ?? [];
+  if (view) return file.startsWith(view) || file === "web/app/panels/table.ts";
+  const row = allowed.find(([path]) => file.startsWith(path));
+  return row?.flat().some((start) => target.startsWith(start)) ?? false;
+}
+
+export function checkLayers(files: string[]): void {
+  const faults = files
+    .filter((file) => /^(core|wasm|web)\/.*\.(cpp|h|def|tsx?)$/.test(file))
+    .flatMap((file) => targetsOf(file).flatMap((target) => (mayName(file, target) ? [] : `${file}: ${target}`)));
+  if (faults.length > 0) throw new Error(`tests/layers.ts does not allow these imports:\n${faults.join("\n")}`);
+}
