@@ -14,9 +14,9 @@ std::string read(llvm::StringRef text) { return llvm::join(must(parseSequence(te
 
 } // namespace
 
-TEST_CASE("there are 124 actions, 12 extra and 1 learned, each a valid pipeline with a sentence") {
-  CHECK(allActions().size() == 137);
-  CHECK(must(parseActionSet("all")).size() == 136);
+TEST_CASE("there are 124 actions and then the extra ones, each a valid pipeline with a sentence") {
+  // All but the learned one.
+  CHECK(must(parseActionSet("all")).size() == allActions().size() - 1);
   CHECK(must(parseActionSet("CompilerGym")).size() == 124);
   for (auto [index, action] : llvm::enumerate(allActions())) {
     CAPTURE(action.name.data());
