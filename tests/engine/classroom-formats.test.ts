@@ -83,6 +83,11 @@ describe("an assignment", () => {
     expect(hashWith({ instructions: "Mended.", hints: [], program: sameProgram })).toBe(hashWith({}));
   });
 
+  test("keeps its hash if an editor stores its title's accents apart", () => {
+    const hashWith = (title: string) => hashOfAssignment(toAssignment({ ...assignment, title }));
+    expect(hashWith("U\u0308bung")).toBe(hashWith("\u00dcbung"));
+  });
+
   test("carries any files and text through its link and its file", () => {
     const files = fc.array(fc.record({ name: fc.string(), data: fc.uint8Array() }), { minLength: 1, maxLength: 3 });
     const property = fc.property(files, fc.string({ unit: "grapheme" }), (program, instructions) => {
@@ -158,6 +163,14 @@ describe("hand-ins are found in", () => {
     for (let width = 20; width <= 100; width++) {
       expect(await handInsIn("a.txt", wrapped(links.join("\n"), "\n", width))).toEqual(made);
     }
+  });
+
+  test("a table with two kinds of line end loses no row", async () => {
+    expect(await handInsIn("a.csv", `${table(",")}9:05,a@example.org,\n9:06,b@example.org,\n`)).toEqual([
+      ...made,
+      "It holds no hand-in.",
+      "It holds no hand-in.",
+    ]);
   });
 
   test("a table, with whom each row is from, and each row that has none", async () => {

@@ -12,6 +12,9 @@ import { nativeTool } from "../support/native.ts";
 const folder = mkdtempSync(join(tmpdir(), "phasewalk-"));
 const file = join(folder, "it's $HOME.ll");
 writeFileSync(file, "define i32 @f(i32 %x) {\n  %dead = mul i32 %x, 3\n  %same = add i32 %x, 0\n  ret i32 %same\n}\n");
+// As Windows PowerShell's `>` writes it.
+const wideFile = join(folder, "wide.txt");
+writeFileSync(wideFile, "\uFEFFsroa\r\n", "utf16le");
 
 test("run gives each step's reward, the observations, and a command that a shell takes", async () => {
   const result = phasewalkJson(
@@ -81,6 +84,8 @@ test.each([
   ],
   [["explore", "gcd", "--episode-length=many"], "takes a whole number"],
   [["explore", "gcd", "--workers=0"], "The option workers takes a whole number from 1 to 64"],
+  [["run", "gcd", `--actions=@${wideFile}`], "wide.txt is not UTF-8 text."],
+  [["execute", "gcd", `--stdin=${wideFile}`], "wide.txt is not UTF-8 text."],
   [["run", "gcd", "--nonsense"], "unknown option '--nonsense'"],
 ])("%j fails with one line", (args, message) => {
   const { status, stdout, stderr } = phasewalk(...args, "--json");

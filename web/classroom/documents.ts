@@ -39,7 +39,10 @@ export function decodeText(data: string | Uint8Array): string {
 
 /** Somebody's text on one line, without the characters that steer a terminal or turn a line around. */
 export function oneLine(text: string, most = 200): string {
-  const line = text.replace(/[\s\p{Cc}\u202A-\u202E\u2066-\u2069]+/gu, " ").trim();
+  const line = text
+    .normalize()
+    .replace(/[\s\p{Cc}\u202A-\u202E\u2066-\u2069]+/gu, " ")
+    .trim();
   return line.length > most ? `${line.slice(0, most - 1)}…` : line;
 }
 

@@ -69,7 +69,7 @@ function findInLines(name: string, text: string): Found[] {
 
 /** Every row stands for a student, so one without a hand-in is reported, unless it is the heading. */
 function findInRows(name: string, text: string): Found[] {
-  const [, named, body = ""] = /^(?:"?sep=(.)"?\r?\n)?(.*)$/is.exec(text) ?? [];
+  const [, named, body = ""] = /^(?:"?sep=(.)"?\n)?(.*)$/is.exec(linesOf(text).join("\n")) ?? [];
   const delimiter = named ?? Papa.parse(body, { preview: 20, skipEmptyLines: "greedy" }).meta.delimiter;
   const rows = Papa.parse<string[]>(body, { delimiter })
     .data.map((cells, index) => ({ index, cells: cells.filter((cell) => cell.trim() !== "") }))

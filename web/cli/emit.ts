@@ -1,9 +1,11 @@
 // `phasewalk emit` and `phasewalk commands`: taking a state to other tools.
+
 import { writeFileSync } from "node:fs";
 import { extname } from "node:path";
 import type { Command } from "commander";
 import { emitFile, type FileFormat, fileFormats, nativeCommands } from "phasewalk";
 import { note, toJson } from "./output.ts";
+import { preparedPlaceholder } from "./program.ts";
 import { addStateOptions, chooseState, type StateFlags } from "./state.ts";
 
 export function addEmit(root: Command): void {
@@ -25,7 +27,8 @@ export function addCommands(root: Command): void {
       if (!commands.verified) note("A fresh replay of the opt line gave other code.");
       if (flags.json) return console.log(toJson(commands));
       const { input, clang, opt, llc, link } = commands;
-      if (input === "prepared.bc") note(`For exactly this code, write ${input} with --save-prepared=${input}.`);
+      if (input === preparedPlaceholder && flags.savePrepared !== input)
+        note(`For exactly this code, write ${input} with --save-prepared=${input}.`);
       console.log([...clang, opt, llc, link ?? []].flat().join("\n"));
     },
   );

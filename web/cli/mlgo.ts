@@ -17,7 +17,7 @@ import {
 } from "phasewalk";
 import { expandPrograms } from "./leaderboard.ts";
 import { clearStatus, formatTable, note, showStatus, toJson } from "./output.ts";
-import { chooseProgram, type ProgramFlags, programCommand, readInputFile } from "./program.ts";
+import { chooseProgram, type ProgramFlags, programCommand, readInputText } from "./program.ts";
 import { parseNumber, textOrFile } from "./steps.ts";
 
 interface ProblemFlags extends ProgramFlags {
@@ -42,7 +42,7 @@ interface TrainFlags extends ProblemFlags {
   workers?: number;
 }
 
-const readPolicy = (path: string): string => (path === "bundled" ? path : readInputFile(path).toString());
+const readPolicy = (path: string): string => (path === "bundled" ? path : readInputText(path));
 const showCost = (cost: number): string => (Number.isInteger(cost) ? String(cost) : cost.toFixed(2));
 const showChange = (reward: number): string => `${reward < 0 ? "+" : "-"}${Math.abs(100 * reward).toFixed(2)}%`;
 

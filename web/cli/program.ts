@@ -1,4 +1,5 @@
 // The PROGRAM argument and its options, which most subcommands share.
+import { isUtf8 } from "node:buffer";
 import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname, relative, resolve } from "node:path";
 import type { Command } from "commander";
@@ -41,7 +42,7 @@ export function addProgramOptions(command: Command): Command {
     .option("--minsize", "mark functions as clang -Oz does")
     .option("--export <names>", "make all other symbols internal")
     .option("--args <argument>", "one argument for the program when it runs; repeat it for more", repeated)
-    .option("--stdin <file>", "its standard input", (path) => readInputFile(path).toString())
+    .option("--stdin <file>", "its standard input", readInputText)
     .option("--run-timeout <seconds>", "how long it may run (default: 5)")
     .option("--runtime-runs <number>", "how many runs Runtime records (default: 1)")
     .option("--runtime-warmups <number>", "how many come before those (default: 0)")
@@ -66,6 +67,13 @@ function checkInputFile(path: string): string {
 
 export function readInputFile(path: string): Buffer {
   return readFileSync(checkInputFile(path));
+}
+
+/** A byte order mark stays, as a program's input must. */
+export function readInputText(path: string): string {
+  const data = readInputFile(path);
+  if (!isUtf8(data)) throw new PhasewalkError(`${path} is not UTF-8 text. Save it as UTF-8.`);
+  return data.toString();
 }
 
 /** The files are named from the folder that holds them all, so that a link shows no more of the disk. */

@@ -1,7 +1,7 @@
 // Taking the steps of --actions, for the subcommands that follow one sequence.
 import { type Command, InvalidArgumentError } from "commander";
 import { type Environment, PhasewalkError, parseSequence, type StepResult } from "phasewalk";
-import { readInputFile } from "./program.ts";
+import { readInputText } from "./program.ts";
 
 export interface StepFlags {
   actions?: string;
@@ -16,7 +16,7 @@ export function parseNumber(text: string): number {
 
 /** The text itself, or with `@FILE`, the file's. */
 export function textOrFile(text: string): string {
-  return text.startsWith("@") ? readInputFile(text.slice(1)).toString() : text;
+  return text.startsWith("@") ? readInputText(text.slice(1)) : text;
 }
 
 export function addStepOptions(command: Command): Command {
