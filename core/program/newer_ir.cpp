@@ -10,6 +10,9 @@ using namespace llvm;
 namespace phasewalk {
 namespace {
 
+/// A rewrite looks no further than this, so that a long line takes linear time.
+constexpr size_t longestType = 4096;
+
 bool isWordCharacter(char c) {
   return isAlnum(c) || c == '_' || c == '.' || c == '%' || c == '@' || c == '!' || c == '#' ||
          c == '$' || c == '-';
@@ -114,11 +117,12 @@ bool startsWithStruct(StringRef text) { return text.ltrim(" \t").starts_with("{"
 std::optional<std::string> withoutFlagsOnStruct(Site &site) {
   if (!takeFastMathFlags(site.rest))
     return std::nullopt;
-  StringRef type = site.rest.ltrim(" \t");
-  for (StringRef attribute : {"fastcc ", "noundef ", "nofpclass"})
-    type.consume_front(attribute);
-  takeArguments(type);
-  return startsWithStruct(type) ? std::optional(site.keyword.str()) : std::nullopt;
+  // The type follows a select's condition, or a call's convention and attributes.
+  StringRef rest = site.rest.take_front(longestType);
+  if (site.keyword == "select")
+    rest = rest.split(',').second;
+  bool isStruct = rest.take_front(rest.find_first_of("%@\n")).contains('{');
+  return isStruct ? std::optional(site.keyword.str()) : std::nullopt;
 }
 
 std::optional<std::string> dropOnStruct(Site &site) {
@@ -129,7 +133,6 @@ std::optional<std::string> dropOnStruct(Site &site) {
 
 /// Before LLVM 12, these attributes left their type to the pointer: `%struct.S* sret %result`.
 std::optional<std::string> withPointee(Site &site) {
-  constexpr size_t longestType = 4096;
   if (site.rest.ltrim(" \t").starts_with("(") || site.element.size() > longestType ||
       !site.element.contains('*') || site.element.contains('\n'))
     return std::nullopt;
@@ -152,6 +155,7 @@ const StringMap<Rewrite> &rewrites() {
       {"fptrunc", withoutFlags},
       {"call", withoutFlagsOnStruct},
       {"phi", withoutFlagsOnStruct},
+      {"select", withoutFlagsOnStruct},
       {"nofpclass", dropOnStruct},
       // LLVM 21
       {"captures", captures},

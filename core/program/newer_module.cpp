@@ -4,10 +4,12 @@
 #include "core/support/error.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/Target/TargetMachine.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
 
@@ -124,6 +126,26 @@ template <unsigned Pointer> Value *withAlignment(IRBuilder<> &builder, CallInst 
   return callIntrinsic(builder, call.getIntrinsicID(), call.getType(), arguments);
 }
 
+/// The loop of stores that it was made from. Clang makes it when it optimises for macOS.
+Value *fillWithPattern(IRBuilder<> &builder, CallInst &call) {
+  Value *start = call.getArgOperand(0);
+  Value *pattern = call.getArgOperand(1);
+  Value *count = call.getArgOperand(2);
+  auto *isVolatile = dyn_cast<ConstantInt>(call.getArgOperand(3));
+  Type *type = pattern->getType();
+  if (!start->getType()->isPointerTy() || !type->isSized() || type->isScalableTy() ||
+      !count->getType()->isIntegerTy() || !isVolatile)
+    return nullptr;
+  Align alignment = commonAlignment(call.getParamAlign(0).valueOrOne(),
+                                    call.getDataLayout().getTypeAllocSize(type));
+  Instruction *unlessEmpty =
+      SplitBlockAndInsertIfThen(builder.CreateIsNotNull(count), &call, /*Unreachable=*/false);
+  auto [body, index] = SplitBlockAndInsertSimpleForLoop(count, unlessEmpty);
+  builder.SetInsertPoint(body);
+  return builder.CreateAlignedStore(pattern, builder.CreateGEP(type, start, index), alignment,
+                                    !isVolatile->isZero());
+}
+
 struct Lowering {
   /// Without the types that follow it.
   StringLiteral name;
@@ -135,6 +157,7 @@ struct Lowering {
 
 constexpr Lowering lowerings[] = {
     {"llvm.atan2", 2, atan2},
+    {"llvm.experimental.memset.pattern", 4, fillWithPattern},
     {"llvm.fake.use", 0, nullptr},
     {"llvm.lifetime.end", 1, withSize},
     {"llvm.lifetime.start", 1, withSize},

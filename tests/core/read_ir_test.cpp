@@ -75,6 +75,43 @@ TEST_CASE("IR of LLVM 22 loads, and the user is told what changed") {
     CHECK_MESSAGE(holds(join(prepared.notes, " "), part), part.str());
 }
 
+TEST_CASE("fast-math flags are dropped from structs, and only from those") {
+  std::string ir = loadedIr(R"(
+declare arm_aapcs_vfpcc { float, float } @g({ float, float })
+declare float @h({ float, float })
+define float @f(i1 %c, { float, float } %a, float %x) {
+  %b = call fast arm_aapcs_vfpcc nofpclass(nan) { float, float } @g({ float, float } %a)
+  %either = select nnan nsz i1 %c, { float, float } %a, { float, float } %b
+  %y = call fast float @h({ float, float } %either)
+  %z = select fast i1 %c, float %x, float %y
+  ret float %z
+})");
+  for (StringRef part :
+       {"%b = call arm_aapcs_vfpcc {", "%either = select i1", "%y = call fast", "%z = select fast"})
+    CHECK_MESSAGE(holds(ir, part), part.str());
+}
+
+TEST_CASE("a pattern fills as many elements as it is told to, which may be none") {
+  auto lastOfThree = [](StringRef count) {
+    return loadedIr((R"(
+declare void @llvm.experimental.memset.pattern.p0.i32.i64(ptr, i32, i64, i1)
+define i32 @f() {
+  %all = alloca [3 x i32]
+  %last = getelementptr i32, ptr %all, i64 2
+  store i32 7, ptr %last
+  call void @llvm.experimental.memset.pattern.p0.i32.i64(ptr align 4 %all, i32 258, i64 )" +
+                     count + R"(, i1 false)
+  %value = load i32, ptr %last
+  ret i32 %value
+})")
+                        .str(),
+                    {"default<O2>"});
+  };
+  CHECK(holds(lastOfThree("0"), "ret i32 7"));
+  CHECK(holds(lastOfThree("2"), "ret i32 7"));
+  CHECK(holds(lastOfThree("3"), "ret i32 258"));
+}
+
 TEST_CASE("a write to errno is not optimised away") {
   std::string ir = loadedIr(R"(
 declare double @sets(double) nounwind willreturn memory(errnomem: write)
