@@ -24,9 +24,10 @@ if(EMSCRIPTEN)
   foreach(group Optimizer Support BackEnds OtherPasses Formats)
     target_link_libraries(llvm INTERFACE ${llvm}/lib/libLLVM${group}.a)
   endforeach()
-  # -O1 links in seconds. -O2 adds minutes of wasm-opt, and was no faster.
+  # -O1 links in seconds. -O2 would also run wasm-opt over all of LLVM.
+  # With the stack first, running out of it traps. Emscripten would let it grow over LLVM's data.
   target_link_options(llvm INTERFACE -O1 -fno-rtti -Wno-version-check -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB
-                      -sSTACK_SIZE=8MB -sINITIAL_MEMORY=32MB)
+                      -sSTACK_SIZE=8MB -Wl,--stack-first -sINITIAL_MEMORY=32MB)
 else()
   target_include_directories(llvm SYSTEM INTERFACE ${native}/include)
   find_library(LLVM_LIBRARY LLVM-19 PATHS ${native}/lib NO_DEFAULT_PATH REQUIRED)
