@@ -63,6 +63,25 @@ int main(int count, char **words) {
     expect(result).toMatchObject({ ending: "exit", exitCode: 3, stdout: "é\r\n", stderr: "größer als|" });
   });
 
+  test("lets a program sleep until a time, poll its streams and fail to use a socket", async () => {
+    const program = c(`#include <errno.h>
+#include <poll.h>
+#include <stdio.h>
+#include <sys/socket.h>
+#include <time.h>
+int main(void) {
+  struct timespec until, after;
+  clock_gettime(CLOCK_REALTIME, &until);
+  until.tv_sec += 1, until.tv_nsec = 0;
+  clock_nanosleep(CLOCK_REALTIME, TIMER_ABSTIME, &until, 0);
+  clock_gettime(CLOCK_REALTIME, &after);
+  struct pollfd streams[] = {{0, POLLIN}, {1, POLLOUT}};
+  printf("%d %d", after.tv_sec >= until.tv_sec, poll(streams, 2, 60000));
+  printf(" %d", shutdown(1, SHUT_WR) < 0 && errno == ENOTSOCK);
+}`);
+    expect(await execute({ program, runTimeout: 30 })).toMatchObject({ ending: "exit", stdout: "1 2 1" });
+  });
+
   test("stops an endless loop at the time limit or on a signal, and keeps what it printed", async () => {
     const result = await execute({ program: endless, runTimeout: 1 });
     expect(result).toMatchObject({ ending: "timeout", exitCode: null, stdout: "begun\n" });
@@ -81,6 +100,17 @@ int main(int count, char **words) {
 });
 
 describe("validate", () => {
+  test("takes no time over a sleep, which moves the made-up clock", async () => {
+    const program = c(`#include <time.h>
+#include <unistd.h>
+int main(void) {
+  time_t before = time(0);
+  sleep(3600);
+  while (time(0) - before < 3600) sleep(1);
+}`);
+    expect((await validate({ program, actions: "sroa" })).status).toBe("passed");
+  });
+
   test("passes a sequence that keeps the meaning, even if the program prints the time", async () => {
     const program = c('#include <stdio.h>\n#include <time.h>\nint main(void) { printf("%lld", clock()); return 4; }');
     expect(await validate({ program, actions: "default<O3>" })).toMatchObject({ status: "passed", errors: [] });

@@ -3,6 +3,7 @@ import { ConsoleStdout, File, OpenFile, WASI } from "@bjorn3/browser_wasi_shim";
 import { joinBytes } from "./bytes.ts";
 import { connectToPool } from "./platform.ts";
 import type { Ended, RunNews, RunRequest } from "./runner.ts";
+import { ownCalls } from "./wasi-calls.ts";
 
 type Command = Parameters<WASI["start"]>[0] & WebAssembly.Instance;
 
@@ -36,37 +37,6 @@ class Output {
     this.#roomWhenSent = this.#room;
     send({ stdout: joinBytes(stdout.splice(0)), stderr: joinBytes(stderr.splice(0)), ended }, []);
   }
-}
-
-/** Calls of WASI that replace the shim's. */
-function ownCalls(wasi: WASI, repeatable: boolean): WASI["wasiImport"] {
-  const memory = (): DataView => new DataView(wasi.inst.exports.memory.buffer);
-  let nanoseconds = 0n;
-  let seed = 1;
-  const calls = {
-    // The shim counts characters, and then writes bytes.
-    args_sizes_get(count: number, size: number) {
-      memory().setUint32(count, wasi.args.length, true);
-      memory().setUint32(size, new TextEncoder().encode(wasi.args.join("\0")).length + 1, true);
-      return 0;
-    },
-  };
-  const repeatableCalls = {
-    clock_time_get(_clock: number, _precision: bigint, time: number) {
-      nanoseconds += 1_000_000n;
-      memory().setBigUint64(time, nanoseconds, true);
-      return 0;
-    },
-    random_get(start: number, length: number) {
-      const view = memory();
-      for (let at = start; at < start + length; at++) {
-        seed = (Math.imul(seed, 1664525) + 1013904223) | 0;
-        view.setUint8(at, seed >>> 24);
-      }
-      return 0;
-    },
-  };
-  return repeatable ? { ...calls, ...repeatableCalls } : calls;
 }
 
 function endingOf(error: Error): Omit<Ended, "seconds"> {
