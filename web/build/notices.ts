@@ -1,14 +1,14 @@
 // Gathers the licences of all that ships into one file of the site, and so of the package.
-import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { fetchLlvmSource } from "../../wasm/toolchain/llvm-source.ts";
 import { checkout } from "../../wasm/toolchain/shell.ts";
 import { installTools } from "../../wasm/toolchain/tools.ts";
 import { manifest } from "./manifest.ts";
 
-/** These only build and test. Any other dependency is taken to ship, so a new one cannot be forgotten. */
+/** These only build, test or hold types, and node-fetch is left out of the bundle. Any other dependency is taken to ship, so a new one cannot be forgotten. */
 const tools =
-  /^(@(axe-core|biomejs|playwright|types)\/|(esbuild|fast-check|puppeteer-core|tsx|typescript|vite|vite-plugin-.*|vitest)$)/;
+  /^(@(axe-core|biomejs|playwright|types|webgpu)\/|(esbuild|fast-check|node-fetch|puppeteer-core|tsx|typescript|vite|vite-plugin-.*|vitest)$)/;
 
 /** The parts of LLVM's lib/Support that have terms of their own. */
 const llvmParts = [
@@ -38,19 +38,21 @@ function termsIn(path: string): string {
   return terms;
 }
 
-function packageSections(): string[] {
+/** `notice` must credit each package that has no licence file. */
+export function packageSections(notice: string): string[] {
   const names = new Set(Object.keys(manifest.devDependencies).filter((name) => !tools.test(name)));
   const sections: string[] = [];
   // A set's loop also visits what is added on the way.
   for (const name of names) {
     const folder = join(checkout, "node_modules", name);
-    if (tools.test(name) || !existsSync(folder)) continue;
-    const { version, license, author, dependencies = {} } = JSON.parse(read(folder, "package.json"));
+    if (tools.test(name)) continue;
+    const { version, license, dependencies = {} } = JSON.parse(read(folder, "package.json"));
     for (const dependency of Object.keys(dependencies)) names.add(dependency);
     const files = readdirSync(folder).filter((file) => /^(licen[cs]e|notice)/i.test(file));
     const text = files.map((file) => read(folder, file)).join("\n");
-    const credit = `By ${author?.name ?? author ?? "its authors"}. The package has no licence file.`;
-    sections.push(section(`${name} ${version} (${license})`, text || credit));
+    if (text) sections.push(section(`${name} ${version} (${license})`, text));
+    else if (!notice.split(/[\s,]+/).includes(name))
+      throw new Error(`${name} has no licence file. Credit it in NOTICE.`);
   }
   return sections.sort();
 }
@@ -58,13 +60,15 @@ function packageSections(): string[] {
 export async function writeNotices(site: string): Promise<void> {
   const support = join(await fetchLlvmSource(), "lib/Support");
   const { emscripten } = await installTools();
+  const notice = read(checkout, "NOTICE");
   const sections = [
-    read(checkout, "NOTICE"),
-    section("Phasewalk, LLVM, Clang, LLD, their runtime libraries, and wasi-libc", read(checkout, "LICENSE")),
+    notice,
+    section("The MIT, ISC and BSD licences, for the holders named above", read(checkout, "web/build/licences.txt")),
+    section("The Apache License 2.0, and LLVM's exceptions to it", read(checkout, "LICENSE")),
     ...llvmParts.map((part) => section(`LLVM: ${part}`, termsIn(join(support, part)))),
     section("Emscripten", read(emscripten, "LICENSE")),
     section("musl", read(emscripten, "system/lib/libc/musl/COPYRIGHT")),
-    ...packageSections(),
+    ...packageSections(notice),
   ];
   writeFileSync(join(site, "notices.txt"), sections.join("\n"));
 }
