@@ -80,6 +80,14 @@ test("after one visit it works with no network: views, agents, and with one clic
   await expect(part(later, "The C and C++ front end")).toHaveText("Stored");
 });
 
+test("the page comes from the network when its storage cannot be read", async ({ page, context }) => {
+  await open(page, "program=gcd");
+  await waitUntilStored(page);
+  await context.serviceWorkers()[0].evaluate("void (caches.open = () => Promise.reject(new Error('damaged')))");
+  await page.reload();
+  await expectSteps(page, "gcd", []);
+});
+
 test("an update mixes no files and loses no work", async ({ page, context, host }) => {
   await publish(host.folder, 1);
   await open(page, "program=gcd&passes=sroa,gvn&view=agent");

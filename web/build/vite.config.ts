@@ -24,6 +24,8 @@ export default defineConfig({
   ],
   build: {
     outDir: site,
+    // The oldest in docs/limits.md. Vite's own choice moves with its releases.
+    target: ["chrome111", "firefox121", "safari16.4"],
     emptyOutDir: false,
     // The content security policy allows no data: URLs.
     assetsInlineLimit: 0,

@@ -75,7 +75,10 @@ export async function trainPolicy(options: TrainOptions): Promise<TrainingProgre
   });
 
   const timeUp = new AbortController();
-  const ended = AbortSignal.any([timeUp.signal, ...(signal ? [signal] : [])]);
+  const ended = timeUp.signal;
+  // AbortSignal.any would need Safari 17.4.
+  signal?.addEventListener("abort", () => timeUp.abort(), { signal: ended });
+  if (signal?.aborted) timeUp.abort();
   const ticker = setInterval(
     () => (elapsed() >= seconds ? timeUp.abort() : onProgress?.(progress())),
     progressMilliseconds,

@@ -7,6 +7,9 @@ import type { FromWorker, ToWorker } from "./protocol.ts";
  * @internal Its type would make every user of the package's types need Node's.
  */
 export const node = globalThis.process?.versions?.node ? globalThis.process : undefined;
+if (node && !node.getBuiltinModule) {
+  throw new PhasewalkError(`Phasewalk needs Node 20.19, or 22.12 or later. This is ${node.versions.node}.`);
+}
 
 export const coreCount: number = node
   ? node.getBuiltinModule("node:os").availableParallelism()

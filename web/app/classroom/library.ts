@@ -1,7 +1,7 @@
 // The assignments that were made or opened in this browser, so that nobody has to look for a link twice.
 import { signal } from "@preact/signals";
-import { get, update } from "idb-keyval";
 import { type Assignment, hashOfAssignment, readAssignment } from "../../classroom/assignment.ts";
+import { get, update } from "../state/database.ts";
 
 const storageKey = "phasewalk-assignments";
 

@@ -54,8 +54,12 @@ export function importProgress(data: string | Uint8Array): void {
 /** For the next student at a shared computer. */
 export function forgetProgress(): void {
   progress.value = noProgress;
-  localStorage.removeItem(storageKey);
-  storageProblem.value = undefined;
+  try {
+    localStorage.removeItem(storageKey);
+    storageProblem.value = undefined;
+  } catch {
+    // Storage is forbidden, so it holds nothing.
+  }
 }
 
 const reload = (): void => change((old) => old, false);

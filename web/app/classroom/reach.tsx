@@ -33,7 +33,10 @@ export function useReach(rules: AssignmentRules | undefined): ReachState {
     const leave = new AbortController();
     const report = (finding: Finding): unknown => leave.signal.aborted || setFound({ ...finding, rules });
     const timer = setTimeout(() => {
-      const signal = AbortSignal.any([leave.signal, AbortSignal.timeout(1000 * seconds)]);
+      const end = new AbortController();
+      const { signal } = end;
+      // AbortSignal.any would need Safari 17.4.
+      for (const cause of [leave.signal, AbortSignal.timeout(1000 * seconds)]) cause.onabort = () => end.abort();
       // The playground's own choice, which knows whether its program may run.
       findReach(rules, { signal, choice: choice.peek(), onBetter: (best) => report({ best }) }).then(
         (reach) => report({ ...reach, isOver: true }),

@@ -1,6 +1,5 @@
 // The user's own policy for each problem, and its training, which goes on while another view is open.
 import { computed, signal } from "@preact/signals";
-import { get, set } from "idb-keyval";
 import {
   evaluatePolicy,
   type Policy,
@@ -9,6 +8,7 @@ import {
   type TrainingProgress,
   trainPolicy,
 } from "phasewalk";
+import { get, set } from "../state/database.ts";
 import { messageOf } from "../state/index.ts";
 import { programFor } from "./replays.ts";
 

@@ -61,7 +61,8 @@ async function dropOldFiles(): Promise<void> {
 
 async function respond(file: SiteFile, request: Request): Promise<Response> {
   try {
-    return (await readStored(site, file)) ?? (await download(site, file));
+    // Storage that has become unreadable must not keep the site from loading.
+    return (await readStored(site, file).catch(() => undefined)) ?? (await download(site, file));
   } catch (error) {
     if (!(error instanceof ChangedError && file.path === "index.html")) throw error;
     // This build is gone from both storage and the server, so the visit starts afresh.

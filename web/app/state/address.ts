@@ -37,8 +37,8 @@ import {
 
 /** Firefox refuses addresses of a mebibyte, and Chromium those of two. */
 const longestAddress = 1_000_000;
-/** Browsers stop obeying a page that changes its address too often. */
-const burst = { writes: 80, milliseconds: 10_000, pause: 400 };
+/** Browsers stop obeying a page that changes its address too often: Safari after 100 times in 10 seconds. */
+const burst = { writes: 70, milliseconds: 10_000, pause: 400 };
 /** Compressing a larger program at once would hold up the page. */
 const bytesPackedAtOnce = 200_000;
 export const linkFileEnding = ".phasewalk";
@@ -212,13 +212,19 @@ export function followAddress(): void {
         prepared.value = link.program;
       });
     }
+    let timer: ReturnType<typeof setTimeout> | undefined;
     const write = (): void => {
-      recentWrites.push(performance.now());
-      untracked(() => writeAddress(link));
+      try {
+        untracked(() => writeAddress(link));
+        recentWrites.push(performance.now());
+      } catch {
+        // An older Safari counts over 30 seconds, and throws.
+        timer = setTimeout(write, burst.pause);
+      }
     };
     recentWrites = recentWrites.filter((time) => time > performance.now() - burst.milliseconds);
-    if (recentWrites.length < burst.writes) return write();
-    const timer = setTimeout(write, burst.pause);
+    if (recentWrites.length < burst.writes) write();
+    else timer = setTimeout(write, burst.pause);
     return () => clearTimeout(timer);
   });
 
