@@ -6,6 +6,8 @@
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/Target/TargetMachine.h"
@@ -199,9 +201,25 @@ bool lowerCalls(Function &function, Lower lower) {
   return true;
 }
 
+/// LLVM 19 takes only a constant number of bytes as dereferenceable.
+bool assumesVariableSize(const User *user) {
+  const auto *call = dyn_cast<AssumeInst>(user);
+  return call && any_of(call->bundle_op_infos(), [&](const CallBase::BundleOpInfo &bundle) {
+           return bundle.Tag->getKey() == "dereferenceable" && bundle.End - bundle.Begin == 2 &&
+                  !isa<ConstantInt>(call->getOperand(bundle.Begin + 1));
+         });
+}
+
 } // namespace
 
 Error lowerNewerIntrinsics(Module &module, std::set<std::string> &changed) {
+  for (Function &function : module)
+    for (Instruction &instruction : make_early_inc_range(instructions(function)))
+      if (assumesVariableSize(&instruction) && instruction.use_empty()) {
+        instruction.eraseFromParent();
+        changed.insert("llvm.assume");
+      }
+
   for (Function &function : make_early_inc_range(module)) {
     const Lowering *row = function.isIntrinsic() ? loweringFor(function) : nullptr;
     if (!row && (!function.isIntrinsic() || function.getIntrinsicID() || function.use_empty()))

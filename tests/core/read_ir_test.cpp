@@ -112,6 +112,18 @@ define i32 @f() {
   CHECK(holds(lastOfThree("3"), "ret i32 258"));
 }
 
+TEST_CASE("an assumption of a variable size is dropped, and one of a constant size is kept") {
+  std::string ir = loadedIr(R"(
+declare void @llvm.assume(i1)
+define void @f(ptr %p, i64 %n) {
+  call void @llvm.assume(i1 true) [ "dereferenceable"(ptr %p, i64 %n) ]
+  call void @llvm.assume(i1 true) [ "dereferenceable"(ptr %p, i64 8) ]
+  ret void
+})");
+  CHECK(!holds(ir, "\"(ptr %p, i64 %n)"));
+  CHECK(holds(ir, "\"(ptr %p, i64 8)"));
+}
+
 TEST_CASE("a write to errno is not optimised away") {
   std::string ir = loadedIr(R"(
 declare double @sets(double) nounwind willreturn memory(errnomem: write)
