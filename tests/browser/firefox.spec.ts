@@ -13,7 +13,7 @@ async function expectCount(page: Page, steps: string[]) {
   await expect.poll(() => textOf(page, '[data-testid="instruction-count"]')).toBe(count);
 }
 
-test("Firefox steps, explores on two workers, and opens the best sequence's link afresh", async ({ site }) => {
+test("Firefox steps, explores on two workers, opens a link afresh, and runs an agent", async ({ site }) => {
   const executablePath = process.env.PHASEWALK_FIREFOX ?? join(await installEnvironment("firefox"), "bin/firefox");
   const defaultViewport = { width: 1440, height: 900 };
   const browser = await puppeteer.launch({ browser: "firefox", executablePath, defaultViewport, timeout: 120_000 });
@@ -55,6 +55,12 @@ test("Firefox steps, explores on two workers, and opens the best sequence's link
     await click(other, "Whole module", '[role="tab"]');
     const editor = await other.waitForSelector('.code >>> [aria-label="IR"]');
     expect(await editor.evaluate(textOfEditor)).toBe(await observe("dijkstra", best.actions, "NamedIr"));
+
+    const withAgent = await openAfresh(`${site}#v=1&program=gcd&view=agent&agent.seconds=0.1`);
+    await click(withAgent, "Run", "#view button");
+    const status = () => textOf(withAgent, '[data-testid="agent-status"]');
+    await expect.poll(status).toMatch(/^(Finished|Failed)/);
+    expect(await status(), await textOf(withAgent, "#view")).toBe("Finished.");
     expect(errors).toEqual([]);
   } finally {
     await browser.close();

@@ -3,7 +3,7 @@ import type * as Engine from "phasewalk";
 import type { Agent } from "../../../agent/api.d.ts";
 import { checkAgent, play, type Watcher } from "../../../agent/play.ts";
 import { asLine, redirectConsole } from "./console.ts";
-import { importEngineFile, importText, moduleUrl } from "./engine-host.ts";
+import { blobUrl, importEngineFile, importText } from "./engine-host.ts";
 import { countTimers, keepAlive, untilIdle } from "./liveness.ts";
 import type { Failure, FromAgent, Import, ToAgent } from "./protocol.ts";
 
@@ -13,14 +13,15 @@ const fileName = "agent.mjs";
 function link(code: string, imports: Import[], modules: Record<string, object>): string {
   Object.assign(globalThis, { sandboxModules: modules });
   return imports.reduceRight((text, { from, to, name }) => {
-    const url = moduleUrl(`export const { ${Object.keys(modules[name] ?? {})} } = sandboxModules["${name}"];`);
+    // Firefox holds a worker's static imports to worker-src, which allows only a blob.
+    const url = blobUrl(`export const { ${Object.keys(modules[name] ?? {})} } = sandboxModules["${name}"];`);
     return `${text.slice(0, from)}"${url}"${text.slice(to)}`;
   }, code);
 }
 
 function failureOf(error: unknown): Failure {
   const [, line] = (error instanceof Error && error.stack?.match(/\bagent\.mjs:(\d+)/)) || [];
-  const message = asLine(error).replace(/data:text\/javascript[^'\s]*/g, "phasewalk");
+  const message = asLine(error).replace(/(blob:|data:text\/javascript)[^'\s]*/g, "phasewalk");
   return { message: error instanceof Error ? message : `It threw ${message}`, line: Number(line) || undefined };
 }
 

@@ -17,13 +17,13 @@ async function fetchEngineFile(url: RequestInfo | URL): Promise<Response> {
   return Object.assign(new Response(data), { arrayBuffer: () => keepAlive(data.arrayBuffer()) });
 }
 
-export function moduleUrl(code: string): string {
-  return `data:text/javascript;charset=utf-8,${encodeURIComponent(code)}`;
+export function blobUrl(code: string): string {
+  return URL.createObjectURL(new Blob([code], { type: "text/javascript" }));
 }
 
 /** `name` is what stack traces call it. */
 export function importText(code: string, name: string): Promise<object> {
-  return import(moduleUrl(`${code}\n//# sourceURL=${name}`));
+  return import(blobUrl(`${code}\n//# sourceURL=${name}`));
 }
 
 export async function importEngineFile(path: string): Promise<object> {
@@ -35,7 +35,7 @@ export async function importEngineFile(path: string): Promise<object> {
 
 export function hostEngine(port: MessagePort, runtime: string): void {
   files = port;
-  const runtimeUrl = URL.createObjectURL(new Blob([runtime], { type: "text/javascript" }));
+  const runtimeUrl = blobUrl(runtime);
   class EngineWorker extends Worker {
     constructor(url: URL | string) {
       if (!String(url).startsWith(home)) throw new TypeError("An agent cannot start workers of its own.");
