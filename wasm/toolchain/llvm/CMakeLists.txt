@@ -17,7 +17,7 @@ include(headers.cmake)
 
 include_directories(${CMAKE_BINARY_DIR}/include)
 add_compile_definitions(NDEBUG _GNU_SOURCE _FILE_OFFSET_BITS=64 BLAKE3_USE_NEON=0)
-# memory.copy leaves the compiled code on each use, which is slow for LLVM's many short copies.
+# Without bulk memory a copy calls memcpy, where Emscripten uses memory.copy only from 512 bytes.
 add_compile_options(-w -fno-exceptions -fno-rtti -mno-bulk-memory -mno-bulk-memory-opt
                     -ffile-prefix-map=${LLVM_SOURCE}=llvm)
 
