@@ -7,6 +7,7 @@
 #include <emscripten/bind.h>
 #include <emscripten/heap.h>
 #include <emscripten/val.h>
+#include <llvm/Support/ErrorHandling.h>
 
 using emscripten::val;
 
@@ -43,6 +44,8 @@ private:
 } // namespace
 
 EMSCRIPTEN_BINDINGS(phasewalk) {
+  // Otherwise `new` aborts without a word.
+  llvm::install_out_of_memory_new_handler();
   emscripten::class_<Instance>("Instance").constructor<val>().function("call", &Instance::call);
   emscripten::function(
       "memorySize", +[] { return static_cast<double>(emscripten_get_heap_size()); });

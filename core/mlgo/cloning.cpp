@@ -11,8 +11,6 @@ constexpr size_t batchSize = 32;
 /// An epoch over fewer examples goes round again, or a small program would be left half learnt.
 constexpr size_t leastPerEpoch = 1000;
 constexpr float firstRate = 0.01F;
-/// Chosen by training on some packages of the corpus and scoring on the others.
-constexpr float weightDecay = 0.5F;
 
 void addScaled(Floats &sums, ArrayRef<float> terms, float factor) {
   float *sum = sums.data();
@@ -31,8 +29,8 @@ void shiftInputs(Policy &policy, ArrayRef<float> offsets, float factor) {
 
 } // namespace
 
-Cloning::Cloning(Policy start, ArrayRef<Lesson> lessons, uint64_t seed)
-    : student(std::move(start)), random(seed) {
+Cloning::Cloning(Policy start, ArrayRef<Lesson> lessons, uint64_t seed, float weightDecay)
+    : student(std::move(start)), random(seed), weightDecay(weightDecay) {
   double meanWeight = 0;
   for (const Lesson &lesson : lessons)
     meanWeight += lesson.weight / static_cast<double>(lessons.size());

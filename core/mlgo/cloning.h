@@ -22,7 +22,7 @@ public:
     double accuracy;
   };
 
-  Cloning(Policy start, llvm::ArrayRef<Lesson> lessons, uint64_t seed);
+  Cloning(Policy start, llvm::ArrayRef<Lesson> lessons, uint64_t seed, float weightDecay = 0.02F);
 
   Epoch runEpoch();
   bool isDone() const { return epochsRun == epochs; }
@@ -57,6 +57,7 @@ private:
   /// For each layer and then the head, for each of its rows.
   std::vector<std::vector<Moments>> moments;
   Random random;
+  float weightDecay;
   size_t epochsRun = 0;
   size_t steps = 0;
 };

@@ -13,6 +13,9 @@ constexpr double lessonsPerKey = 100;
 /// A generation goes over the programs until it has tried this many pairs of nudges, or four times.
 constexpr size_t leastPairs = 40;
 constexpr size_t mostPasses = 4;
+/// Measured lessons are few and noisy. This was chosen by training on some packages of the corpus
+/// and scoring on the others.
+constexpr float measuredDecay = 0.5F;
 
 } // namespace
 
@@ -182,7 +185,7 @@ void Trainer::takeProbes(ArrayRef<Result> results) {
     subject.probing->addLessons(measured);
   int64_t generations = policy.generations;
   if (!measured.empty()) {
-    Cloning fitting(cloning->policy(), measured, options.seed);
+    Cloning fitting(cloning->policy(), measured, options.seed, measuredDecay);
     while (!fitting.isDone())
       fitting.runEpoch();
     policy = fitting.policy();
