@@ -9,7 +9,8 @@ import { runnerOf, startGoalSearch } from "./standing.ts";
 import { answerText, isOnTask, setAnswerText, type Task } from "./tasks.ts";
 
 function GoalItem({ task, goal, outcome }: { task: Task; goal: Goal; outcome: GoalOutcome | undefined }): JSX.Element {
-  const fields = fieldsOf(goal);
+  // Decisions are made in their own view.
+  const fields = goal.kind === "decisions" ? [] : fieldsOf(goal);
   const runner = goal.kind === "search" ? runnerOf(goal.algorithm) : undefined;
   const { isRunning, error } = runner?.run.value ?? {};
   const onSubmit = (event: Event): void => {

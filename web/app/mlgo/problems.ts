@@ -37,7 +37,7 @@ export const words: Record<ProblemName, Words> = {
     cost: "Allocation score",
     format: (score) => scores.format(score),
     brief: (label) => label.replace(/^(.*) needs a register for (\S+)$/, "$2 in $1"),
-    action: (position) => (position === evictNothing ? "nothing" : `position ${position}`),
+    action: (position) => (position === evictNothing ? "go without" : "evict"),
     whyNone: "The allocator always finds a free register in this program.",
     example: "hash-table",
   },

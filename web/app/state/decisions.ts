@@ -32,7 +32,7 @@ export class Decisions {
     this.#at = setting(`${problem}.at`, "");
     this.#fingerprint = setting(`${problem}.fp`, "");
 
-    // A lesson's field changes the text alone, whereas a link brings its own fingerprint.
+    // A lesson's solution changes the text alone, whereas a link brings its own fingerprint.
     let signed = { text: "", fingerprint: "" };
     effect(() => {
       const before = signed;

@@ -28,7 +28,8 @@ export interface ChartProps {
   levels?: { label: string; value: number }[];
   /** The x to mark with a vertical line. */
   marked?: number | undefined;
-  /** Higher values run off the top. */
+  /** Lower values run off the bottom, and higher ones off the top. */
+  floor?: number | undefined;
   ceiling?: number | undefined;
   wholeX?: boolean;
   height?: number;
@@ -85,10 +86,10 @@ function optionsFor(latest: { current: ChartProps }, width: number): uPlot.Optio
   };
   const value = (_: uPlot, given: number | null): string => (given === null ? "–" : formatCount(given));
   const range = (_: uPlot, min: number | null, max: number | null): uPlot.Range.MinMax => {
-    const { levels = [], ceiling = Infinity } = latest.current;
+    const { levels = [], floor = -Infinity, ceiling = Infinity } = latest.current;
     const all = [min, max, ...levels.map((level) => level.value)].filter((y) => y !== null);
     if (all.length === 0) return [0, 1];
-    return uPlot.rangeNum(Math.min(...all), Math.min(Math.max(...all), ceiling), 0.1, true);
+    return uPlot.rangeNum(Math.max(Math.min(...all), floor), Math.min(Math.max(...all), ceiling), 0.1, true);
   };
   return {
     width,

@@ -34,7 +34,7 @@ function Heads({ model, scores }: { model: EncoderDescription; scores: EncoderEv
   return (
     <Section
       title="Its five heads on this program"
-      hint={`Over ${plural(scores.decisions, "decision")}. “Majority” always gives the commonest answer. It was trained on none of the bundled programs.`}
+      hint={`Over ${plural(scores.decisions, "decision")}. The encoder learnt from none of the bundled programs. “Majority” is the score of always giving the commonest answer.`}
     >
       <Table
         label="Heads"

@@ -27,7 +27,7 @@ const margin = 10;
 const colourings: Record<string, { label: string; levels: string[]; of(dot: Dot): number }> = {
   frequency: {
     label: "how often it is used",
-    levels: ["about once a call", "over 2 times", "over 50 times"],
+    levels: ["up to twice a call", "up to 50 times", "more often"],
     of: ({ hottest }) => Number(hottest > 2) + Number(hottest > 50),
   },
   length: {

@@ -46,7 +46,12 @@ function Assembly({ listing }: { listing: AssemblyLine[] | undefined }): JSX.Ele
     <>
       <DetailChoice />
       <span class="spacer" />
-      <Button kind="quiet" disabled={marks.length === 0} onClick={() => setVisits(visits + 1)}>
+      <Button
+        kind="quiet"
+        title="Go to the next spill or reload"
+        disabled={marks.length === 0}
+        onClick={() => setVisits(visits + 1)}
+      >
         Next mark
       </Button>
     </>
@@ -61,7 +66,7 @@ function Assembly({ listing }: { listing: AssemblyLine[] | undefined }): JSX.Ele
         marks={marks}
       />
       <p class="panel-lead hint">
-        The finished function has <span class="bad">{count("spill")}</span> and {count("reload")}.
+        In the end: {count("spill")} and {count("reload")}.
       </p>
     </Panel>
   );
@@ -127,7 +132,7 @@ export default function EvictionPanel(): JSX.Element {
   return (
     <Game
       problem="regalloc"
-      lead="You are x86-64's register allocator at -O3. The score weighs copies, loads and stores by how often they run: less is better."
+      lead="You allocate x86-64's registers at -O3. The score counts the copies, loads and stores that run: less is better."
     >
       {(turn) => <Eviction turn={turn} />}
     </Game>

@@ -102,16 +102,16 @@ export function Ranges({ turn, scene, isWhole }: { turn: Turn; scene: EvictionSc
           ),
         },
         {
-          title: `Instructions ${span[0]} to ${span[0] + span[1] - 1}`,
-          cell: (answer) => <Track scene={scene} answer={answer} span={span} />,
-        },
-        { title: "Weight", numeric: true, cell: ({ ranges }) => heaviest(ranges) },
-        {
           title: "Score then",
           numeric: true,
           cell: ({ position }) =>
             turn.question.legal.includes(position) && <Outcome problem="regalloc" turn={turn} action={position} />,
         },
+        {
+          title: `Instructions ${span[0]} to ${span[0] + span[1] - 1}`,
+          cell: (answer) => <Track scene={scene} answer={answer} span={span} />,
+        },
+        { title: "Weight", numeric: true, cell: ({ ranges }) => heaviest(ranges) },
         { title: "Chosen by", cell: ({ position }) => <Backers turn={turn} action={position} /> },
       ]}
     />

@@ -108,8 +108,10 @@ function CallSite({ turn }: { turn: Turn }): JSX.Element {
         <Question turn={turn}>
           Inline <code>{nameOf(scene.callee)}</code> into <code>{nameOf(scene.caller)}</code>?
         </Question>
-        {answer(1, "Inline")}
-        {answer(0, "Keep the call")}
+        <div class="call-answers">
+          {answer(1, "Inline")}
+          {answer(0, "Keep the call")}
+        </div>
       </div>
       <div class="game-panes">
         <CallGraph scene={scene} />
