@@ -103,6 +103,9 @@ test("a policy is trained, stopped, resumed, saved and opened", async ({ page })
   await button(page, "Stop").click();
   await expect(button(page, "Resume")).toBeEnabled();
   await expectAccessible(page, ".views");
+  // As after a double click on Stop. Playwright answers the question with Cancel.
+  await button(page, "Train a new one").click();
+  await expect(button(page, "Resume")).toBeEnabled();
 
   const { name, data: buffer } = await saved(button(page, "Save policy"));
   const policy = buffer.toString();

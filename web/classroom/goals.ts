@@ -4,6 +4,7 @@ import {
   catalog,
   type Environment,
   type ExploreResult,
+  type PhasewalkError,
   readDecisions,
   replayDecisions,
   type SearchResult,
@@ -158,7 +159,10 @@ const rows: { [Kind in Goal["kind"]]: GoalRow<Extract<Goal, { kind: Kind }>> } =
       const { program } = await bench.after([]);
       return replayDecisions({ program, problem, decisions: made }).then(
         ({ cost }) => ({ met: cost <= atMost, detail: `now ${spelt(Math.round(10 * cost) / 10)}` }),
-        (error: Error) => ({ met: false, detail: error.message }),
+        (error: PhasewalkError) => {
+          if (error.kind === "load" || error.kind === "worker") throw error;
+          return { met: false, detail: error.message };
+        },
       );
     },
   },

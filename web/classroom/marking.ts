@@ -1,5 +1,5 @@
 // Marking a class: each hand-in is replayed and checked, and then all are ranked and compared.
-import { HeldError, parseSequence } from "phasewalk";
+import { HeldError, PhasewalkError, parseSequence } from "phasewalk";
 import { type Assignment, hashOfAssignment } from "./assignment.ts";
 import { ReplayBench } from "./bench.ts";
 import { brokenRule, goalsOf, judge, passesOf, type Verdict } from "./check.ts";
@@ -60,7 +60,8 @@ class Marker {
       const broken = await brokenRule(this.#assignment, mark.passes);
       return { ...mark, ...(broken ? { reason: broken } : await this.#replay(mark)) };
     } catch (error) {
-      if (error instanceof HeldError) throw error;
+      // A download that broke off is not the student's fault.
+      if (error instanceof HeldError || (error instanceof PhasewalkError && error.kind === "load")) throw error;
       return { ...mark, reason: oneLine((error as Error).message, 400) };
     }
   }

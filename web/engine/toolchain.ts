@@ -19,8 +19,8 @@ export interface ToolResult {
 
 export type ToolNews = { loaded: number; total: number } | { started: true } | { unavailable: string } | ToolResult;
 
-/** Told of the bytes of the download, until `loaded` is `total`. */
-export type CompilerListener = (progress: { loaded: number; total: number }) => void;
+/** Told of the bytes of the download, until `loaded` is `total` or it has `failed`. */
+export type CompilerListener = (progress: { loaded: number; total: number; failed?: true }) => void;
 
 const toolSeconds = 300;
 const listeners = new Set<CompilerListener>();
@@ -57,14 +57,20 @@ function ownWorker(): WorkerHandle<ToolRequest> {
 function runNow(request: ToolRequest): Promise<ToolResult> {
   const handle = ownWorker();
   let timer: ReturnType<typeof setTimeout> | undefined;
+  let latest: Parameters<CompilerListener>[0] | undefined;
+  const tell = (progress: Parameters<CompilerListener>[0]): void => {
+    latest = progress;
+    for (const listener of listeners) listener(progress);
+  };
   return new Promise<ToolResult>((resolve, reject) => {
     const fail = (error: PhasewalkError): void => {
       endWorker();
+      if (latest && latest.loaded < latest.total) tell({ ...latest, failed: true });
       reject(error);
     };
     onNews = (news) => {
       if ("succeeded" in news) resolve(news);
-      else if ("loaded" in news) for (const listener of listeners) listener(news);
+      else if ("loaded" in news) tell(news);
       else if ("died" in news) fail(new PhasewalkError(`The compiler's worker died: ${news.died}.`, "load"));
       else if ("unavailable" in news)
         fail(new PhasewalkError(`Could not load the compiler: ${news.unavailable}.`, "load"));

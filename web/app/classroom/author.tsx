@@ -7,8 +7,8 @@ import { readNumber } from "../../classroom/measures.ts";
 import { choice, messageOf, notify, reward, sequence, session } from "../state/index.ts";
 import { Button, Checkbox, Field, FileButton, Note, Panel, Section, Select, useAsync } from "../ui/index.ts";
 import { bytesOf, fileStem } from "./files.ts";
-import { assignmentOf, blankForm, changeForm, type Form, form, formOf, rulesOf } from "./form.ts";
-import { keepAssignment, library } from "./library.ts";
+import { assignmentOf, blankForm, changeForm, type Form, form, formOf, isFormStored, rulesOf } from "./form.ts";
+import { isLibraryStored, keepAssignment, library } from "./library.ts";
 import { Markdown } from "./markdown.tsx";
 import { ReachNote, useReach } from "./reach.tsx";
 import { Sendable } from "./sendable.tsx";
@@ -86,7 +86,11 @@ function Made({ assignment, fragment }: { assignment: Assignment; fragment: stri
         fileName={`${fileStem(assignment.title)}.assignment.json`}
         document={assignment}
       />
-      <p class="hint">You need it again for marking. This browser keeps a copy, but keep one of your own.</p>
+      {isLibraryStored.value ? (
+        <p class="hint">You need it again for marking. This browser keeps a copy, but keep one of your own.</p>
+      ) : (
+        <Note kind="warning">You need it again for marking, and this browser cannot keep it. Save the file.</Note>
+      )}
       <div>
         <Button icon="eye" onClick={() => openTask(taskOf(assignment))}>
           Try it as a student
@@ -131,6 +135,11 @@ export default function Author(): JSX.Element {
           </>
         }
       >
+        {!isFormStored.value && (
+          <Note kind="warning">
+            The browser's storage is full or switched off, so this form lasts only as long as the tab.
+          </Note>
+        )}
         <StartFrom />
         <Field label="Title" {...bind("title")} />
         <TextArea label="Instructions" rows={5} hint="In Markdown." {...bind("instructions")} />

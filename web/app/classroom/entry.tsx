@@ -1,8 +1,9 @@
 // All of the classroom that is in the first load: whether it is open, and the ways in.
+import "./layout.css";
 import { computed } from "@preact/signals";
 import type { ComponentChildren, JSX } from "preact";
 import { notify, settings } from "../state/index.ts";
-import { Await, Button, useAsync } from "../ui/index.ts";
+import { Button, Lazy, notifyOfImport } from "../ui/index.ts";
 
 /** The settings that say what the pane shows. A link has one of the first four. */
 export const placeKeys = ["classroom", "lesson", "assignment", "handin", "begun"] as const;
@@ -23,7 +24,7 @@ export function takeClassroomFiles(files: File[]): boolean {
   const areDocuments = files.length > 0 && files.every(({ name }) => /\.json$/i.test(name));
   if (!areDocuments && !isMarking.peek()) return false;
   loadPane()
-    .then(({ takeFiles }) => takeFiles(files))
+    .then(({ takeFiles }) => takeFiles(files), notifyOfImport)
     .catch(notify);
   return true;
 }
@@ -41,11 +42,11 @@ export function ClassroomButton(): JSX.Element {
   );
 }
 
-function LoadedPane(): ComponentChildren {
-  const code = useAsync(loadPane, []);
-  return code.status === "pending" ? null : <Await result={code}>{({ Pane }) => <Pane />}</Await>;
-}
-
 export function Classroom(): ComponentChildren {
-  return isOpen.value && <LoadedPane />;
+  if (!isOpen.value) return null;
+  return (
+    <section class={isMarking.value ? "card classroom whole" : "card classroom"} aria-label="Classroom">
+      <Lazy load={loadPane}>{({ Pane }) => <Pane />}</Lazy>
+    </section>
+  );
 }

@@ -39,13 +39,20 @@ function storedForm(): Form {
 }
 
 export const form = signal(storedForm());
+export const isFormStored = signal(true);
+
+// Otherwise one key in an old tab would overwrite all that was typed in a newer one.
+addEventListener("storage", ({ key, newValue }) => {
+  if (key === storageKey && newValue !== null) form.value = storedForm();
+});
 
 export function changeForm(changes: Partial<Form>): void {
   form.value = { ...form.peek(), ...changes };
   try {
     localStorage.setItem(storageKey, JSON.stringify(form.peek()));
+    isFormStored.value = true;
   } catch {
-    // The form works without storage, until the tab closes.
+    isFormStored.value = false;
   }
 }
 

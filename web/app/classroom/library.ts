@@ -11,18 +11,25 @@ type Stored = Record<string, string>;
 /** By hash, oldest first. */
 export const library = signal<ReadonlyMap<string, Assignment>>(new Map());
 
-/** The list is a convenience, and works for this tab where the browser stores nothing. */
-const ignore = (): void => {};
+/** False if the browser refused the latest, so that the list lasts only as long as this tab. */
+export const isLibraryStored = signal(true);
+
+const refused = (): void => {
+  isLibraryStored.value = false;
+};
 
 export function keepAssignment(assignment: Assignment): void {
   const hash = hashOfAssignment(assignment);
   library.value = new Map([...library.peek(), [hash, assignment]]);
-  update<Stored>(storageKey, (stored) => ({ ...stored, [hash]: JSON.stringify(assignment) })).catch(ignore);
+  update<Stored>(storageKey, (stored) => ({ ...stored, [hash]: JSON.stringify(assignment) })).then(
+    () => (isLibraryStored.value = true),
+    refused,
+  );
 }
 
 export function dropAssignment(hash: string): void {
   library.value = new Map([...library.peek()].filter(([other]) => other !== hash));
-  update<Stored>(storageKey, ({ [hash]: _dropped, ...others } = {}) => others).catch(ignore);
+  update<Stored>(storageKey, ({ [hash]: _dropped, ...others } = {}) => others).catch(refused);
 }
 
 async function load(): Promise<void> {
@@ -37,4 +44,6 @@ async function load(): Promise<void> {
   library.value = new Map([...entries, ...library.peek()]);
 }
 
-load().catch(ignore);
+load().catch(refused);
+// Another tab may have made one meanwhile.
+addEventListener("focus", () => load().catch(refused));

@@ -171,7 +171,6 @@ function columnsFor(assignment: Assignment): Column<Mark>[] {
 
 function Marks({ assignment, found }: { assignment: Assignment; found: Found[] }): JSX.Element {
   const [done, setDone] = useState(0);
-  const [attempts, setAttempts] = useState(0);
   const program = heldChoice(assignment);
   const result = useAsync(
     async (signal) => {
@@ -179,17 +178,21 @@ function Marks({ assignment, found }: { assignment: Assignment; found: Found[] }
       await llvmIsLoaded;
       return markAll(assignment, found, { signal, onProgress: (count) => signal.aborted || setDone(count) });
     },
-    [assignment, found, attempts],
+    [assignment, found],
   );
   if (result.status === "failed") {
     const retry = (): void => {
       releaseRuns(program);
-      setAttempts(attempts + 1);
+      result.retry?.();
     };
     return (
       <Note
         kind="error"
-        actions={<Button onClick={retry}>{areRunsHeld(program) ? "Try again, and let it run" : "Try again"}</Button>}
+        actions={
+          result.retry && (
+            <Button onClick={retry}>{areRunsHeld(program) ? "Try again, and let it run" : "Try again"}</Button>
+          )
+        }
       >
         {result.error}
       </Note>

@@ -4,7 +4,7 @@ import type { JSX } from "preact";
 import { readAssignment } from "../../classroom/assignment.ts";
 import { decodeText, kindOf } from "../../classroom/documents.ts";
 import { messageOf, notify, settings } from "../state/index.ts";
-import { Await, Button, Note, useAsync } from "../ui/index.ts";
+import { Button, Lazy, Note, notifyOfImport } from "../ui/index.ts";
 import { Course } from "./course.tsx";
 import { goTo, isMarking } from "./entry.tsx";
 import { bytesOf } from "./files.ts";
@@ -38,12 +38,7 @@ export async function takeFiles(files: File[]): Promise<void> {
     }
   }
   if (!isMarking.peek()) goTo({ classroom: "mark" });
-  await (await loadMarking()).addFiles(files);
-}
-
-function Tab({ tab }: { tab: (typeof tabs)[number] }): JSX.Element {
-  const code = useAsync(tab.load, [tab]);
-  return <Await result={code}>{({ default: Content }) => <Content />}</Await>;
+  await loadMarking().then(({ addFiles }) => addFiles(files), notifyOfImport);
 }
 
 export function Pane(): JSX.Element {
@@ -51,7 +46,7 @@ export function Pane(): JSX.Element {
   const wanted = isMarking.value ? "mark" : settings.value.classroom?.toLowerCase();
   const tab = task ? undefined : (tabs.find(({ name }) => name === wanted) ?? tabs[0]);
   return (
-    <section class={isMarking.value ? "card classroom whole" : "card classroom"} aria-label="Classroom">
+    <>
       <nav class="card-head" aria-label="Classroom">
         {tabs.map(({ name, title }) => (
           <Button key={name} kind="quiet" pressed={name === tab?.name} onClick={() => goTo({ classroom: name })}>
@@ -63,7 +58,7 @@ export function Pane(): JSX.Element {
       </nav>
       {problem && <Note kind="error">{problem}</Note>}
       {task && <TaskView key={task.key} task={task} />}
-      {tab && <Tab tab={tab} />}
-    </section>
+      {tab && <Lazy load={tab.load}>{({ default: Content }) => <Content />}</Lazy>}
+    </>
   );
 }

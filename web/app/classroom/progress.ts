@@ -25,7 +25,8 @@ function change(apply: (old: Progress) => Progress, shouldStore = true): void {
     if (shouldStore) localStorage.setItem(storageKey, JSON.stringify(progress.peek()));
     storageProblem.value = undefined;
   } catch (error) {
-    storageProblem.value = `This browser is not keeping your progress, so export it before you leave. ${messageOf(error)}`;
+    const cause = error instanceof DOMException ? "Its storage is full or switched off." : messageOf(error);
+    storageProblem.value = `This browser is not keeping your progress, so export it from Course before you leave. ${cause}`;
   }
 }
 

@@ -7,7 +7,7 @@ import { brokenRule } from "../../classroom/check.ts";
 import { findReach } from "../../classroom/reach.ts";
 import { LoadButton } from "../searching/parts.tsx";
 import { choice, isHeld, last, messageOf } from "../state/index.ts";
-import { Button, formatCount, Note, plural, useAsync } from "../ui/index.ts";
+import { Button, Failure, formatCount, Note, plural, useAsync } from "../ui/index.ts";
 
 const pauseMilliseconds = 500;
 const firstSeconds = 10;
@@ -16,7 +16,7 @@ interface Finding {
   best?: Pick<Scored, "cost" | "actions"> | undefined;
   isOptimal?: boolean;
   isOver?: boolean;
-  error?: string;
+  error?: string | undefined;
 }
 
 export interface ReachState extends Finding {
@@ -47,7 +47,7 @@ export function useReach(rules: AssignmentRules | undefined): ReachState {
       clearTimeout(timer);
       leave.abort();
     };
-  }, [rules, seconds, isHeld.value]);
+  }, [rules, longer.rules === rules && longer, isHeld.value]);
 
   const state = last.value;
   const own = useAsync(
@@ -60,8 +60,8 @@ export function useReach(rules: AssignmentRules | undefined): ReachState {
     ...finding,
     ...(isOwnBetter && { best: own, isOptimal: false }),
     searchLonger() {
-      setFound({ ...found, isOver: false });
-      setLonger({ rules, seconds: 6 * seconds });
+      setFound({ ...found, isOver: false, error: undefined });
+      setLonger({ rules, seconds: (found.error ? 1 : 6) * seconds });
     },
   };
 }
@@ -84,7 +84,7 @@ function headlineOf({ best, isOptimal, isOver }: Finding, target: number): strin
 
 export function ReachNote({ rules, reach, target, onTarget }: ReachNoteProps): JSX.Element {
   const { best, isOptimal, isOver, error } = reach;
-  if (error) return <Note kind="error">{error}</Note>;
+  if (error) return <Failure error={error} retry={reach.searchLonger} />;
   const isDoubtful = best && (best.cost <= target ? best.actions.length === 0 : isOver && !Number.isNaN(target));
   const lead = isOptimal
     ? "Every sequence was tried, and the best gives"

@@ -60,7 +60,12 @@ function benchOn(session: Session): Bench {
 }
 
 /** While the next is worked out, `standing` is the last one, so that nothing flickers. It is saved as progress. */
-export function useStanding(task: Task): { standing: Standing | undefined; isCurrent: boolean; error?: string } {
+export function useStanding(task: Task): {
+  standing: Standing | undefined;
+  isCurrent: boolean;
+  error?: string;
+  retry?: () => void;
+} {
   const { key, assignment } = task;
   const state = isOnTask.value && settings.value.begun ? last.value : undefined;
   const answers = answersOf(assignment);
@@ -87,6 +92,6 @@ export function useStanding(task: Task): { standing: Standing | undefined; isCur
 
   const latest = useRef<Standing | undefined>(undefined);
   if (result.status !== "pending" || !isOnTask.value) latest.current = result.value;
-  const failure = result.status === "failed" && { error: result.error };
+  const failure = result.status === "failed" && { error: result.error, retry: result.retry };
   return { standing: latest.current, isCurrent: result.status === "done", ...failure };
 }

@@ -96,7 +96,7 @@ function Outcome({ task, standing }: { task: Task; standing: Standing | undefine
 
 export function TaskView({ task }: { task: Task }): JSX.Element {
   const { key, kind, assignment } = task;
-  const { standing, isCurrent, error } = useStanding(task);
+  const { standing, isCurrent, error, retry } = useStanding(task);
   const { solved, hints, passes } = progressOf(key);
   const isAstray = !isOnTask.value && !isOpening.value && !!settings.value.begun;
 
@@ -142,7 +142,16 @@ export function TaskView({ task }: { task: Task }): JSX.Element {
         )}
         {standing?.broken && <Note kind="warning">{standing.broken}</Note>}
         {error && (
-          <Note kind="error" actions={isHeld.value && <Button onClick={allowRunning}>Allow it to run</Button>}>
+          <Note
+            kind="error"
+            actions={
+              retry && (
+                <Button onClick={isHeld.value ? allowRunning : retry}>
+                  {isHeld.value ? "Allow it to run" : "Try again"}
+                </Button>
+              )
+            }
+          >
             {error}
           </Note>
         )}

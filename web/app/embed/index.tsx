@@ -1,7 +1,7 @@
 // A link with `embed=1` opens the compact view, for a frame in another page.
 import type { ComponentChildren } from "preact";
 import { setting } from "../state/index.ts";
-import { Await, useAsync } from "../ui/index.ts";
+import { Lazy } from "../ui/index.ts";
 
 export const embed = setting("embed", "0", ["0", "1"]);
 
@@ -11,11 +11,8 @@ export function embedSnippet(link: string): string {
   return `<iframe src="${source}" title="Phasewalk" width="100%" height="520" loading="lazy" style="border:0"></iframe>`;
 }
 
-function Embedded(): ComponentChildren {
-  const code = useAsync(() => import("./compact.tsx"), []);
-  return <Await result={code}>{({ Compact }) => <Compact />}</Await>;
-}
+const loadCompact = () => import("./compact.tsx");
 
 export function UnlessEmbedded({ children }: { children: ComponentChildren }): ComponentChildren {
-  return embed.value === "1" ? <Embedded /> : children;
+  return embed.value === "1" ? <Lazy load={loadCompact}>{({ Compact }) => <Compact />}</Lazy> : children;
 }

@@ -1,10 +1,22 @@
 // What playing either problem has in common: the list of decisions, the result, and the way through them.
 import "./mlgo.css";
-import { type DecisionState, type ProblemName, traceDecisions } from "phasewalk";
+import { type DecisionState, PhasewalkError, type ProblemName, traceDecisions } from "phasewalk";
 import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { decisions, notify, rules, session, setProgram } from "../state/index.ts";
-import { Button, Empty, Figures, formatAgainst, Loading, Note, Panel, plural, Select, useAsync } from "../ui/index.ts";
+import {
+  Button,
+  Empty,
+  Failure,
+  Figures,
+  formatAgainst,
+  Loading,
+  Note,
+  Panel,
+  plural,
+  Select,
+  useAsync,
+} from "../ui/index.ts";
 import { PickList } from "../ui/pick-list.tsx";
 import { useGrowing } from "../ui/use-growing.ts";
 import { useLatest } from "../ui/use-latest.ts";
@@ -33,14 +45,18 @@ const actionsOf = ({ path }: DecisionState): number[] => path.map(({ action }) =
 async function positionOf(problem: ProblemName): Promise<Position> {
   const [made, shown] = [decisions[problem].made.value, decisions[problem].shown.value];
   const advisor = trainers[problem].advice.value;
-  if (!made) throw new Error("The link's decisions cannot be read. They are numbers, with commas between them.");
+  if (!made)
+    throw new PhasewalkError("The link's decisions cannot be read. They are numbers, with commas between them.");
   const whole = await replay(problem, made, advisor);
   const index = Math.max(0, Math.min(shown, whole.path.length - 1));
   return { whole, asked: await replay(problem, actionsOf(whole).slice(0, index), advisor) };
 }
 
-function useOutcomes(problem: ProblemName, asked: DecisionState | undefined): Turn["outcomes"] {
-  const { soFar } = useGrowing<Turn["outcomes"]>(
+function useOutcomes(
+  problem: ProblemName,
+  asked: DecisionState | undefined,
+): ReturnType<typeof useGrowing<Turn["outcomes"]>> {
+  return useGrowing<Turn["outcomes"]>(
     async (report, stop) => {
       if (!asked?.next || !rules.value.previews) return {};
       let outcomes = { [asked.next.heuristic]: asked.cost };
@@ -54,7 +70,6 @@ function useOutcomes(problem: ProblemName, asked: DecisionState | undefined): Tu
     },
     [asked, rules.value.previews],
   );
-  return soFar ?? {};
 }
 
 function DecisionList({ problem, position }: { problem: ProblemName; position: Position }): JSX.Element {
@@ -109,13 +124,13 @@ function Controls({ problem, asked }: { problem: ProblemName; asked: DecisionSta
   const trainer = trainers[problem];
   const [isPlaying, setPlaying] = useState(false);
   async function letPolicyPlay(before: number[]): Promise<void> {
-    const began = session.peek();
+    const [began, had] = [session.peek(), list.made.peek()];
     setPlaying(true);
     const trace = await programFor(problem)
       .then((program) => traceDecisions({ program, problem, decisions: before, policy: trainer.advice.value }))
       .catch(notify);
     const made = trace?.decisions.map(({ action }) => action);
-    if (made && session.peek() === began) list.make(made, before.length);
+    if (made && session.peek() === began && list.made.peek() === had) list.make(made, before.length);
     setPlaying(false);
   }
   return (
@@ -170,11 +185,11 @@ export function Game({ problem, lead, children }: GameProps): JSX.Element {
   const fresh = useAsync(() => positionOf(problem), inputs);
   // The last position stays in sight, dimmed, so that the list and the buttons keep the focus.
   const position = useLatest(fresh.value);
-  const outcomes = useOutcomes(problem, fresh.value?.asked);
+  const { result: tried, soFar: outcomes = {} } = useOutcomes(problem, fresh.value?.asked);
   useEffect(() => fresh.value && list.sign(fresh.value.whole.fingerprint), [fresh]);
 
   function body(): ComponentChildren {
-    if (fresh.status === "failed") return <Note kind="error">{fresh.error}</Note>;
+    if (fresh.status === "failed") return <Failure {...fresh} />;
     if (!position) return <Loading label="Compiling…" />;
     const { whole, asked } = position;
     if (!asked.next) return <NoDecisions problem={problem} />;
@@ -191,6 +206,7 @@ export function Game({ problem, lead, children }: GameProps): JSX.Element {
         {fresh.value && !list.agreesWith(whole.fingerprint) && (
           <Note kind="warning">Replaying this link's decisions gives different code than its maker saw.</Note>
         )}
+        {tried.status === "failed" && <Failure {...tried} />}
         <div class="game" aria-busy={!fresh.value}>
           <div class="game-side">
             <Result problem={problem} whole={whole} />

@@ -32,6 +32,8 @@ class Trainer {
   readonly policy = signal<Policy | undefined>(undefined);
   readonly progress = signal<TrainingProgress | undefined>(undefined);
   readonly error = signal<string | undefined>(undefined);
+  /** False if the browser refuses to keep the policy, which then lasts as long as the page. */
+  readonly isStored = signal(true);
   /** Whose advice the problem's view shows. */
   readonly adviser = signal<"bundled" | "own">("bundled");
   readonly advice = computed(() => (this.adviser.value === "own" && this.policy.value) || "bundled");
@@ -43,10 +45,9 @@ class Trainer {
 
   constructor(problem: ProblemName) {
     this.problem = problem;
-    // A browser may refuse storage. The policy then lasts as long as the page.
     get<Policy>(`policy-${problem}`).then(
       (stored) => (this.policy.value ??= stored),
-      () => {},
+      () => (this.isStored.value = false),
     );
   }
 
@@ -99,7 +100,10 @@ class Trainer {
   #keep(policy: Policy): void {
     if (policy === this.policy.value) return;
     this.policy.value = policy;
-    set(`policy-${this.problem}`, policy).catch(() => {});
+    set(`policy-${this.problem}`, policy).then(
+      () => (this.isStored.value = true),
+      () => (this.isStored.value = false),
+    );
   }
 }
 

@@ -1,8 +1,8 @@
 // The header's button for working offline. Storing begins once a state is shown, so it never slows the first one.
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { notify, shown } from "../state/index.ts";
-import { Button } from "../ui/index.ts";
+import { shown } from "../state/index.ts";
+import { Button, notifyOfImport } from "../ui/index.ts";
 import { hasUpdate } from "./signals.ts";
 
 const load = () => import("./dialog.tsx");
@@ -19,7 +19,7 @@ export function OfflineButton(): JSX.Element {
       () => (hasStarted = false),
     );
   }, [state]);
-  const open = (): void => void load().then(setParts, notify);
+  const open = (): void => void load().then(setParts, notifyOfImport);
   return (
     <>
       {hasUpdate.value ? (

@@ -27,6 +27,7 @@ export function isComplete(previews: Previews): boolean {
 /** Those known so far. The component is drawn again as more come in. */
 export function usePreviews(state: State | undefined): Previews {
   const [, setCount] = useState({});
+  const [attempts, setAttempts] = useState(0);
   const { actions, previews: areOn } = rules.value;
   const known = (state && areOn ? byState.get(state) : undefined) ?? new Map<string, Preview>();
   if (state && areOn) byState.set(state, known);
@@ -44,7 +45,7 @@ export function usePreviews(state: State | undefined): Previews {
         sequences: names.map((name) => [...state.actions, name]),
         signal: stop.signal,
         onResult: (index, result) => known.set(names[index] as string, previewOf(state, result)),
-      }).catch(notify);
+      }).catch((error: unknown) => stop.signal.aborted || notify(error, "error", () => setAttempts((old) => old + 1)));
       clearInterval(redraws);
       if (!stop.signal.aborted) setCount({});
     }, startMilliseconds);
@@ -53,6 +54,6 @@ export function usePreviews(state: State | undefined): Previews {
       clearTimeout(start);
       clearInterval(redraws);
     };
-  }, [state, isPaused, rules.value]);
+  }, [state, isPaused, rules.value, attempts]);
   return known;
 }

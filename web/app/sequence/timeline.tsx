@@ -5,6 +5,7 @@ import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import {
   moveStep,
   removeStep,
+  retrySteps,
   type Step,
   select,
   selected,
@@ -13,7 +14,7 @@ import {
   toggleStep,
   trace,
 } from "../state/index.ts";
-import { Button, Delta, formatCount, Note, plural } from "../ui/index.ts";
+import { Button, Delta, Failure, formatCount, plural } from "../ui/index.ts";
 import { beginDrag, drag } from "./drag.ts";
 
 /** Of a long sequence, the steps this far from the selected one are drawn. */
@@ -75,7 +76,7 @@ function StepRow({ step, index }: { step: Step; index: number }): JSX.Element {
           />
         </span>
       </div>
-      {outcome?.error && <Note kind="error">{`${outcome.error}\nThe step is passed over.`}</Note>}
+      {outcome?.error && <Failure error={`${outcome.error}\nThe step is passed over.`} retry={retrySteps} />}
     </li>
   );
 }

@@ -17,7 +17,21 @@ export function Notices(): JSX.Element {
         <Note
           key={notice.text}
           kind={notice.kind}
-          actions={<Button icon="close" label="Dismiss" onClick={() => dismiss(notice)} />}
+          actions={
+            <>
+              {notice.retry && (
+                <Button
+                  onClick={() => {
+                    dismiss(notice);
+                    notice.retry?.();
+                  }}
+                >
+                  Try again
+                </Button>
+              )}
+              <Button icon="close" label="Dismiss" onClick={() => dismiss(notice)} />
+            </>
+          }
         >
           {notice.text}
         </Note>

@@ -4,7 +4,7 @@ import { useErrorBoundary } from "preact/hooks";
 import { groups, type PanelRow, panels } from "../panels/table.ts";
 import { AllowRunning } from "../programs/allow-running.tsx";
 import { download, loadError, messageOf, retryLoading, rules, session, view } from "../state/index.ts";
-import { Await, Button, Loading, Note, Panel, useAsync } from "../ui/index.ts";
+import { Failure, Lazy, Loading, Panel } from "../ui/index.ts";
 
 const lastOpened = new Map<string, string>();
 
@@ -47,26 +47,28 @@ function Tabs({ label, tabs, class: className }: TabsProps): JSX.Element {
 
 export function OpenPanel({ row }: { row: PanelRow }): ComponentChildren {
   const [crash, retry] = useErrorBoundary();
-  const code = useAsync(row.load, [row]);
-  const problem = crash ? `This view failed: ${messageOf(crash)}` : !row.standalone && loadError.value;
-  if (problem) {
-    return (
-      <Panel>
-        <Note kind="error" actions={<Button onClick={crash ? retry : retryLoading}>Try again</Button>}>
-          {problem}
-        </Note>
-        <div class="row">
-          <AllowRunning />
-        </div>
-      </Panel>
-    );
-  }
-  if (!row.standalone && !session.value) {
+  function obstacle(): ComponentChildren {
+    const problem = crash ? `This view failed: ${messageOf(crash)}` : !row.standalone && loadError.value;
+    if (problem) {
+      return (
+        <Panel>
+          <Failure error={problem} retry={crash ? retry : retryLoading} />
+          <div class="row">
+            <AllowRunning />
+          </div>
+        </Panel>
+      );
+    }
+    if (row.standalone || session.value) return undefined;
     const share = download.value;
     const label = share === undefined ? "Loading the program…" : "Loading LLVM. It runs here, in your browser.";
     return <Loading label={label} share={share} />;
   }
-  return <Await result={code}>{({ default: Content }) => <Content />}</Await>;
+  return (
+    <Lazy load={row.load} instead={obstacle()}>
+      {({ default: Content }) => <Content />}
+    </Lazy>
+  );
 }
 
 export function Views(): JSX.Element {

@@ -4,6 +4,7 @@ import { signal } from "@preact/signals";
 export interface Notice {
   text: string;
   kind: "error" | "warning";
+  retry?: (() => void) | undefined;
 }
 
 export const notices = signal<Notice[]>([]);
@@ -12,9 +13,9 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
-export function notify(problem: unknown, kind: Notice["kind"] = "error"): void {
+export function notify(problem: unknown, kind: Notice["kind"] = "error", retry?: () => void): void {
   const text = messageOf(problem);
-  notices.value = [...notices.peek().filter((notice) => notice.text !== text), { text, kind }];
+  notices.value = [...notices.peek().filter((notice) => notice.text !== text), { text, kind, retry }];
 }
 
 export function dismiss(notice: Notice): void {

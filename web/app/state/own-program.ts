@@ -65,8 +65,8 @@ export function allowRunning(): void {
 }
 
 export function followEdits(): void {
-  watchCompiler(({ loaded, total }) => {
-    compilerDownload.value = loaded < total ? loaded / total : undefined;
+  watchCompiler(({ loaded, total, failed }) => {
+    compilerDownload.value = loaded < total && !failed ? loaded / total : undefined;
     hasCompiler.value = loaded >= total;
   });
   effect(() => {

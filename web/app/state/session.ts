@@ -102,6 +102,13 @@ export class Session {
     return attempt.promise;
   }
 
+  /** So that those steps are taken again when they are next wanted. */
+  forgetFailures(): void {
+    for (const attempts of this.#attempts.values()) {
+      for (const [name, { outcome }] of attempts) if (outcome?.error) attempts.delete(name);
+    }
+  }
+
   /** The state after any sequence, without touching the user's. It rejects if a step fails. */
   async stateAfter(names: string[], stop?: AbortSignal): Promise<State> {
     let at = this.start;

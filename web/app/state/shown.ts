@@ -55,8 +55,13 @@ export const shownBefore = computed<State | undefined>(() => trace.value[selecte
 export const last = computed<State | undefined>(() => trace.value[steps.value.length]?.state);
 
 export function retryLoading(): void {
-  loaded.value = undefined;
   attempts.value++;
+}
+
+/** A step may have failed for want of memory, time or a download. */
+export function retrySteps(): void {
+  session.peek()?.forgetFailures();
+  stepsTaken.value++;
 }
 
 async function load(wanted: Loaded, stop: AbortSignal): Promise<void> {
@@ -73,7 +78,7 @@ async function load(wanted: Loaded, stop: AbortSignal): Promise<void> {
     const opened = await Session.open(wanted.choice, wanted.reward);
     if (stop.aborted) return await opened.close();
     loaded.value = { ...wanted, session: opened };
-    await opened.measureBaselines().catch((error: unknown) => stop.aborted || notify(error));
+    await opened.measureBaselines().catch((error: unknown) => stop.aborted || notify(error, "error", retryLoading));
   } catch (error) {
     if (!stop.aborted) loaded.value = { ...wanted, error };
   }

@@ -1,11 +1,14 @@
 // What the address bar lacks, kept so that a reload of this tab brings it back: the last moments of
 // typing, and a program too large for an address.
-import { get, set } from "idb-keyval";
+import { delMany, get, keys, set } from "idb-keyval";
 import { type ProgramChoice, readLink, writeLink } from "phasewalk";
+import { notify } from "./notices.ts";
 
 const version = 1;
 const typedKey = "phasewalk-unsent";
 const largeKey = "phasewalk-large-program";
+/** One for each tab. No tab can tell which others are closed. */
+const mostLargePrograms = 4;
 
 export interface Typed {
   choice?: ProgramChoice | undefined;
@@ -43,20 +46,37 @@ export function takeTyped(address: string): Promise<Typed | undefined> {
 
 let keptLarge: ProgramChoice | undefined;
 
-/** Only the latest is kept, and only the tab that opened it gets it back. */
+async function storeLarge(choice: ProgramChoice): Promise<void> {
+  // A copy of a tab starts with its session storage, so each load of the page takes a key of its own.
+  const [before, own] = [sessionStorage.getItem(largeKey), `${largeKey} ${performance.timeOrigin}`];
+  sessionStorage.setItem(largeKey, own);
+  await set(own, { version, choice }).catch((error: unknown) => {
+    // What is stored is an earlier program, to which the address no longer belongs.
+    sessionStorage.removeItem(largeKey);
+    throw error;
+  });
+  const others = (await keys()).filter((key) => key !== own && String(key).startsWith(largeKey));
+  const spared = others.filter((key) => key !== before).slice(1 - mostLargePrograms);
+  await delMany(
+    others.filter((key) => !spared.includes(key)));
+}
+
+/** Only the tab that opened it gets it back. */
 export function keepLargeProgram(choice: ProgramChoice): void {
   if (choice === keptLarge) return;
   keptLarge = choice;
-  void quietly(() => {
-    const owner = String(Math.random());
-    sessionStorage.setItem(largeKey, owner);
-    return set(largeKey, { version, owner, choice });
-  });
+  storeLarge(choice).catch(() =>
+    notify(
+      "This program is too large for the address bar, and the browser cannot store it. A reload would lose it.",
+      "warning",
+    ),
+  );
 }
 
 export function readLargeProgram(): Promise<ProgramChoice | undefined> {
   return quietly(async () => {
-    const kept = await get(largeKey);
-    return kept?.version === version && kept.owner === sessionStorage.getItem(largeKey) ? kept.choice : undefined;
+    const kept = await get(sessionStorage.getItem(largeKey) ?? "");
+    keptLarge = kept?.version === version ? kept.choice : undefined;
+    return keptLarge;
   });
 }

@@ -6,6 +6,7 @@ export * from "./download.ts";
 export * from "./file-button.tsx";
 export * from "./format.tsx";
 export * from "./icons.tsx";
+export * from "./lazy.tsx";
 export * from "./panel.tsx";
 export * from "./status.tsx";
 export * from "./table.tsx";

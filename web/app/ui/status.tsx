@@ -1,5 +1,6 @@
 // What stands in a view's place while it is empty, loading or broken.
 import type { ComponentChildren, JSX } from "preact";
+import { Button } from "./controls.tsx";
 import { Icon } from "./icons.tsx";
 import type { Async } from "./use-async.ts";
 
@@ -41,6 +42,15 @@ export function Note({ kind = "info", children, actions }: NoteProps): JSX.Eleme
   );
 }
 
+/** `retry` is for an error that need not come again, such as a download that broke off or a worker that ran out of memory. */
+export function Failure({ error, retry }: { error: ComponentChildren; retry: (() => void) | undefined }): JSX.Element {
+  return (
+    <Note kind="error" actions={retry && <Button onClick={retry}>Try again</Button>}>
+      {error}
+    </Note>
+  );
+}
+
 interface AwaitProps<Value> {
   result: Async<Value>;
   label?: string;
@@ -49,5 +59,5 @@ interface AwaitProps<Value> {
 
 export function Await<Value>({ result, label, children }: AwaitProps<Value>): ComponentChildren {
   if (result.status === "pending") return <Loading label={label} />;
-  return result.status === "failed" ? <Note kind="error">{result.error}</Note> : children(result.value);
+  return result.status === "failed" ? <Failure {...result} /> : children(result.value);
 }

@@ -1,10 +1,15 @@
+import { HeldError, PhasewalkError } from "phasewalk";
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
-import { messageOf, type State, shown } from "../state/index.ts";
+import { messageOf, retrySteps, type State, shown } from "../state/index.ts";
 
 export type Async<Value> =
   | { status: "pending"; value?: undefined }
   | { status: "done"; value: Value }
-  | { status: "failed"; value?: undefined; error: string };
+  | { status: "failed"; value?: undefined; error: string; retry: (() => void) | undefined };
+
+/** The same input would be refused again. */
+const isRefusal = (error: unknown): boolean =>
+  error instanceof PhasewalkError && error.kind === "input" && !(error instanceof HeldError);
 
 const pending = { status: "pending" } as const;
 
@@ -16,14 +21,20 @@ export function useAsync<Value>(
   compute: (stop: AbortSignal) => Promise<Value> | undefined,
   inputs: unknown[],
 ): Async<Value> {
-  const turn = useMemo(() => ({}), inputs);
+  const [attempts, setAttempts] = useState(0);
+  const turn = useMemo(() => ({}), [...inputs, attempts]);
   const [settled, settle] = useState<{ turn: object; result: Async<Value> } | undefined>(undefined);
   useLayoutEffect(() => {
     const stop = new AbortController();
     const finish = (result: Async<Value>): unknown => stop.signal.aborted || settle({ turn, result });
+    const retry = (): void => {
+      retrySteps();
+      setAttempts(attempts + 1);
+    };
     compute(stop.signal)?.then(
       (value) => finish({ status: "done", value }),
-      (error: unknown) => finish({ status: "failed", error: messageOf(error) }),
+      (error: unknown) =>
+        finish({ status: "failed", error: messageOf(error), retry: isRefusal(error) ? undefined : retry }),
     );
     return () => stop.abort();
   }, [turn]);

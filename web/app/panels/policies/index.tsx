@@ -66,22 +66,26 @@ function Curves({ problem, progress }: { problem: ProblemName; progress: Trainin
             />
           </Section>
         )}
-        <Section
-          title="Going past the heuristic"
-          hint="It compiles the programs with other answers, and moves toward the better."
-        >
-          <Chart
-            label="The mean saving over LLVM's heuristic, as training goes on"
-            x={evolution.map((point) => point.seconds)}
-            xLabel="Seconds"
-            yLabel="Mean saving, %"
-            levels={[{ label: "LLVM", value: 0 }]}
-            series={[
-              { label: "Best so far", values: evolution.map(({ best }) => 100 * best), stepped: true },
-              { label: "This round", values: evolution.map(({ reward }) => 100 * reward), points: true },
-            ]}
-          />
-        </Section>
+        {last && (
+          <Section
+            title="Going past the heuristic"
+            hint="It compiles the programs with other answers, and moves toward the better."
+          >
+            <Chart
+              label="The mean saving over LLVM's heuristic, as training goes on"
+              x={evolution.map((point) => point.seconds)}
+              xLabel="Seconds"
+              yLabel="Mean saving, %"
+              // An early round can lose far more than the best will ever gain.
+              floor={last.best > 0 ? -100 * last.best - 1 : undefined}
+              levels={[{ label: "LLVM", value: 0 }]}
+              series={[
+                { label: "Best so far", values: evolution.map(({ best }) => 100 * best), stepped: true },
+                { label: "This round", values: evolution.map(({ reward }) => 100 * reward), points: true },
+              ]}
+            />
+          </Section>
+        )}
       </div>
       {programs.length > 0 && (
         <Section title="Each program" hint="These are the programs that it learns from. Expect less on others.">
@@ -118,16 +122,16 @@ function PolicyFiles({ problem }: { problem: ProblemName }): JSX.Element {
   }
   return (
     <>
-      <Button disabled={!policy} title="See its advice at each decision" onClick={play}>
-        Play with it
-      </Button>
-      <Button
-        icon="download"
-        disabled={!policy}
-        onClick={() => saveFile(`${problem}.policy`, policy ?? "", "text/plain")}
-      >
-        Save policy
-      </Button>
+      {policy && (
+        <>
+          <Button title="See its advice at each decision" onClick={play}>
+            Play with it
+          </Button>
+          <Button icon="download" onClick={() => saveFile(`${problem}.policy`, policy, "text/plain")}>
+            Save policy
+          </Button>
+        </>
+      )}
       <FileButton label="Policy file" onFiles={([file]) => trainer.open(file)}>
         Open policy
       </FileButton>
@@ -141,6 +145,8 @@ export default function PoliciesPanel(): JSX.Element {
   const [progress, isRunning] = [trainer.progress.value, trainer.isRunning.value];
   const start = (resumes: boolean): Promise<void> =>
     trainer.start(resumes, scope.value === "open" ? choice.value : undefined);
+  const startAfresh = (): unknown =>
+    (!trainer.policy.value || confirm("Replace your policy? Save it first if you want to keep it.")) && start(false);
   const toolbar = (
     <>
       <Segmented
@@ -161,7 +167,7 @@ export default function PoliciesPanel(): JSX.Element {
       <Button
         kind="primary"
         icon={isRunning ? "stop" : "play"}
-        onClick={() => (isRunning ? trainer.stop() : start(false))}
+        onClick={() => (isRunning ? trainer.stop() : startAfresh())}
       >
         {isRunning ? "Stop" : trainer.policy.value ? "Train a new one" : "Train"}
       </Button>
@@ -172,11 +178,11 @@ export default function PoliciesPanel(): JSX.Element {
       >
         Resume
       </Button>
-      <span class="row hint spacer" role="status">
+      <span class="row hint toolbar-title" role="status">
         {isRunning && <span class="spinner" />}
         {isRunning
           ? phases[progress?.phase ?? "tracing"]
-          : progress?.policy && "The best policy is kept in this browser."}
+          : progress?.policy && trainer.isStored.value && "The best policy is kept in this browser."}
       </span>
       <PolicyFiles problem={problem} />
     </>
@@ -184,6 +190,9 @@ export default function PoliciesPanel(): JSX.Element {
   return (
     <Panel toolbar={toolbar}>
       {trainer.error.value && <Note kind="error">{trainer.error.value}</Note>}
+      {trainer.policy.value && !trainer.isStored.value && (
+        <Note kind="warning">The browser's storage is full or switched off. Save the policy before you leave.</Note>
+      )}
       {progress ? (
         <Curves problem={problem} progress={progress} />
       ) : trainer.policy.value && !isRunning ? (

@@ -13,6 +13,7 @@ import {
   isHeld,
   isOpening,
   loadError,
+  retryLoading,
   reward,
   select,
   selected,
@@ -21,7 +22,7 @@ import {
   steps,
   trace,
 } from "../../state/index.ts";
-import { Await, Button, Empty, formatCount, Note, Panel, plural, useAsync } from "../../ui/index.ts";
+import { Await, Button, Empty, Failure, formatCount, Note, Panel, plural, useAsync } from "../../ui/index.ts";
 
 const mostShown = 200_000;
 
@@ -133,7 +134,7 @@ export default function RunPanel(): JSX.Element {
           {(value) => ("status" in value ? <Checked validation={value} /> : <Ran run={value} />)}
         </Await>
       ) : loadError.value && !isHeld.value ? (
-        <Note kind="error">{loadError.value}</Note>
+        <Failure error={loadError.value} retry={retryLoading} />
       ) : (
         <Empty title={whyNot ? "This program cannot run here" : "Nothing has run yet"}>
           <p>

@@ -1,9 +1,9 @@
 // What became of the source: under the editor.
-import type { Diagnostic } from "phasewalk";
+import { type Diagnostic, HeldError } from "phasewalk";
 import type { JSX } from "preact";
 import { AllowRunning } from "../../programs/allow-running.tsx";
-import { choice, editedChoice, loadError, session } from "../../state/index.ts";
-import { Note, plural } from "../../ui/index.ts";
+import { choice, editedChoice, loadError, loadFailure, retryLoading, session } from "../../state/index.ts";
+import { Button, Note, plural } from "../../ui/index.ts";
 
 interface ReportProps {
   diagnostics: Diagnostic[];
@@ -40,7 +40,16 @@ export function Report({ diagnostics, files, onPick }: ReportProps): JSX.Element
   return (
     <section class="source-report" aria-label="Compiler's report">
       {error ? (
-        <Note kind="error" actions={<AllowRunning />}>
+        <Note
+          kind="error"
+          actions={
+            loadFailure.value instanceof HeldError ? (
+              <AllowRunning />
+            ) : (
+              diagnostics.length === 0 && <Button onClick={retryLoading}>Try again</Button>
+            )
+          }
+        >
           {diagnostics.length > 0 ? list : error}
         </Note>
       ) : (

@@ -27,7 +27,7 @@ export function layOutWith<Request, Answer>(
         reject(new Error(message));
       }
       stop.addEventListener("abort", abort);
-      worker.onerror = () => fail("Graphviz could not be loaded. Check your connection, and open this view again.");
+      worker.onerror = () => fail("Graphviz could not be loaded. Check your connection.");
       worker.onmessage = ({ data }: MessageEvent<{ answer: Answer; error?: string }>) => {
         if (data.error !== undefined) return fail(`This graph could not be laid out: ${data.error}`);
         release();
