@@ -4,6 +4,8 @@
 //                        <---------------[json, ...blobs]-----------------
 #include "core/service/service.h"
 
+#include "llvm/Support/ErrorHandling.h"
+
 #include <emscripten/bind.h>
 #include <emscripten/heap.h>
 #include <emscripten/val.h>
@@ -43,6 +45,8 @@ private:
 } // namespace
 
 EMSCRIPTEN_BINDINGS(phasewalk) {
+  // Otherwise `new` aborts without a word.
+  llvm::install_out_of_memory_new_handler();
   emscripten::class_<Instance>("Instance").constructor<val>().function("call", &Instance::call);
   emscripten::function(
       "memorySize", +[] { return static_cast<double>(emscripten_get_heap_size()); });

@@ -14,8 +14,8 @@ import { assignment, linkTo } from "../support/classroom.ts";
 import { siteFolder } from "../support/site.ts";
 import { test as base, expect, expectSteps, instructionCount, open, timeline, view } from "./support.ts";
 
-/** The next download of each file that matches one of these breaks off halfway. */
-const toCut = new Set<RegExp>();
+/** Downloads that match break off halfway. */
+let toCut: RegExp | undefined;
 
 const test = base.extend({
   site: [
@@ -23,8 +23,7 @@ const test = base.extend({
     async ({}, use) => {
       const serveFile = sirv(siteFolder, { dev: true });
       const server = createServer((request, response) => {
-        const pattern = [...toCut].find((pattern) => pattern.test(request.url));
-        if (!toCut.delete(pattern)) return serveFile(request, response);
+        if (!toCut?.test(request.url)) return serveFile(request, response);
         const data = readFileSync(join(siteFolder, request.url));
         response.writeHead(200, { "Content-Length": data.length, "Content-Type": "text/javascript" });
         response.write(data.subarray(0, data.length / 2), () => response.destroy());
@@ -41,8 +40,14 @@ const test = base.extend({
 const button = (within: Page | Locator, name: string) => within.getByRole("button", { name, exact: true });
 const pane = (page: Page) => page.getByRole("region", { name: "Classroom" });
 
-async function tryAgain(within: Locator, message: string) {
+test.afterEach(() => {
+  toCut = undefined;
+});
+
+async function tryAgain(within: Locator, message: string, nextToCut?: RegExp) {
   await expect(within.getByRole("alert")).toContainText(message);
+  await expect(within.page().locator(".compiler-progress")).toHaveCount(0);
+  toCut = nextToCut;
   await button(within, "Try again").click();
 }
 
@@ -80,36 +85,31 @@ test("a search that is started and stopped rapidly, or loses its program, leaves
 });
 
 test("each download that breaks off can be tried again", async ({ page }) => {
-  for (const pattern of [/phasewalk\.wasm/, /gcd\.wasm32\.bc/, /assets\/changes-.*\.js/]) toCut.add(pattern);
+  toCut = /phasewalk\.wasm/;
   await page.goto("./#v=1&program=gcd&passes=sroa");
-  await tryAgain(view(page), "Could not load phasewalk.wasm");
-  await tryAgain(view(page), "Could not load gcd.wasm32.bc");
-  await tryAgain(view(page), "A part of the page could not be downloaded");
-  await expect(view(page)).toContainText("alloca");
+  await tryAgain(view(page), "Could not load phasewalk.wasm", /gcd\.wasm32\.bc/);
+  await tryAgain(view(page), "Could not load gcd.wasm32.bc", /assets\/flow-/);
   await expectSteps(page, "gcd", ["sroa"]);
-
-  toCut.add(/graphviz-worker/);
   await page.getByRole("tab", { name: "Control flow" }).click();
+  await tryAgain(view(page), "A part of the page could not be downloaded", /graphviz-worker/);
   await tryAgain(view(page), "Graphviz could not be loaded");
   await expect(view(page).locator(".box").first()).toBeVisible();
+  await expectSteps(page, "gcd", ["sroa"]);
 
-  toCut.add(/clang-.*wasm\.gzip/);
+  toCut = /clang-.*wasm\.gzip/;
   await page.goto(
     `./${writeLink({ program: { name: "a.c", data: "int f() { return 1; }" }, passes: "gvn", extras: { view: "source" } })}`,
   );
-  await expect(view(page).getByRole("alert")).toContainText("Could not load the compiler");
-  await expect(page.locator(".compiler-progress")).toHaveCount(0);
-  await button(view(page), "Try again").click();
+  await tryAgain(view(page), "Could not load the compiler");
   await expect(instructionCount(page)).toHaveText("1");
   await expect(timeline(page).locator(".step-name")).toHaveText(["gvn"]);
-  expect([...toCut]).toEqual([]);
 });
 
 test("a linker that fails to download stops the marking, and rejects nobody", async ({ page }) => {
   const goals = [{ kind: "count", text: "Be quick.", measure: "ExecutedInstructionCount", atMost: 1 }];
   const timed = toAssignment({ ...assignment, goals });
   await open(page, "program=gcd&classroom=mark");
-  toCut.add(/clang-.*bundle\.js/);
+  toCut = /clang-.*bundle\.js/;
   await pane(page).getByLabel("Or paste its link").fill(assignmentLink(timed));
   await pane(page)
     .getByLabel("Or paste links")
@@ -140,12 +140,12 @@ test("a step that runs out of memory is named, and works once there is room", as
 });
 
 const refusals = {
-  full() {
+  full: () => {
     Storage.prototype.setItem = IDBObjectStore.prototype.put = () => {
       throw new DOMException("Full.", "QuotaExceededError");
     };
   },
-  denied() {
+  denied: () => {
     const get = () => {
       throw new DOMException("Denied.", "SecurityError");
     };
