@@ -27,7 +27,8 @@ std::array<double, callContextWidth> callContext(const CallBase &call, int64_t c
   double copies = sites - isDeletable;
   double perCall = call.arg_size() + 1;
   double countedGrowth = (copies * body) - (sites * perCall);
-  double estimatedGrowth = (copies * static_cast<double>(costEstimate) / 5) - (isDeletable * perCall);
+  double estimatedGrowth =
+      (copies * static_cast<double>(costEstimate) / 5) - (isDeletable * perCall);
 
   auto scaled = [](double count) { return std::asinh(count / 4); };
   return {isDeletable * 2.0,

@@ -143,7 +143,7 @@ ArrayRef<Problem> allProblems() {
        .needsMinsize = true,
        .defaultTarget = "wasm32",
        .canProbe = true,
-.contextWidth = callContextWidth,
+       .contextWidth = callContextWidth,
        .bundledPolicy = builtInInliner},
       {.name = "regalloc",
        .description = "Which live ranges give up their register after -O3, for the fewest loads, "

@@ -33,8 +33,8 @@ static bool fromJSON(const json::Value &value, Decision &decision, json::Path pa
   if (!in || !in.map("key", decision.key) || !in.map("legal", decision.legal) ||
       !in.map("heuristic", decision.heuristic) || !in.map("action", decision.action) ||
       !in.map("caller", decision.caller) || !in.map("callee", decision.callee) ||
-      !in.map("isDiscardable", decision.isDiscardable) || !in.map("context", decision.context) || !in.map("rows", rows) ||
-      errorToBool(decodeBase64(rows, bytes)))
+      !in.map("isDiscardable", decision.isDiscardable) || !in.map("context", decision.context) ||
+      !in.map("rows", rows) || errorToBool(decodeBase64(rows, bytes)))
     return false;
   decision.rows = Tensor{DType::Float32, {}, {bytes.begin(), bytes.end()}}.elements();
   return true;

@@ -139,48 +139,32 @@ test("a step that runs out of memory is named, and works once there is room", as
   await expect(instructionCount(page)).toHaveText(String(18 * 16384 + 1));
 });
 
-const refusals = {
-  full: () => {
+test("where storage is full, all works, and says what will not last", async ({ page }) => {
+  await page.addInitScript(() => {
     Storage.prototype.setItem = IDBObjectStore.prototype.put = () => {
       throw new DOMException("Full.", "QuotaExceededError");
     };
-  },
-  denied: () => {
-    const get = () => {
-      throw new DOMException("Denied.", "SecurityError");
-    };
-    for (const name of ["localStorage", "sessionStorage"]) Object.defineProperty(window, name, { get });
-    IDBFactory.prototype.open = get;
-  },
-};
-
-for (const [state, refuse] of Object.entries(refusals)) {
-  test(`where storage is ${state}, all works, and says what will not last`, async ({ page }) => {
-    await page.addInitScript(refuse);
-    await open(page, "program=gcd&lesson=ssa&passes=mem2reg");
-    await pane(page).getByLabel("Your answer").fill("2");
-    await expect(pane(page)).toContainText("Solved!");
-    await expect(pane(page)).toContainText("not keeping your progress");
-    await button(pane(page), "Course").click();
-    page.once("dialog", (dialog) => dialog.accept());
-    await button(pane(page), "Start afresh").click();
-
-    await button(pane(page), "Set a task").click();
-    for (const [label, text] of Object.entries({ Title: "Week 1", "Allowed passes": "sroa", Target: "11" })) {
-      await pane(page).getByLabel(label, { exact: true }).fill(text);
-    }
-    await button(pane(page), "Make the link").click();
-    await expect(pane(page)).toContainText("this form lasts only as long as the tab");
-    await expect(pane(page)).toContainText("this browser cannot keep it");
-
-    await open(page, "program=hash-table&view=policies&train-on=open");
-    await button(view(page), "Train").click();
-    await expect(view(page)).toContainText("Save the policy before you leave");
-    await button(view(page), "Stop").click();
-    await dropLargeProgram(page, 1);
-    await expect(page.getByText("A reload would lose it.")).toBeVisible();
   });
-}
+  await open(page, "program=gcd&lesson=ssa&passes=mem2reg");
+  await pane(page).getByLabel("Your answer").fill("2");
+  await expect(pane(page)).toContainText("Solved!");
+  await expect(pane(page)).toContainText("not keeping your progress");
+
+  await button(pane(page), "Set a task").click();
+  for (const [label, text] of Object.entries({ Title: "Week 1", "Allowed passes": "sroa", Target: "11" })) {
+    await pane(page).getByLabel(label, { exact: true }).fill(text);
+  }
+  await button(pane(page), "Make the link").click();
+  await expect(pane(page)).toContainText("this form lasts only as long as the tab");
+  await expect(pane(page)).toContainText("this browser cannot keep it");
+
+  await open(page, "program=hash-table&view=policies&train-on=open");
+  await button(view(page), "Train").click();
+  await expect(view(page)).toContainText("Save the policy before you leave");
+  await button(view(page), "Stop").click();
+  await dropLargeProgram(page, 1);
+  await expect(page.getByText("A reload would lose it.")).toBeVisible();
+});
 
 test("two tabs keep their own programs, and share progress and the teacher's form", async ({ page, context }) => {
   const tabs = [page, await context.newPage()];

@@ -44,7 +44,9 @@ function withOpcodes(given: Decision[], opcodeAt: (writes: number) => number): D
 
 describe("the shipped encoder", () => {
   test("never changes under its name", () => {
-    expect(createHash("sha256").update(shipped).digest("hex")).toBe("4a450d091c18bfb8ce0f15c9e54ecbacccd807e295331b13865ab9ce555f3183");
+    expect(createHash("sha256").update(shipped).digest("hex")).toBe(
+      "4a450d091c18bfb8ce0f15c9e54ecbacccd807e295331b13865ab9ce555f3183",
+    );
   });
 
   test("beats the majority class on action and mlm, on functions that it never saw", async () => {

@@ -171,7 +171,14 @@ describe("regalloc", () => {
   const problem = "regalloc";
 
   test("random policies pass the machine verifier", async () => {
-    for (const [seed, benchmark] of ["sha", "dijkstra", "game-of-life", "sudoku", "bytecode-vm", "word-count"].entries()) {
+    for (const [seed, benchmark] of [
+      "sha",
+      "dijkstra",
+      "game-of-life",
+      "sudoku",
+      "bytecode-vm",
+      "word-count",
+    ].entries()) {
       const { decisions } = await traceDecisions({
         problem,
         benchmark,

@@ -57,8 +57,7 @@ async function storeLarge(choice: ProgramChoice): Promise<void> {
   });
   const others = (await keys()).filter((key) => key !== own && String(key).startsWith(largeKey));
   const spared = others.filter((key) => key !== before).slice(1 - mostLargePrograms);
-  await delMany(
-    others.filter((key) => !spared.includes(key)));
+  await delMany(others.filter((key) => !spared.includes(key)));
 }
 
 /** Only the tab that opened it gets it back. */
