@@ -66,7 +66,7 @@ export function allowRunning(): void {
 
 export function followEdits(): void {
   watchCompiler(({ loaded, total, failed }) => {
-    compilerDownload.value = loaded < total && !failed ? loaded / total : undefined;
+    compilerDownload.value = loaded < total && !failed ? Math.floor((100 * loaded) / total) / 100 : undefined;
     hasCompiler.value = loaded >= total;
   });
   effect(() => {

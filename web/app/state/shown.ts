@@ -69,7 +69,8 @@ async function load(wanted: Loaded, stop: AbortSignal): Promise<void> {
   loaded.value = undefined;
   try {
     await preload((progress) => {
-      download.value = Math.min(1, progress.loaded / progress.total);
+      // In whole percents, so that a slow processor does not redraw for each chunk.
+      download.value = Math.min(1, Math.floor((100 * progress.loaded) / progress.total) / 100);
     });
     download.value = undefined;
     // First, so that the new session takes over the worker that no search occupies.
