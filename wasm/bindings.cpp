@@ -4,6 +4,8 @@
 //                        <---------------[json, ...blobs]-----------------
 #include "core/service/service.h"
 
+#include "llvm/Support/ErrorHandling.h"
+
 #include <emscripten/bind.h>
 #include <emscripten/heap.h>
 #include <emscripten/val.h>
