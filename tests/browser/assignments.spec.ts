@@ -81,7 +81,7 @@ test("200 hand-ins that are dropped as a spreadsheet's text are marked, with pro
   await open(page, "program=gcd&classroom=mark");
   await field(page, "Or paste its link").fill(sample("v1.assignment.txt"));
   const rows = classOf(200).map((made) => `${made.name}\t${linkTo(made)}\r\n`);
-  const bytes = [...Buffer.from(`\uFEFFName\tLink\r\n${rows.join("")}`, "utf16le")];
+  const bytes = [...Buffer.from(`\uFEFFName\tLink\r\n${rows.join("")}`)];
   const seen = await page.evaluateHandle((bytes) => {
     const values = new Set<string | null | undefined>();
     const record = () => values.add(document.querySelector('progress[aria-label="Marking"]')?.getAttribute("value"));

@@ -51,7 +51,7 @@ test("the classroom loads on first use, and a lesson is solved, kept, exported a
   const { name, data: buffer } = await saved(button(page, "Export"));
   page.once("dialog", (dialog) => dialog.accept());
   await button(page, "Start afresh").click();
-  await expect(pane(page)).toContainText(/\b0 of \d+ lessons solved/);
+  await expect(pane(page).getByText(/^0 of \d+ lessons solved/)).toBeVisible();
   await pane(page).getByLabel("Progress file").setInputFiles(samplePath("v1.hand-in.json"));
   await expect(pane(page).getByRole("alert")).toContainText("This is a hand-in, not saved progress.");
   await pane(page).getByLabel("Progress file").setInputFiles({ name, mimeType: "application/json", buffer });

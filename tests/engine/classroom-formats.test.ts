@@ -94,7 +94,7 @@ describe("an assignment", () => {
       const choice = { program, D: ["N=1"] };
       const made = toAssignment({ ...assignment, program: storeProgram(choice), instructions });
       expect(readAssignment(assignmentLink(made))).toEqual(made);
-      expect(readAssignment(utf16(writeDocument(made)))).toEqual(made);
+      expect(readAssignment(Buffer.from(`\uFEFF${writeDocument(made)}`))).toEqual(made);
       expect(identityOf(choiceOf(made.program))).toBe(identityOf(choice));
     });
     fc.assert(property, { seed: 1, numRuns: 40 });
@@ -131,7 +131,6 @@ describe("hand-ins are found in", () => {
     ["one line", "a.txt", links.join(" ")],
     ["CSV with a byte order mark", "a.csv", Buffer.from(`\uFEFF${table(",")}`)],
     ["CSV with semicolons, in Windows' encoding", "a.CSV", Buffer.from(`sep=;\r\n${table(";")}`, "latin1")],
-    ["Excel's Unicode text", "a.txt", utf16(table("\t"))],
     ["rows that are pasted", "Pasted", table("\t")],
     ["a workbook", "a.xlsx", zipSync({ "xl/sharedStrings.xml": strToU8(cells), "xl/_rels/a.rels": strToU8(cells) })],
     [
@@ -159,6 +158,11 @@ describe("hand-ins are found in", () => {
     expect(await handInsIn(name, data)).toEqual(made);
   });
 
+  test("UTF-16 is refused with what to do", async () => {
+    expect(await handInsIn("a.txt", utf16(table("\t")))).toEqual([expect.stringContaining("CSV in UTF-8")]);
+    expect(() => readAssignment(utf16(writeDocument(assignment)))).toThrow("not UTF-8");
+  });
+
   test("text wrapped at any width", async () => {
     for (let width = 20; width <= 100; width++) {
       expect(await handInsIn("a.txt", wrapped(links.join("\n"), "\n", width))).toEqual(made);
@@ -175,7 +179,7 @@ describe("hand-ins are found in", () => {
 
   test("a table, with whom each row is from, and each row that has none", async () => {
     const rows = `${table(";")}9:05;late@example.org;"sorry,\r\nI forgot"\r\n;;\r\n9:06;cut@example.org;${links[0]?.slice(0, -20)}`;
-    const found = await gather({ name: "a.csv", data: Buffer.from(rows, "latin1") });
+    const found = await gather({ name: "a.csv", data: Buffer.from(rows) });
     expect(found.map(({ source, sender, problem }) => [source, sender, problem])).toEqual([
       ...made.map((_, index) => [`a.csv, row ${index + 2}`, `9:00 | é${index}@example.org`, undefined]),
       ["a.csv, row 5", "9:05 | late@example.org | sorry, I forgot", "It holds no hand-in."],

@@ -26,15 +26,16 @@ export function hashOf(data: string | Uint8Array): string {
   return bytesToHex(sha256(typeof data === "string" ? utf8ToBytes(data) : data));
 }
 
-/** Text as editors and spreadsheets save it: UTF-8, UTF-16 with its mark, or else Windows' Western encoding. */
+/** Links are ASCII, so a table in a legacy encoding loses only the accents of its other cells. */
 export function decodeText(data: string | Uint8Array): string {
-  if (typeof data === "string") return data.replace(/^\uFEFF/, "");
-  const marked = { "255,254": "utf-16le", "254,255": "utf-16be" }[data.subarray(0, 2).join()];
-  try {
-    return new TextDecoder(marked ?? "utf-8", { fatal: !marked }).decode(data);
-  } catch {
-    return new TextDecoder("windows-1252").decode(data);
-  }
+  return typeof data === "string" ? data.replace(/^\uFEFF/, "") : new TextDecoder().decode(data);
+}
+
+/** For a file that must be text. */
+export function readText(data: string | Uint8Array): string {
+  const text = decodeText(data);
+  if (text.includes("\0")) throw new PhasewalkError("It is not UTF-8 text. Save it as text or CSV in UTF-8.");
+  return text;
 }
 
 /** Somebody's text on one line, without the characters that steer a terminal or turn a line around. */
@@ -150,7 +151,7 @@ export function linesOf(text: string): string[] {
 
 /** The JSON of a file that holds the document itself, or of text that holds its link. */
 export function documentIn(kind: DocumentKind, data: string | Uint8Array): string {
-  const text = decodeText(data);
+  const text = readText(data);
   if (/^\s*\{/.test(text)) return text;
   const [token] = linesOf(text).map(unwrapped).join("").replace(/\s/g, "").match(tokenPattern(kind)) ?? [];
   if (!token) throw new PhasewalkError(`This holds neither ${kinds[kind].noun} nor a link to one.`);

@@ -2,7 +2,7 @@
 import { unzipSync } from "fflate";
 import { PhasewalkError } from "phasewalk";
 import PostalMime from "postal-mime";
-import { decodeText, mostFileBytes, oneLine, tooLarge } from "./documents.ts";
+import { decodeText, mostFileBytes, oneLine, readText, tooLarge } from "./documents.ts";
 import { asOneDelivery, type Found, findInText } from "./find.ts";
 import { spelt } from "./measures.ts";
 
@@ -73,7 +73,7 @@ async function findIn({ name, data }: Delivery, room: Room, layer: number): Prom
   if (data.length > mostFileBytes) throw new PhasewalkError(tooLarge);
   if (layer > mostLayers) throw new PhasewalkError(`It lies more than ${mostLayers} archives or mails deep.`);
   if (isZip(data)) return openZip(name, data, room, layer);
-  const text = decodeText(data);
+  const text = readText(data);
   const messages = messagesIn(text);
   if (messages.length === 0) return findInText(name, text);
   const found: Found[] = [];
