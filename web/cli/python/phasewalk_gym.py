@@ -100,7 +100,9 @@ class PhasewalkEnv(gymnasium.Env[Any, Any]):
         self.render_mode = render_mode
         program = shutil.which(command[0])
         if program is None:
-            raise PhasewalkError(f"{command[0]} is missing. Phasewalk needs Node 20.19, or 22.12 or later.")
+            raise PhasewalkError(
+                f"{command[0]} is missing. Phasewalk needs Node 20.19, or 22.12 or later."
+            )
         self._process = subprocess.Popen(
             [program, *command[1:], "env"],
             stdin=subprocess.PIPE,
