@@ -29,14 +29,17 @@ function tidyUnits(): Map<string, string[]> {
   return units;
 }
 
-/** clang-tidy needs no build, since it is given the flags here. */
+/** clang-tidy is given its flags here. Of the build it needs only Emscripten's headers. */
 async function tidy(native: string, prefixes: string[]): Promise<void> {
   const { emscripten } = await installTools();
   const cxx = ["-std=c++20", "-fno-rtti", "-fno-exceptions", "-DNDEBUG", "-I.", `-isystem${native}/include`];
   cxx.push(`-isystem${await fetchLlvmSource()}/lib`);
+  const sysroot = join(emscripten, "cache/sysroot");
+  const forWasm = ["--target=wasm32-unknown-emscripten", `--sysroot=${sysroot}`, `-isystem${sysroot}/include/compat`];
+  forWasm.push("-DEMSCRIPTEN_HAS_UNBOUND_TYPE_NAMES=0");
   const flagsOf = (unit: string): string[] => {
     if (unit.endsWith(".c")) return ["-std=c17"];
-    if (unit === "wasm") return [...cxx, `-idirafter${emscripten}/system/include`];
+    if (unit === "wasm") return [...cxx, ...forWasm];
     return [...cxx, "-DDOCTEST_CONFIG_NO_EXCEPTIONS_BUT_WITH_ALL_ASSERTS"];
   };
   const queue = [...tidyUnits()].filter(([unit]) => prefixes.some((prefix) => unit.startsWith(prefix)));

@@ -1,18 +1,21 @@
 // `npm run sweep`: the long checks on many programs. Name some to run only those, or a range of
 // their checks: `npm run sweep -- csmith validate:7 packages:1-10`.
 import { readFileSync } from "node:fs";
-import { loadProgram } from "phasewalk";
+import { catalog, loadProgram } from "phasewalk";
 import { buildTargets } from "../wasm/toolchain/core-build.ts";
 import { announce, runScript } from "../wasm/toolchain/shell.ts";
 import { corpusFiles, csmithPrograms } from "../web/training/corpus.ts";
 import { searchWhileKilling } from "./support/killing.ts";
 import { walkSanitized } from "./support/sanitized.ts";
-import { compareWithOpt, loadCsmith, validateSeed } from "./support/sweeps.ts";
+import { compareWithOpt, loadCsmith, validateSearch, validateSeed } from "./support/sweeps.ts";
 
 /** Each gives its checks. A check gives what is wrong, if anything is. */
 const sweeps: Record<string, () => Promise<(() => Promise<string | undefined>)[]>> = {
   async validate() {
     return Array.from({ length: 200 }, (_, index) => () => validateSeed(index + 1));
+  },
+  async searches() {
+    return catalog.benchmarks.map((row) => () => validateSearch({ benchmark: row.name }));
   },
   async csmith() {
     const { files, include } = await csmithPrograms(100);

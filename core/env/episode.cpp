@@ -93,10 +93,10 @@ Expected<Transition> Environment::step(const Episode &episode, const StepRequest
 
   StateCache &states = program.states();
   State *state = episode.length == 0 ? &states.start() : states.find(episode.state);
-  if (!state && !history)
-    return make_error<Failure>(Failure::NeedsSteps,
-                               "This instance has not seen the episode's state.");
   if (!state) {
+    if (!history)
+      return make_error<Failure>(Failure::NeedsSteps,
+                                 "This instance has not seen the episode's state.");
     TRY_SET(state, states.advance(states.start(), *history));
   }
   for (const Step &step : transition.steps) {

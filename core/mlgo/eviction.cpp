@@ -11,6 +11,7 @@
 #define InteractiveChannelBaseName(...) InteractiveChannelBaseName("unused-eviction-channel")
 #include <CodeGen/MLRegAllocEvictAdvisor.cpp> // NOLINT(bugprone-suspicious-include)
 #undef DEBUG_TYPE
+#undef DecisionName
 
 #include "core/inspect/labels.h"
 #include "core/mlgo/live_ranges.h"

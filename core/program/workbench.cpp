@@ -8,7 +8,7 @@ using namespace llvm;
 namespace phasewalk {
 namespace {
 
-constexpr size_t bytesPerEdge = 64;
+constexpr size_t bytesPerMapEntry = 64;
 constexpr size_t bytesPerContext = size_t{128} << 10;
 constexpr size_t bytesPerInstruction = 256;
 
@@ -50,7 +50,7 @@ Workbench::Body &Workbench::intern(const Digest &digest, size_t position, Body *
     body.position = position;
     body.parent = parent;
     body.step = step;
-    bytes += sizeof(Body) + bytesPerEdge;
+    bytes += sizeof(Body) + bytesPerMapEntry;
   }
   return body;
 }
@@ -113,7 +113,7 @@ Workbench::Body *Workbench::advance(Body &from, const Step &step) {
   std::optional<StringRef> pipeline = localPipelineOf(step);
   if (!isNew || !pipeline)
     return known->second;
-  bytes += bytesPerEdge;
+  bytes += bytesPerMapEntry;
 
   Function &function = makeLive(from);
   freezeLive(from);

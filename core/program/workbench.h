@@ -12,6 +12,7 @@
 #include "core/program/optimizer.h"
 
 #include "llvm/ADT/StringMap.h"
+#include "llvm/IR/Attributes.h"
 
 #include <unordered_map>
 

@@ -70,7 +70,7 @@ void Mutator::appendCleanUp(Draft &draft) {
   static const Sequence cleanUps[] = {
       {"instcombine", "simplifycfg"},
       {"sroa", "instcombine", "simplifycfg"},
-      {"newgvn", "simplifycfg-hoist-sink", "instcombine"},
+      {"gvn", "simplifycfg-hoist-sink", "instcombine"},
       {"mem2reg", "early-cse-memssa", "simplifycfg", "instsimplify"}};
   append_range(draft.steps, allowedPartOf(random.pick(cleanUps)));
 }

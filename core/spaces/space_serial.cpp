@@ -125,7 +125,7 @@ Expected<Space> readBox(const SpaceFields &fields, DType dtype) {
   return Space{std::move(space)};
 }
 
-Expected<Space> readDict(const SpaceFields &fields) {
+Expected<Space> readSerialDict(const SpaceFields &fields) {
   const json::Value *value = fields.find("space");
   TRY(fields.record("space").takeError());
   DictSpace space;
@@ -154,7 +154,7 @@ Expected<Space> deserializeSpace(const json::Value &record) {
   if (field == "string_value" || field == "bytes_sequence")
     return readSequence(fields, field == "string_value" ? DType::Str : DType::Bytes);
   if (field == "space_dict")
-    return readDict(fields);
+    return readSerialDict(fields);
   if (field == "discrete") {
     TRY_SET(size_t size, fields.count("n"));
     return Space{DiscreteSpace{size}};

@@ -38,7 +38,7 @@ test("from setting an assignment, through three hand-ins, to the gradebook", asy
   await expect(pane(student).locator('img, a[href^="javascript"]')).toHaveCount(0);
   await take(student, "mem2reg");
   await expectSteps(student, "collatz", ["mem2reg"]);
-  await expect(palette(student).locator(".pass-head")).toHaveText(["simplifycfg", "instcombine", "mem2reg"]);
+  await expect(palette(student).locator(".pass-head")).toHaveText(["mem2reg", "instcombine", "simplifycfg"]);
   await expect(student.getByRole("tab", { name: "Search" })).toHaveCount(0);
   await expect(student.getByRole("button", { name: /Beat -Oz|Minimise/ })).toHaveCount(0);
   await button(student, "Hand in").click();

@@ -114,7 +114,8 @@ TEST_CASE("the runner's rewards are those worked by hand") {
 }
 
 TEST_CASE("keys without decisions have no trajectory, nor has an empty object file") {
-  Trace trace{{.costs = {{"f", 0}, {"g", 3}, {"default", 0}}}, {{.key = "f"}, callOf("a", "b", 0)}};
+  mlgo::Trace trace{{.costs = {{"f", 0}, {"g", 3}, {"default", 0}}},
+                    {{.key = "f"}, callOf("a", "b", 0)}};
   CHECK(trajectoryCosts(trace) == Costs{{"f", 0}});
 }
 
@@ -144,9 +145,9 @@ TEST_CASE("cloning learns an exclusive or, which needs the hidden layers, and it
 
 TEST_CASE("probes share a compilation only if they reach different functions") {
   // b is inlined into main, so a change to b reaches main too. Inlining `huge` is hopeless.
-  Trace usual{{.functionSizes = {{"main", 100}, {"b", 20}, {"c", 30}}},
-              {callOf("b", "x", 0), callOf("c", "y", 0), callOf("main", "b", 1),
-               callOf("c", "huge", 0, 1000)}};
+  mlgo::Trace usual{{.functionSizes = {{"main", 100}, {"b", 20}, {"c", 30}}},
+                    {callOf("b", "x", 0), callOf("c", "y", 0), callOf("main", "b", 1),
+                     callOf("c", "huge", 0, 1000)}};
   Probing probing(usual);
   REQUIRE(probing.batchCount() == 2);
   REQUIRE(probing.flipsOf(0).size() == 2);

@@ -5,6 +5,7 @@
 #include "tests/core/support.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 using namespace phasewalk;
@@ -229,7 +230,7 @@ TEST_CASE("fuzzed: the rewriter keeps every line, and leaves strings and names a
     CAPTURE(text);
     REQUIRE(count(rewrittenIr(text), '\n') == count(text, '\n'));
     std::erase(text, '"');
-    std::string quoted = "@\"" + text + "\" = constant c\"" + text + "\"";
+    std::string quoted = llvm::formatv(R"(@"{0}" = constant c"{0}")", text);
     REQUIRE(rewrittenIr(quoted) == quoted);
   }
 }

@@ -52,7 +52,7 @@ TEST_CASE("a Discrete holds integers, not whole floats") {
 
 TEST_CASE("a Box samples each element by the bounds that it has") {
   Space box{
-      BoxSpace{DType::Float64, {4}, {2, 5, -INFINITY, -INFINITY}, {8, INFINITY, -5, INFINITY}}};
+      BoxSpace{DType::Float64, {4}, {2, 5, -HUGE_VAL, -HUGE_VAL}, {8, HUGE_VAL, -5, HUGE_VAL}}};
   // Uniform on [2, 8], 5 + exponential, -5 - exponential, and standard normal.
   const double means[] = {5, 6, -6, 0};
   const double variances[] = {3, 1, 1, 1};

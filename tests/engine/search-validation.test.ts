@@ -2,10 +2,10 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { holdRuns, make, search } from "phasewalk";
+import { holdRuns, make, search, validate } from "phasewalk";
 import { expect, onTestFinished, test } from "vitest";
 import { phasewalk } from "../support/cli.ts";
-import { c, overflow, squares } from "../support/programs.ts";
+import { c, overflow, sorting, squares } from "../support/programs.ts";
 
 const short = { algorithm: "greedy", actions: "mem2reg,instcombine", workers: 1 };
 
@@ -20,6 +20,17 @@ test("a mismatch is bisected to its step", async () => {
   const { best, validation } = await search({ ...short, program: overflow });
   const step = best.actions.indexOf("instcombine") + 1;
   expect(validation).toMatchObject({ status: "failed", culprit: { step, action: "instcombine" } });
+});
+
+test("auto does not gain by newgvn's fault, which validation finds", async () => {
+  const before = "sroa early-cse-memssa simplifycfg-late load-store-vectorizer memcpyopt instcombine inline";
+  const steps = `${before} early-cse-memssa ipsccp dse simplifycfg-late jump-threading`;
+  const { culprit } = await validate({ program: sorting, actions: `${steps} newgvn` });
+  expect(culprit).toEqual({ step: 13, action: "newgvn" });
+  expect((await validate({ program: sorting, actions: `${steps} dce newgvn` })).status).toBe("passed");
+
+  const { best, validation } = await search({ program: sorting, evaluations: 40 });
+  expect([best.actions.includes("newgvn"), validation.status]).toEqual([false, "passed"]);
 });
 
 test("a program that cannot run, or may not yet, is not checked", async () => {

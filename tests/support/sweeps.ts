@@ -2,7 +2,7 @@
 // CI runs a few; `npm run sweep` runs them all.
 import { readFileSync } from "node:fs";
 import { basename } from "node:path";
-import { catalog, loadProgram, make, type Program, validate } from "phasewalk";
+import { catalog, loadProgram, make, type Program, type ProgramChoice, search, validate } from "phasewalk";
 import { nativeTool } from "./native.ts";
 import { comparable } from "./sequences.ts";
 
@@ -28,6 +28,12 @@ export async function validateSeed(seed: number): Promise<string | undefined> {
   const actions = randomSteps(seed);
   const { status, summary, errors } = await validate({ benchmark: name, actions, runTimeout: 60 });
   return status === "passed" ? undefined : `${name} ${actions.join()}: ${summary} ${errors.join(" ")}`;
+}
+
+/** A search is drawn to any fault of a pass that deletes code, which a random sequence seldom meets. */
+export async function validateSearch(choice: ProgramChoice): Promise<string | undefined> {
+  const { best, validation } = await search({ ...choice, evaluations: 100, runTimeout: 60 });
+  return validation?.status === "passed" ? undefined : `${best.actions.join()}: ${validation?.summary}`;
 }
 
 /** A Csmith program, through the bundled front end. Odd seeds are for x86-64. */

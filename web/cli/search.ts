@@ -27,7 +27,7 @@ export function addSearch(root: Command): void {
       if (saveTable) writeFileSync(saveTable, JSON.stringify(table));
       if (validation?.status === "failed") {
         throw new PhasewalkError(
-          "The best sequence changes what the program does. The usual cause is undefined behaviour.",
+          "The best sequence changes what the program does. The cause is undefined behaviour, or a fault in the pass.",
         );
       }
     });

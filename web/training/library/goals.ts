@@ -23,7 +23,7 @@ export function stepsIn(text: string): string[] {
 const simplify = (cfg: string): string => `sroa early-cse-memssa lower-expect ${cfg} instcombine ${cfg}`;
 const wholeProgram = "globalopt inferattrs functionattrs ipsccp deadargelim";
 const polish = (cfg: string): string =>
-  `gvn-hoist newgvn jump-threading correlated-propagation instcombine dse adce ${cfg}`;
+  `gvn-hoist gvn jump-threading correlated-propagation instcombine dse adce ${cfg}`;
 const late = "simplifycfg-late";
 const plain = "simplifycfg";
 
@@ -36,8 +36,8 @@ export const goals: Record<string, Goal> = {
       `${simplify(late)} ${wholeProgram} ${polish(late)} mergereturn iroutliner mergefunc ${late} load-store-vectorizer slp-vectorizer instcombine`,
       `${simplify(late)} iroutliner ${wholeProgram} scc-oz-module-inliner globaldce ${polish(late)} mergefunc`,
       `${simplify(late)} loop-rotate licm indvars module-inline sroa ${polish(late)} load-store-vectorizer slp-vectorizer instcombine`,
-      `sroa early-cse-memssa ${late} load-store-vectorizer slp-vectorizer gvn-hoist instcombine ${late} newgvn functionattrs dse inline instcombine`,
-      `sroa ${late} iroutliner instcombine newgvn iroutliner mergefunc speculative-execution ${polish(late)} ipsccp globalopt`,
+      `sroa early-cse-memssa ${late} load-store-vectorizer slp-vectorizer gvn-hoist instcombine ${late} early-cse-memssa functionattrs dse inline instcombine`,
+      `sroa ${late} iroutliner instcombine early-cse-memssa iroutliner mergefunc speculative-execution ${polish(late)} ipsccp globalopt`,
       `sroa loop-rotate ${oz} gvn-hoist ${late} instcombine`,
     ],
     effort: 40_000,
@@ -54,7 +54,7 @@ export const goals: Record<string, Goal> = {
       `${simplify(plain)} loop-rotate licm indvars ${polish(plain)} load-store-vectorizer slp-vectorizer instcombine`,
     ],
     effort: 25_000,
-    cleanUps: ["", `instcombine ${plain}`, `${plain} sroa newgvn instcombine ${plain}`],
+    cleanUps: ["", `instcombine ${plain}`, `${plain} sroa early-cse-memssa instcombine ${plain}`],
     rounds: 2,
   },
   bytes: {
