@@ -85,9 +85,11 @@ Error Trainer::takeTraces(std::vector<Result> &results) {
     return Error::success();
   }
   std::vector<const Decision *> decisions;
+  decisions.reserve(lessons.size());
   for (const Lesson &lesson : lessons)
     decisions.push_back(lesson.decision);
-  cloning.emplace(Policy::untrained(problem, decisions, random), lessons, options.seed);
+  cloning = std::make_unique<Cloning>(Policy::untrained(problem, decisions, random), lessons,
+                                      options.seed);
   stage = Stage::Cloning;
   phase = "cloning";
   return Error::success();
@@ -106,9 +108,11 @@ void Trainer::clone() {
 }
 
 void Trainer::planProbes() {
-  for (Subject &subject : subjects)
-    for (size_t batch : seq(subject.probing.emplace(subject.usual).batchCount()))
+  for (Subject &subject : subjects) {
+    subject.probing = std::make_unique<Probing>(subject.usual);
+    for (size_t batch : seq(subject.probing->batchCount()))
       probes.emplace_back(&subject, batch);
+  }
   auto priceOf = [](std::pair<Subject *, size_t> probe) {
     return total(probe.first->costs) /
            static_cast<double>(probe.first->probing->flipsOf(probe.second).size());
@@ -142,7 +146,7 @@ void Trainer::takeEvaluation(ArrayRef<Result> results, double seconds) {
       cost += trace ? trace->costs.at(key) : 2 * usual;
     reward += rewardOf(cost, total(subject.costs)) / static_cast<double>(subjects.size());
   }
-  if (!bestReward || reward > *bestReward) {
+  if (!best || !bestReward || reward > *bestReward) {
     best = policy;
     bestReward = reward;
     for (auto [subject, cost] : zip(subjects, costs))
@@ -195,7 +199,7 @@ void Trainer::takeProbes(ArrayRef<Result> results) {
 }
 
 void Trainer::askGeneration() {
-  if (steps.empty()) {
+  if (steps.empty() && best) {
     policy = *best;
     candidateText = policy.write();
     steps = calibrateSteps(policy, lessons, random);

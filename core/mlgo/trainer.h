@@ -55,7 +55,7 @@ private:
     /// The heuristic's, for the keys that have decisions.
     Costs costs;
     double bestCost;
-    std::optional<Probing> probing;
+    std::unique_ptr<Probing> probing;
   };
 
   llvm::Error takeTraces(std::vector<Result> &results);
@@ -79,7 +79,7 @@ private:
 
   std::deque<Subject> subjects;
   std::vector<Lesson> lessons;
-  std::optional<Cloning> cloning;
+  std::unique_ptr<Cloning> cloning;
   /// Subjects, each with one of its batches, from the cheapest for what it teaches.
   std::vector<std::pair<Subject *, size_t>> probes;
   size_t probesTaken = 0;
