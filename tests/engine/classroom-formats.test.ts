@@ -159,7 +159,7 @@ describe("hand-ins are found in", () => {
   });
 
   test("UTF-16 is refused with what to do", async () => {
-    expect(await handInsIn("a.txt", utf16(table("\t")))).toEqual([expect.stringContaining("CSV in UTF-8")]);
+    expect(await handInsIn("a.txt", utf16(table("\t")))).toEqual([expect.stringContaining("save it as UTF-8")]);
     expect(() => readAssignment(utf16(writeDocument(assignment)))).toThrow("not UTF-8");
   });
 

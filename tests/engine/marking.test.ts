@@ -179,7 +179,7 @@ describe("phasewalk grade", () => {
     expect(marks).toMatchObject([
       { rank: 1, name: "Zoë Müller", score: 28 },
       { rank: 2, name: "Ada", result: "missed" },
-      { source: join(inbox, "photo.png"), reason: "It holds no hand-in." },
+      { source: join(inbox, "photo.png"), reason: expect.stringContaining("not UTF-8 text") },
     ]);
   });
 

@@ -34,7 +34,8 @@ export function decodeText(data: string | Uint8Array): string {
 /** For a file that must be text. */
 export function readText(data: string | Uint8Array): string {
   const text = decodeText(data);
-  if (text.includes("\0")) throw new PhasewalkError("It is not UTF-8 text. Save it as text or CSV in UTF-8.");
+  if (text.includes("\0"))
+    throw new PhasewalkError("It is not UTF-8 text. If it is text or a table, save it as UTF-8.");
   return text;
 }
 
