@@ -16,9 +16,13 @@ async function exploreAfresh(ir: string, workers: number) {
 export async function measure(): Promise<void> {
   const native = new NativeCore();
   const env = await make("llvm-v0", { observationSpace: "Ir" });
+  const programs = catalog.benchmarks.filter(({ instructions }) => instructions >= 500 && instructions <= 1000);
+  // Until V8 has optimised LLVM, its compiler takes the second core.
+  for (const { name } of [...programs, ...programs])
+    await exploreAfresh(String(await env.reset({ benchmark: name })), 2);
+
   const rows = [];
-  for (const { name, instructions } of catalog.benchmarks) {
-    if (instructions < 500 || instructions > 1000) continue;
+  for (const { name } of programs) {
     const { bitcode } = await loadProgram({ benchmark: name });
     const { costs } = await native.call("explorePlainly", { actions, depth }, "", [bitcode]);
     const ir = String(await env.reset({ benchmark: name }));

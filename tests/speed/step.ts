@@ -22,14 +22,14 @@ async function walkNatively(native: NativeCore, data: string): Promise<number> {
   return 1000 * seconds;
 }
 
-/** Runs in the page. */
-async function walkInPage([data, walk]: [string, string[]]): Promise<number> {
+/** Runs in the page. Each of `calls` is one message to a worker and back. */
+async function walkInPage([data, calls]: [string, string[][]]): Promise<number> {
   const { make }: typeof import("phasewalk") = await import(new URL("engine/index.js", location.href).href);
   const env = await make("llvm-v0", { program: { name: "copy.ll", data } });
   await env.reset();
   await env.observe("Fingerprint");
   const began = performance.now();
-  for (const action of walk) await env.step(action);
+  for (const actions of calls) await env.multistep(actions);
   const taken = performance.now() - began;
   await env.close();
   return taken;
@@ -40,33 +40,34 @@ export async function measure(): Promise<void> {
   const programs = (await heldOutFiles()).map(({ name, path }) => ({
     name,
     ir: nativeTool("llvm-dis", [], readFileSync(path)).toString(),
-    inPage: [],
+    singly: [],
+    together: [],
     natively: [],
   }));
   await withPage(async (page, site) => {
     await page.route("**/blank.html", (route) => route.fulfill({ contentType: "text/html", body: "" }));
     await page.goto(`${site}blank.html`);
     for (let round = -rounds.warmUp; round < rounds.timed; round++) {
-      for (const { ir, inPage, natively } of programs) {
+      for (const { ir, singly, together, natively } of programs) {
         // States are cached by program, so each round's copy differs by one unused declaration.
         const data = `${ir}\ndeclare void @"unused${round}"()`;
-        const milliseconds = await page.evaluate(walkInPage, [data, walk]);
+        const inManyCalls = await page.evaluate(walkInPage, [data, walk.map((action) => [action])]);
+        const inOneCall = await page.evaluate(walkInPage, [`${data}\ndeclare void @unused()`, [walk]]);
         if (round < 0) continue;
-        inPage.push(milliseconds / walk.length);
+        singly.push(inManyCalls / walk.length);
+        together.push(inOneCall / walk.length);
         natively.push((await walkNatively(native, data)) / walk.length);
       }
     }
   });
   native.close();
 
-  const rows = programs.map(({ name, inPage, natively }) => [
-    name,
-    median(natively),
-    median(inPage),
-    median(inPage) / median(natively),
-  ]);
+  const rows = programs.map(({ name, ...times }) => {
+    const [natively, singly, together] = [times.natively, times.singly, times.together].map(median);
+    return [name, natively, singly, together, singly / natively, together / natively];
+  });
   printTable(`A step of ${walk.join()}, in milliseconds`, [
-    ["program", "native", "Chromium", "Chromium ÷ native"],
-    ...withMeans(rows, [3]),
+    ["program", "native", "a call each", "in one call", "a call each ÷ native", "in one call ÷ native"],
+    ...withMeans(rows, [4, 5]),
   ]);
 }
