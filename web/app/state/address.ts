@@ -41,6 +41,7 @@ const longestAddress = 1_000_000;
 const burst = { writes: 70, milliseconds: 10_000, pause: 400 };
 /** Compressing a larger program at once would hold up the page. */
 const bytesPackedAtOnce = 200_000;
+const longLink = 50_000;
 export const linkFileEnding = ".phasewalk";
 
 /** What this tab's history entries stand for, so that Back and Forward need not load anything again. */
@@ -147,7 +148,10 @@ async function open(link: ReadLink, isFromAddress: boolean): Promise<void> {
 /** Opens a link or its fragment. What was on the page can be had back by undo. */
 async function openLink(text: string, isFromAddress = false): Promise<void> {
   try {
-    await open(readLink(text), isFromAddress);
+    const link = readLink(text);
+    // Unpacking a large program is task enough, without drawing the page too.
+    if (text.length > longLink) await new Promise((resolve) => setTimeout(resolve));
+    await open(link, isFromAddress);
   } catch (error) {
     notify(error);
     isOpening.value = false;

@@ -178,9 +178,10 @@ export async function toSvg(scene: Scene): Promise<Blob> {
   }
   const { width, height } = scene;
   await add(<rect width={width} height={height} fill={palette.value.surface} />);
-  await add(<Arrows arrows={scene.arrows} />);
-  for (let at = 0; at < scene.arrows.length; at += linesAtATime) {
-    await add(<Labels arrows={scene.arrows.slice(at, at + linesAtATime)} />);
+  for (const Layer of [Arrows, Labels]) {
+    for (let at = 0; at < scene.arrows.length; at += linesAtATime) {
+      await add(<Layer arrows={scene.arrows.slice(at, at + linesAtATime)} />);
+    }
   }
   for (const box of scene.boxes) {
     await add(<Frame box={box} />);
