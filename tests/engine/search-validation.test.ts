@@ -1,8 +1,8 @@
 // Searches on programs that run: their results are validated, and they can optimise for speed.
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { holdRuns, make, search, validate } from "phasewalk";
+import { catalog, holdRuns, make, search, validate } from "phasewalk";
 import { expect, onTestFinished, test } from "vitest";
 import { phasewalk } from "../support/cli.ts";
 import { c, overflow, sorting, squares } from "../support/programs.ts";
@@ -31,6 +31,14 @@ test("auto does not gain by newgvn's fault, which validation finds", async () =>
 
   const { best, validation } = await search({ program: sorting, evaluations: 40 });
   expect([best.actions.includes("newgvn"), validation.status]).toEqual([false, "passed"]);
+});
+
+test("auto takes neither pass that is known to make wrong code", () => {
+  const faulty = catalog.actions.filter(({ name }) => name === "newgvn" || name === "attributor");
+  expect(faulty.map(({ changesMeaning }) => changesMeaning)).toEqual([true, true]);
+  for (const part of readdirSync("core/search/library")) {
+    expect(readFileSync(join("core/search/library", part), "utf8")).not.toMatch(/(newgvn|attributor)[ "]/);
+  }
 });
 
 test("a program that cannot run, or may not yet, is not checked", async () => {

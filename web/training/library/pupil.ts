@@ -7,7 +7,7 @@ import type { CorpusFile } from "../corpus.ts";
 export const oz = "default<Oz>";
 
 /** In ordinary steps. A search has seconds, so what is slow must gain more to be worth its place. */
-const slowSteps: Record<string, number> = { [oz]: 40, "scc-oz-module-inliner": 20, attributor: 25, iroutliner: 4 };
+const slowSteps: Record<string, number> = { [oz]: 40, "scc-oz-module-inliner": 20, iroutliner: 4 };
 
 export function workOf(steps: string[]): number {
   return steps.reduce((work, step) => work + (slowSteps[step] ?? 1), 0);
