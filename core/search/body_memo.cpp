@@ -46,6 +46,7 @@ std::vector<BodyMemo::Body *> BodyMemo::adopt(Sequence steps, Parts parts) {
                      .first->second;
   const Sequence &anchor = anchors.emplace_back(std::move(steps));
   std::vector<Body *> bodies;
+  bodies.reserve(parts.bodies.size());
   for (BodyForm &form : parts.bodies)
     bodies.push_back(
         intern({std::move(form), &shell, &anchor, static_cast<uint32_t>(bodies.size())}));
