@@ -9,7 +9,6 @@
 #include <emscripten/bind.h>
 #include <emscripten/heap.h>
 #include <emscripten/val.h>
-#include <llvm/Support/ErrorHandling.h>
 
 using emscripten::val;
 
