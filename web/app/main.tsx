@@ -8,9 +8,13 @@ import { followArrivals } from "./programs/arrivals.ts";
 import { App } from "./shell/app.tsx";
 import { followKeys } from "./shell/shortcuts.ts";
 import { followAddress } from "./state/address.ts";
+import { followBranches } from "./state/document/branches.ts";
 import { followEdits } from "./state/own-program.ts";
 import { followWork } from "./state/shown.ts";
+import { followPrograms } from "./state/storage/programs.ts";
 
+followPrograms();
+followBranches();
 followAddress();
 followWork();
 followEdits();

@@ -3,7 +3,7 @@ import { batch } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { rewardOf } from "../../classroom/assignment.ts";
-import { allowRunning, isHeld, isOpening, sequence, settings } from "../state/index.ts";
+import { allowRunning, decisionsIn, isHeld, isOpening, sequence, settings } from "../state/index.ts";
 import { Button, formatCount, Note, plural, Section } from "../ui/index.ts";
 import { goTo } from "./entry.tsx";
 import { GoalList } from "./goal-list.tsx";
@@ -40,7 +40,7 @@ function Hints({ task: { key, assignment } }: { task: Task }): JSX.Element {
   const showSolution = (): void =>
     batch(() => {
       fillIn(assignment, solution?.answers ?? {});
-      setUp(assignment, solution?.passes ?? []);
+      setUp(assignment, solution?.passes ?? [], decisionsIn(solution?.answers ?? {}));
     });
   return (
     <div class="stack">

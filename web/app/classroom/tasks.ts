@@ -9,6 +9,8 @@ import { type Attempt, fieldsOf } from "../../classroom/goals.ts";
 import { choiceOf, identityOf } from "../../classroom/program.ts";
 import {
   choice,
+  decisionParameters,
+  decisionsIn,
   draft,
   edit,
   isOpening,
@@ -80,7 +82,8 @@ export function heldChoice({ program }: Assignment): ProgramChoice {
 
 const partsOf = (key: string) => key.split(".") as [string, string];
 
-export const answerText = (key: string): string => optionText(...partsOf(key));
+export const answerText = (key: string): string =>
+  decisionParameters(work.value.decisions)[key] ?? optionText(...partsOf(key));
 export const setAnswerText = (key: string, text: string): void => setOptionText(...partsOf(key), text);
 
 export function answersOf({ goals }: Assignment): Record<string, string> {
@@ -88,7 +91,7 @@ export function answersOf({ goals }: Assignment): Record<string, string> {
 }
 
 /** Puts the assignment's program and reward in the playground, with these steps. */
-export function setUp(assignment: Assignment, passes: string[]): void {
+export function setUp(assignment: Assignment, passes: string[], decisions = work.peek().decisions): void {
   const wanted = heldChoice(assignment);
   const isLoaded = identity.peek() === identityOf(wanted);
   draft.value = undefined;
@@ -96,6 +99,7 @@ export function setUp(assignment: Assignment, passes: string[]): void {
     choice: isLoaded ? choice.peek() : wanted,
     reward: assignment.reward,
     steps: passes.map((name) => newStep(name)),
+    decisions,
   });
 }
 
@@ -110,6 +114,8 @@ export function fillIn({ goals, passes, searches, stepLimit }: Assignment, answe
     if (goal.kind === "search") {
       for (const [name, value] of Object.entries(goal.options)) setOptionText(goal.algorithm, name, String(value));
     }
+    // Decisions are part of the work, which setUp changes.
+    if (goal.kind === "decisions") continue;
     for (const { key, start } of fieldsOf(goal)) setAnswerText(key, answers[key] ?? start);
   }
 }
@@ -121,7 +127,7 @@ export function openTask({ key, kind, assignment }: Task, attempt: Attempt = pro
   batch(() => {
     settings.value = { ...assignment.settings, ...place, begun: "1" };
     fillIn(assignment, attempt.answers);
-    setUp(assignment, attempt.passes);
+    setUp(assignment, attempt.passes, decisionsIn(attempt.answers));
   });
 }
 
@@ -133,8 +139,9 @@ function begin({ key, assignment }: Task): void {
     fillIn(assignment, saved.answers);
   });
   const own = steps.peek().map(({ name }) => name);
-  if (!isOnTask.peek() || (own.length === 0 && saved.passes.length > 0)) {
-    setUp(assignment, own.length > 0 ? own : saved.passes);
+  const decided = Object.values(decisionsIn(saved.answers)).some(Boolean);
+  if (!isOnTask.peek() || (own.length === 0 && saved.passes.length > 0) || decided) {
+    setUp(assignment, own.length > 0 ? own : saved.passes, decisionsIn(saved.answers));
   }
 }
 

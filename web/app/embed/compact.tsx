@@ -5,7 +5,7 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { type PanelRow, panels } from "../panels/table.ts";
 import { CompilerProgress } from "../programs/compiler-progress.tsx";
-import { Notices } from "../shell/app.tsx";
+import { Notices } from "../shell/notices.tsx";
 import { OpenPanel } from "../shell/views.tsx";
 import {
   canUndo,

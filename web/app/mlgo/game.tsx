@@ -3,7 +3,7 @@ import "./mlgo.css";
 import { type DecisionState, PhasewalkError, type ProblemName, traceDecisions } from "phasewalk";
 import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { decisions, notify, rules, session, setProgram } from "../state/index.ts";
+import { canRedo, canUndo, decisions, notify, redo, rules, session, setProgram, undo } from "../state/index.ts";
 import {
   Button,
   Empty,
@@ -154,7 +154,8 @@ function Controls({ problem, asked }: { problem: ProblemName; asked: DecisionSta
           onChange={(adviser) => (trainer.adviser.value = adviser)}
         />
       )}
-      <Button icon="undo" label="Undo the decision" disabled={!list.canUndo.value} onClick={() => list.undo()} />
+      <Button icon="undo" label="Undo" title="Undo (Ctrl+Z)" disabled={!canUndo.value} onClick={undo} />
+      <Button icon="redo" label="Redo" title="Redo (Ctrl+Shift+Z)" disabled={!canRedo.value} onClick={redo} />
       <Button kind="quiet" disabled={list.made.value?.length === 0} onClick={() => list.make([])}>
         Start again
       </Button>

@@ -3,8 +3,7 @@ import { nameOfProgram } from "phasewalk";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { embedSnippet } from "../embed/index.tsx";
-import { linkFileEnding } from "../state/address.ts";
-import { choice, currentLink, last, messageOf, openLinkFile, type State } from "../state/index.ts";
+import { choice, currentLink, last, linkFileEnding, messageOf, openLinkFile, type State } from "../state/index.ts";
 import {
   Await,
   Button,

@@ -1,39 +1,30 @@
 // The address bar always holds the link. Each edit is an entry in the browser's history; the
 // selection, the view and the settings change the entry in place.
-import { batch, effect, signal, untracked } from "@preact/signals";
+import { batch, effect, untracked } from "@preact/signals";
+import { areRunsHeld, type Link, type ProgramChoice, prepareLink, writeLink } from "phasewalk";
+import { programDigest, sizeOf } from "./document/digest.ts";
+import { linkOf, wholeLink } from "./document/spelling.ts";
 import {
-  catalog,
-  filesOf,
-  findByName,
-  holdRuns,
-  type Link,
-  parseSequence,
-  prepareLink,
-  type ReadLink,
-  readLink,
-  replayWarning,
-  writeLink,
-} from "phasewalk";
-import { notices, notify } from "./notices.ts";
-import { editChoice, editedChoice } from "./own-program.ts";
-import { settings } from "./settings.ts";
-import { last, llvmIsLoaded } from "./shown.ts";
-import { keepLargeProgram, keepTyped, readLargeProgram, takeTyped } from "./unsent.ts";
-import {
+  applyEdits,
   arrive,
   draft,
-  edit,
+  editChoice,
   firstWork,
   isOpening,
-  mostSteps,
-  newStep,
-  type Step,
+  restoreHistory,
   selected,
-  sequence,
-  tooManySteps,
+  visit,
   type Work,
   work,
-} from "./work.ts";
+} from "./document/work.ts";
+import { abandonOpening, followLinks, openLink } from "./opening.ts";
+import { isHeld } from "./own-program.ts";
+import { settings } from "./settings.ts";
+import { last } from "./shown.ts";
+import { era, isStartingAfresh } from "./storage/afresh.ts";
+import { ensureStored, isProgramUnderWay, keepProgram, largeProgramBytes } from "./storage/programs.ts";
+import { takeReleasedTyping } from "./storage/released.ts";
+import { forgetTabMemory, recallTab, rememberTab } from "./storage/tab-memory.ts";
 
 /** Firefox refuses addresses of a mebibyte, and Chromium those of two. */
 const longestAddress = 1_000_000;
@@ -41,156 +32,141 @@ const longestAddress = 1_000_000;
 const burst = { writes: 70, milliseconds: 10_000, pause: 400 };
 /** Compressing a larger program at once would hold up the page. */
 const bytesPackedAtOnce = 200_000;
-const longLink = 50_000;
-export const linkFileEnding = ".phasewalk";
+
+/** What an entry of the browser's history holds beside its address. No link can bring it. */
+interface EntryState {
+  key?: string;
+  era?: string;
+  /** The digest of the program, if it may run without a click. */
+  trusted?: string | undefined;
+}
 
 /** What this tab's history entries stand for, so that Back and Forward need not load anything again. */
-const entries = new Map<string, { work: Work; selected: number; settings: Record<string, string> }>();
+const entries = new Map<string | undefined, { work: Work; selected: number; settings: Record<string, string> }>();
 /** The work that the present entry stands for. */
 let addressed: Work | undefined;
-/** A link whose replay has yet to be checked. */
-let unchecked: { link: Link; work: Work } | undefined;
-let opening: object | undefined;
+/** The programs that are compressed, and stored if the address cannot hold them. */
+const readyPrograms = new WeakSet<ProgramChoice>();
+let recentWrites: number[] = [];
+
+const entryState = (): EntryState => history.state ?? {};
 
 function describeWork(): Link {
-  const { choice, reward, steps } = work.value;
-  const off = steps.flatMap((step, index) => (step.disabled ? [`${index + 1}:${step.name}`] : []));
-  const step = selected.value === steps.length ? "" : String(selected.value);
-  const extras = { ...settings.value, off: off.join("|"), step };
-  return { ...choice, reward, passes: sequence.value.join(), fingerprint: last.value?.fingerprint, extras };
+  const link = linkOf(work.value, settings.value);
+  const step = selected.value === work.value.steps.length ? "" : String(selected.value);
+  return { ...link, fingerprint: last.value?.fingerprint, extras: { ...link.extras, step } };
 }
 
 /** The whole link to what is on the page. It throws if the program is too large for one. */
 export function currentLink(): string {
-  return location.href.replace(/#.*/s, "") + writeLink(describeWork());
+  return wholeLink(describeWork());
 }
 
-function fragmentForAddress(link: Link): string {
+function fragmentIfItFits(link: Link): string | undefined {
   try {
     const fragment = writeLink(link);
-    if (fragment.length <= longestAddress) return fragment;
+    return fragment.length <= longestAddress ? fragment : undefined;
   } catch {
     // Too large even for a file, which Share explains.
+    return undefined;
   }
-  keepLargeProgram(work.peek().choice);
-  return writeLink({ passes: link.passes, reward: link.reward, extras: { ...link.extras, omitted: "1" } });
-}
-
-function withDisabled(names: string[], off: string): Step[] {
-  const steps = names.map((name) => newStep(name));
-  for (const [, place, name = ""] of off.matchAll(/(\d+):([^|]+)/g)) {
-    steps.splice(Number(place) - 1, 0, newStep(name, true));
-  }
-  return steps.slice(0, mostSteps);
-}
-
-function rewardNamed(name = catalog.defaultReward): string {
-  const found = findByName(catalog.rewards, name);
-  if (!found) notify(`The link's reward '${name}' is unknown, so ${catalog.defaultReward} is used.`);
-  return found?.name ?? catalog.defaultReward;
-}
-
-async function readPasses(passes: string): Promise<string[]> {
-  if (!passes) return [];
-  await llvmIsLoaded;
-  const names = await parseSequence(passes);
-  if (names.length > mostSteps) throw new Error(tooManySteps);
-  return names;
-}
-
-async function open(link: ReadLink, isFromAddress: boolean): Promise<void> {
-  const {
-    passes,
-    reward,
-    engine: _engine,
-    fingerprint: _fingerprint,
-    extras = {},
-    problems,
-    salvaged,
-    ...given
-  } = link;
-  const { off = "", step = "", omitted, ...linkSettings } = extras;
-  const large = omitted && isFromAddress ? await readLargeProgram() : undefined;
-  // What is left of a damaged program is shown in the editor, where it can be mended.
-  const own = salvaged?.some(({ data }) => data.length > 0) ? { ...given, program: salvaged } : given;
-  const choice = large ?? (own.benchmark || own.program ? own : { ...own, ...firstWork.choice });
-  holdRuns(choice);
-  const isFirst = addressed === undefined;
-  const token = {};
-  opening = token;
-  const noSteps: Step[] = [];
-  batch(() => {
-    notices.value = [];
-    for (const problem of problems) notify(problem);
-    if (omitted && !large) notify("The program was too large for the address bar. Open its file again.");
-    const start = { choice, reward: rewardNamed(reward), steps: noSteps };
-    if (isFirst) arrive({ work: start, selected: 0 });
-    else edit(start);
-    settings.value = linkSettings;
-    draft.value = undefined;
-    isOpening.value = true;
-  });
-  const names = await readPasses(passes).catch((error: unknown) => {
-    if (opening !== token) return [];
-    notify(error);
-    draft.value = passes;
-    return [];
-  });
-  // Another program or reward, chosen while LLVM loads, must not cost the link its sequence.
-  if (opening !== token || work.peek().steps !== noSteps) return;
-  const isAsLinked = isOpening.peek() && draft.peek() === undefined && problems.length === 0;
-  const opened = { ...work.peek(), steps: withDisabled(names, off) };
-  if (isFromAddress) addressed = opened;
-  unchecked = isAsLinked ? { link, work: opened } : undefined;
-  arrive({ work: opened, selected: /^\d+$/.test(step) ? Number(step) : opened.steps.length });
-}
-
-/** Opens a link or its fragment. What was on the page can be had back by undo. */
-async function openLink(text: string, isFromAddress = false): Promise<void> {
-  try {
-    const link = readLink(text);
-    // Unpacking a large program is task enough, without drawing the page too.
-    if (text.length > longLink) await new Promise((resolve) => setTimeout(resolve));
-    await open(link, isFromAddress);
-  } catch (error) {
-    notify(error);
-    isOpening.value = false;
-  }
-}
-
-export function isLinkFile(file: File): boolean {
-  return file.name.toLowerCase().endsWith(linkFileEnding);
-}
-
-export async function openLinkFile(file: File): Promise<void> {
-  const text = await file.text();
-  if (/#.*\bv=/is.test(text)) await openLink(text.replace(/\s+/g, ""));
-  else notify(`${file.name} holds no Phasewalk link.`);
-}
-
-function onNavigation(): void {
-  const entry = entries.get(history.state);
-  if (!entry) return void openLink(location.hash, true);
-  addressed = entry.work;
-  batch(() => {
-    edit(entry.work, entry.selected);
-    addressed = work.peek();
-    settings.value = entry.settings;
-    draft.value = undefined;
-  });
 }
 
 function writeAddress(link: Link): void {
-  const isEdit = addressed !== undefined && addressed !== work.peek();
-  const key = isEdit || !entries.has(history.state) ? `${performance.timeOrigin}:${entries.size}` : history.state;
-  addressed = work.peek();
-  entries.set(key, { work: addressed, selected: selected.peek(), settings: settings.peek() });
+  if (isStartingAfresh()) return;
+  const shown = work.peek();
+  const digest = programDigest(shown.choice);
+  const fragment =
+    fragmentIfItFits(link) ??
+    writeLink({ passes: link.passes, reward: link.reward, extras: { ...link.extras, omitted: "1", kept: digest } });
+  const isEdit = addressed !== undefined && addressed !== shown;
+  const isKnown = !isEdit && entries.has(entryState().key);
+  const key = isKnown ? entryState().key : `${performance.timeOrigin}:${entries.size}`;
+  const state: EntryState = { key, era, trusted: areRunsHeld(shown.choice) ? undefined : digest };
   // A frame shares its history with the page around it, whose Back button must keep working.
-  history[isEdit && window === top ? "pushState" : "replaceState"](key, "", fragmentForAddress(link));
+  history[isEdit && window === top ? "pushState" : "replaceState"](state, "", fragment);
+  addressed = shown;
+  entries.set(key, { work: shown, selected: selected.peek(), settings: settings.peek() });
+}
+
+/** A program that the address cannot hold is stored first, so that the address never names one that a reload would not find. */
+async function makeReady(shown: Work, link: Link): Promise<void> {
+  // If it fails, writeLink compresses the program itself.
+  await prepareLink(link).catch(() => {});
+  if (!fragmentIfItFits(link)) await ensureStored(shown);
+  readyPrograms.add(shown.choice);
+}
+
+/** Writes the address now, or as soon as it can be. The function that it returns calls that off. */
+function scheduleWrite(link: Link): () => void {
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  let isWanted = true;
+  function write(): void {
+    if (!isWanted) return;
+    recentWrites = recentWrites.filter((time) => time > performance.now() - burst.milliseconds);
+    try {
+      if (recentWrites.length < burst.writes) {
+        writeAddress(link);
+        recentWrites.push(performance.now());
+        return;
+      }
+    } catch {
+      // An older Safari counts over 30 seconds, and throws.
+    }
+    timer = setTimeout(write, burst.pause);
+  }
+  const shown = work.peek();
+  if (sizeOf(shown.choice) <= bytesPackedAtOnce || readyPrograms.has(shown.choice)) write();
+  else void makeReady(shown, link).then(write);
+  return () => {
+    isWanted = false;
+    clearTimeout(timer);
+  };
+}
+
+function openAddress(): Promise<void> {
+  const { era: entryEra = "", trusted } = entryState();
+  // An entry from before Start afresh holds the last person's work.
+  const isOutdated = history.state !== null && entryEra !== era;
+  return openLink(isOutdated ? "" : location.hash, { trusted, onOpened: (opened) => (addressed = opened) });
+}
+
+function onNavigation(): void {
+  const entry = entries.get(entryState().key);
+  if (!entry) return void openAddress();
+  abandonOpening();
+  batch(() => {
+    visit(entry.work, entry.selected);
+    addressed = work.peek();
+    settings.value = entry.settings;
+  });
 }
 
 async function openFirst(): Promise<void> {
-  const [typed] = await Promise.all([takeTyped(location.hash), openLink(location.hash, true)]);
+  // Frames of one site share sessionStorage with each other.
+  const memory = window === top ? await recallTab() : undefined;
+  if (window === top) {
+    forgetTabMemory();
+    addEventListener("pagehide", () => {
+      if (isStartingAfresh()) return;
+      applyEdits();
+      rememberTab();
+    });
+  }
+  const present = memory?.present;
+  if (memory && present && memory.address === location.hash && work.peek() === firstWork) {
+    if (memory.wasUnstored) void keepProgram(present.work);
+    addressed = present.work;
+    return batch(() => {
+      restoreHistory(memory);
+      settings.value = memory.settings;
+      draft.value = present.draft;
+      arrive(present);
+    });
+  }
+  if (memory) restoreHistory({ past: [...memory.past, ...(present ? [present] : [])], future: [] });
+  const typed = takeReleasedTyping(location.hash);
+  await openAddress();
   if (typed?.choice) editChoice(typed.choice);
   if (typed?.sequence !== undefined) draft.value = typed.sequence;
 }
@@ -198,45 +174,18 @@ async function openFirst(): Promise<void> {
 export function followAddress(): void {
   // Nothing is written to the address before it has been read.
   isOpening.value = true;
+  followLinks();
   void openFirst();
-  addEventListener("pagehide", () => {
-    const isWaiting = editedChoice.peek() !== work.peek().choice;
-    keepTyped({ choice: isWaiting ? editedChoice.peek() : undefined, sequence: draft.peek() });
-  });
   addEventListener("popstate", onNavigation);
-
-  let recentWrites: number[] = [];
-  const prepared = signal<Link["program"]>(undefined);
+  addEventListener("beforeunload", (event) => {
+    if (isStartingAfresh()) return;
+    applyEdits();
+    const { choice } = work.peek();
+    if (sizeOf(choice) > largeProgramBytes && isProgramUnderWay(programDigest(choice))) event.preventDefault();
+  });
   effect(() => {
     const link = describeWork();
-    if (isOpening.value) return;
-    const bytes = filesOf(link.program).reduce((sum, { data }) => sum + data.length, 0);
-    if (bytes > bytesPackedAtOnce && prepared.value !== link.program) {
-      return void prepareLink(link).finally(() => {
-        prepared.value = link.program;
-      });
-    }
-    let timer: ReturnType<typeof setTimeout> | undefined;
-    const write = (): void => {
-      try {
-        untracked(() => writeAddress(link));
-        recentWrites.push(performance.now());
-      } catch {
-        // An older Safari counts over 30 seconds, and throws.
-        timer = setTimeout(write, burst.pause);
-      }
-    };
-    recentWrites = recentWrites.filter((time) => time > performance.now() - burst.milliseconds);
-    if (recentWrites.length < burst.writes) write();
-    else timer = setTimeout(write, burst.pause);
-    return () => clearTimeout(timer);
-  });
-
-  effect(() => {
-    const fingerprint = last.value?.fingerprint;
-    if (!fingerprint || unchecked?.work !== work.value) return;
-    const warning = replayWarning(unchecked.link, fingerprint);
-    unchecked = undefined;
-    if (warning) notify(warning, "warning");
+    isHeld.value;
+    return isOpening.value ? undefined : untracked(() => scheduleWrite(link));
   });
 }

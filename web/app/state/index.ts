@@ -1,18 +1,25 @@
 // The page's one store. Panels read its signals and call its functions, and keep no copy of either.
 //
-//   work.ts      what the user has made: program, reward, steps. Undo, redo and branches.
+//   document/    what the user has made, as one value with one history. Start at work.ts.
+//   storage/     what is kept in the browser. Start at collection.ts.
 //   settings.ts  the view, and whatever else a link restores
 //   session.ts   the engine's states for one program and reward
 //   shown.ts     those states along the sequence, and the selected one
-//   searches.ts  the latest search, exploration and minimising
+//   searches.ts  searching, exploring and minimising
 //   search-settings.ts  their options
-//   own-program.ts  edits to the program and its options, until they take effect
+//   own-program.ts  edits to the program and its options, and whether it may run
 //   rules.ts     what an open lesson or assignment switches off
 //   decisions.ts the user's decisions inside the inliner and the register allocator
-//   address.ts   all of it to and from the address bar
-export { currentLink, isLinkFile, openLinkFile } from "./address.ts";
+//   opening.ts   opening a link
+//   address.ts   the address bar, Back and Forward, and reloading
+export { currentLink } from "./address.ts";
 export { decisions } from "./decisions.ts";
-export { dismiss, messageOf, notices, notify } from "./notices.ts";
+export { branches, startsWith } from "./document/branches.ts";
+export * from "./document/edits.ts";
+export { decisionParameters, decisionsIn, linkFileEnding } from "./document/spelling.ts";
+export * from "./document/work.ts";
+export { dismiss, messageOf, notices, notify, offerUndo } from "./notices.ts";
+export { isLinkFile, openLinkFile } from "./opening.ts";
 export * from "./own-program.ts";
 export * from "./rules.ts";
 export * from "./search-settings.ts";
@@ -21,4 +28,6 @@ export type { Session, State } from "./session.ts";
 export * from "./settings.ts";
 export * from "./shown.ts";
 export * from "./state-graph.ts";
-export * from "./work.ts";
+export { startAfresh } from "./storage/afresh.ts";
+export { Collection, refused, type SavedFile } from "./storage/collection.ts";
+export * from "./storage/programs.ts";

@@ -1,25 +1,21 @@
-// The user's own program while it is being edited. An edit waits here until typing pauses, and then
-// becomes the work's program, under the same sequence.
-import { computed, effect, signal } from "@preact/signals";
+// Editing the user's own program, and allowing one that came in a link to run.
+import { batch, computed, effect, signal } from "@preact/signals";
 import {
   areRunsHeld,
-  holdRuns,
   type ProgramChoice,
   type ProgramFile,
   type ProgramOptions,
   releaseRuns,
   watchCompiler,
 } from "phasewalk";
+import { setProgram } from "./document/edits.ts";
+import { applyEdits, choice, editChoice, editedChoice, work } from "./document/work.ts";
 import { loadError, retryLoading, session } from "./shown.ts";
-import { choice, setProgram } from "./work.ts";
+import { keepProgram, updateListing } from "./storage/programs.ts";
 
 const pauseMilliseconds = 600;
 
-const waiting = signal<{ base: ProgramChoice; next: ProgramChoice } | undefined>(undefined);
 const releases = signal(0);
-
-/** The program with the edits that are still waiting. Undo, or another program, drops those. */
-export const editedChoice = computed(() => (waiting.value?.base === choice.value ? waiting.value.next : choice.value));
 
 /** It came in a link, and the user has not yet asked to run it. */
 export const isHeld = computed(() => releases.value >= 0 && areRunsHeld(editedChoice.value));
@@ -30,11 +26,6 @@ export const compilerDownload = signal<number | undefined>(undefined);
 /** They have arrived, so linking needs no download. */
 export const hasCompiler = signal(false);
 
-export function editChoice(next: ProgramChoice): void {
-  if (isHeld.peek()) holdRuns(next);
-  waiting.value = { base: choice.peek(), next };
-}
-
 export function editOptions(changes: ProgramOptions): void {
   editChoice({ ...editedChoice.peek(), ...changes });
 }
@@ -43,16 +34,18 @@ export function editFiles(files: ProgramFile[]): void {
   editChoice({ ...editedChoice.peek(), benchmark: undefined, program: files });
 }
 
-export function applyEdits(): void {
-  const next = editedChoice.peek();
-  waiting.value = undefined;
-  if (next !== choice.peek()) setProgram(next);
+/** A new program, which joins Your programs beside the one that was open. */
+export function startProgram(next: ProgramChoice): void {
+  batch(() => {
+    setProgram(next);
+    void keepProgram(work.peek());
+  });
 }
 
-/** Another program. Of the options, only those that suit any program stay. */
+/** A new program. Of the options, only those that suit any program stay. */
 export function openFiles(files: ProgramFile[]): void {
-  const { target, minsize } = choice.peek();
-  setProgram({ program: files, target, minsize });
+  const { target, minsize } = editedChoice.peek();
+  startProgram({ program: files, target, minsize });
 }
 
 /** Call it only on a click. */
@@ -61,6 +54,7 @@ export function allowRunning(): void {
   releaseRuns(choice.peek());
   releaseRuns(editedChoice.peek());
   releases.value++;
+  updateListing(work.peek());
   if (loadError.peek()) retryLoading();
 }
 
@@ -70,10 +64,11 @@ export function followEdits(): void {
     hasCompiler.value = loaded >= total;
   });
   effect(() => {
-    if (waiting.value && waiting.value.base !== choice.value) waiting.value = undefined;
     // Clang cannot be interrupted, so edits gather until it has finished with the last.
-    if (!waiting.value || !(session.value || loadError.value)) return;
+    if (editedChoice.value === choice.value || !(session.value || loadError.value)) return;
     const timer = setTimeout(applyEdits, pauseMilliseconds);
     return () => clearTimeout(timer);
   });
+  // A phone may end a hidden tab without another event.
+  document.addEventListener("visibilitychange", () => document.hidden && applyEdits());
 }

@@ -14,10 +14,11 @@ import {
   type SearchResult,
   search,
 } from "phasewalk";
+import { setSequence } from "./document/edits.ts";
+import { choice, reward, sequence, steps } from "./document/work.ts";
 import { messageOf } from "./notices.ts";
 import { chosenOptions } from "./search-settings.ts";
 import { last } from "./shown.ts";
-import { choice, reward, sequence, setSequence, steps } from "./work.ts";
 
 export interface Run<Options, Progress, Result> {
   choice: ProgramChoice;

@@ -2,9 +2,9 @@
 // nothing stale can be shown.
 import { computed, effect, signal } from "@preact/signals";
 import { type ProgramChoice, preload, type RewardInfo } from "phasewalk";
+import { choice, isOpening, reward, selected, steps } from "./document/work.ts";
 import { messageOf, notify } from "./notices.ts";
 import { type Outcome, Session, type State } from "./session.ts";
-import { choice, isOpening, reward, selected, steps } from "./work.ts";
 
 interface Loaded {
   choice: ProgramChoice;
