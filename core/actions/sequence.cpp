@@ -1,16 +1,18 @@
 #include "core/actions/sequence.h"
 
 #include "core/actions/actions.h"
+#include "core/actions/legacy_passes.h"
+#include "core/actions/opt_command.h"
 #include "core/program/optimizer.h"
 #include "core/support/limits.h"
 #include "core/support/names.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/Allocator.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Regex.h"
-#include "llvm/Support/StringSaver.h"
+
+#include <set>
 
 using namespace llvm;
 
@@ -28,11 +30,11 @@ constexpr std::pair<StringLiteral, StringLiteral> renamedPasses[] = {
     {"sancov-module", "sancov"},
 };
 
-/// What editors, slides and web pages make of plain characters.
+/// What editors, slides and web pages make of plain characters, and what LLVM puts before a list.
 constexpr std::pair<StringLiteral, StringLiteral> typography[] = {
-    {"\uFEFF", ""},   {"\u200B", ""},  {"\u00A0", " "}, {"\u2011", "-"}, {"\u2013", "-"},
-    {"\u2014", "-"},  {"\u2212", "-"}, {"\u2018", "'"}, {"\u2019", "'"}, {"\u201C", "\""},
-    {"\u201D", "\""}, {"\\\r\n", " "}, {"\\\n", " "},
+    {"\uFEFF", ""},   {"\u200B", ""},  {"\u00A0", " "}, {"\u2011", "-"},          {"\u2013", "-"},
+    {"\u2014", "-"},  {"\u2212", "-"}, {"\u2018", "'"}, {"\u2019", "'"},          {"\u201C", "\""},
+    {"\u201D", "\""}, {"\\\r\n", " "}, {"\\\n", " "},   {"Pass Arguments:", " "},
 };
 
 std::string plainText(StringRef text) {
@@ -76,42 +78,6 @@ Expected<std::vector<std::string>> splitElements(StringRef text) {
   if (elements.back().empty())
     elements.pop_back();
   return elements;
-}
-
-/// Of a pasted `opt` command in either syntax, the part that names passes. Other text is unchanged.
-std::string passesOfCommand(StringRef text) {
-  static const Regex command(
-      R"(^(\$ +)?([^ ,(<]*/)?opt(-[0-9]+|\.exe)?[[:space:]]|^--?(passes|p)[= ])"
-      R"(|input\.bc +-o +output\.bc$)",
-      Regex::IgnoreCase);
-  if (!command.match(text))
-    return text.str();
-  static const Regex takesValue("^--?(o|mtriple|mcpu|mattr)$");
-  static const Regex namesNoPass(
-      "^--?(S|f|verify-each|disable-output|discard-value-names|stats|time-passes|"
-      "enable-new-pm|print-.*|debug-.*|[^<(]*=.*)?$");
-
-  BumpPtrAllocator allocator;
-  StringSaver saver(allocator);
-  SmallVector<const char *> words;
-  cl::TokenizeGNUCommandLine(text, saver, words);
-
-  std::string passes;
-  for (size_t i = 0; i < words.size(); ++i) {
-    StringRef word = StringRef(words[i]).trim();
-    auto [option, value] = word.ltrim('-').split('=');
-    if (word == "|" || word == "&&")
-      break;
-    if (!word.starts_with("-"))
-      continue;
-    if (option == "passes" || option == "p")
-      passes += (word.contains('=') || i + 1 == words.size() ? value : words[++i]).str() + ",";
-    else if (takesValue.match(word))
-      ++i;
-    else if (!namesNoPass.match(word))
-      passes += word.str() + ",";
-  }
-  return passes;
 }
 
 const Action *actionSpelledAs(StringRef element) {
@@ -161,6 +127,7 @@ Expected<Step> readStep(StringRef element) {
   if (SmallVector<StringRef> parts; level.match(element, &parts))
     return "default<O" + parts[2].lower() + ">";
 
+  TRY(refuseIfOption(element));
   element = withoutAdaptors(element.ltrim('-'));
   std::string problem = toString(checkPipeline(element));
   if (problem.empty())
@@ -169,26 +136,170 @@ Expected<Step> readStep(StringRef element) {
     return lower;
   if (element.find_first_of("(<") != StringRef::npos)
     return inputError("LLVM cannot read the step '" + element.take_front(80) + "': " + problem);
+  if (cl::getRegisteredOptions().contains(element))
+    return refuseOption(("-" + element).str());
   auto names =
       map_to_vector(allActions(), [](const Action &action) -> StringRef { return action.name; });
   return unknownName("pass", element, names);
 }
 
+/// Every step starts with fresh analyses, so these elements of an exported line are no steps.
+bool onlyDropsAnalyses(StringRef element) {
+  return element == dropModuleAnalyses || element == dropFunctionAnalyses;
+}
+
+/// An element of `-passes=`, where a name means LLVM's pass even if an action has taken it.
+Expected<Step> readOptElement(StringRef element) {
+  // The actions instcombine and licm have parameters too, but give the code that LLVM's passes do.
+  return element == "ipsccp" ? "module(ipsccp)" : readStep(element);
+}
+
+/// `opt` runs a whole pipeline at the level of its first pass.
+struct Nesting {
+  StringLiteral opening;
+  /// What the passes then take turns on, if they give quite different code when run one by one.
+  StringLiteral unit;
+};
+
+Nesting nestingUnder(StringRef first) {
+  auto canPrecede = [&](StringRef pass) {
+    return !errorToBool(checkPipeline((first + "," + pass).str()));
+  };
+  if (canPrecede("no-op-module"))
+    return {"module(", ""};
+  if (canPrecede("no-op-cgscc"))
+    return {"cgscc(", "function, from the bottom of the call graph up"};
+  if (canPrecede("no-op-function"))
+    return {"function(", ""};
+  if (first.starts_with("licm") || first.starts_with("lnicm"))
+    return {"function(loop-mssa(", "loop"};
+  return {"function(loop(", "loop"};
+}
+
+/// Gathers the steps of a text's parts, and what is to be said of them.
+class SequenceReader {
+public:
+  /// Steps as people type them, and the flags of `opt -a -b`.
+  Error addList(StringRef text) {
+    TRY_SET(auto elements, splitElements(text));
+    llvm::erase_if(elements, onlyDropsAnalyses);
+    TRY(checkLength(elements.size()));
+    for (StringRef element : elements) {
+      std::string name = element.ltrim('-').lower();
+      std::optional<LegacyPass> legacy = findAction(name) ? std::nullopt : findLegacyPass(name);
+      if (legacy && legacy->fate != LegacyPass::Renamed) {
+        (legacy->fate == LegacyPass::Needless ? needless : removed).insert(name);
+        continue;
+      }
+      if (legacy)
+        renamed.insert(name + " as " + legacy->successor.str());
+      TRY_SET(Step step, readStep(legacy ? legacy->successor : element));
+      add(step);
+    }
+    return Error::success();
+  }
+
+  /// The value of `-passes=`.
+  Error addPipeline(StringRef text) {
+    TRY_SET(auto elements, splitElements(text));
+    if (elements.empty())
+      return Error::success();
+    std::string pipeline = join(elements, ",");
+    if (std::string problem = toString(checkPipeline(pipeline)); !problem.empty()) {
+      read.notes.push_back("LLVM 19's opt would refuse this pipeline (" + problem.substr(0, 200) +
+                           "), so it was read as a list of steps.");
+      return addList(text);
+    }
+
+    auto [opening, unit] = nestingUnder(elements.front());
+    Step whole;
+    if (elements.size() == 1) {
+      TRY_SET(whole, readOptElement(pipeline));
+    } else {
+      TRY_SET(whole, readStep((opening + pipeline + std::string(opening.count('('), ')')).str()));
+    }
+    if (!unit.empty() && elements.size() > 1) {
+      read.notes.push_back("opt nests these passes under the first, " + elements.front() +
+                           ", and runs them all on each " + unit.str() +
+                           ". So they are one step. List them without opt to run them one by one.");
+      add(whole);
+      return Error::success();
+    }
+
+    llvm::erase_if(elements, onlyDropsAnalyses);
+    TRY(checkLength(elements.size()));
+    for (StringRef element : elements) {
+      TRY_SET(read.steps.emplace_back(), readOptElement(element));
+    }
+    if (!elements.empty())
+      read.unsplit.push_back(std::move(whole));
+    return Error::success();
+  }
+
+  /// What stands beside an `opt` command is more steps, or another tool's command.
+  Error addOther(StringRef text) {
+    StringRef word = text.take_until([](char c) { return isSpace(c) || c == ','; });
+    bool namesFiles = text.find_first_of("./") != StringRef::npos && !actionSpelledAs(word);
+    static const Regex tool("^(clang|ll[ci]$|llvm-|FileCheck|cat$|less$|head$|wc$|grep$|cd$|tee$)");
+    if (!namesFiles && !tool.match(word))
+      return addList(text);
+    otherTools.insert(word.take_front(80).str());
+    return Error::success();
+  }
+
+  Expected<ReadSequence> finish() {
+    if (read.steps.empty() && !(needless.empty() && removed.empty()))
+      return inputError("'" + *(removed.empty() ? needless : removed).begin() + "' " +
+                        (removed.empty() ? "is an analysis, which changes no code"
+                                         : "is a pass that LLVM 19 no longer has") +
+                        ", and there is no other step.");
+    noteNames("Left out the commands that are not opt's", otherTools);
+    noteNames("Skipped the analyses, which passes now ask for themselves", needless);
+    noteNames("Dropped the passes that LLVM 19 no longer has", removed);
+    noteNames("Read older names as today's", renamed);
+    return std::move(read);
+  }
+
+private:
+  void add(const Step &step) {
+    read.steps.push_back(step);
+    read.unsplit.push_back(step);
+  }
+
+  Error checkLength(size_t added) const {
+    if (read.steps.size() + added > limits::sequenceSteps)
+      return inputError("A sequence may have " + Twine(limits::sequenceSteps) + " steps at most.");
+    return Error::success();
+  }
+
+  void noteNames(StringRef opening, const std::set<std::string> &names) {
+    if (!names.empty())
+      read.notes.push_back(opening.str() + ": " + join(names, ", ") + ".");
+  }
+
+  ReadSequence read;
+  std::set<std::string> otherTools, needless, removed, renamed;
+};
+
 } // namespace
 
-Expected<Sequence> parseSequence(StringRef text) {
-  TRY_SET(auto elements, splitElements(passesOfCommand(StringRef(plainText(text)).trim())));
-  llvm::erase_if(elements, [](StringRef element) {
-    return element == dropModuleAnalyses || element == dropFunctionAnalyses;
-  });
-  if (elements.size() > limits::sequenceSteps)
-    return inputError("A sequence may have " + Twine(limits::sequenceSteps) + " steps at most.");
+Expected<ReadSequence> readSequence(StringRef text) {
+  std::string plain = plainText(text);
+  TRY_SET(std::vector<PastedPart> parts, findOptCommands(plain));
+  if (parts.empty())
+    parts.push_back({PastedPart::Flags, std::move(plain)});
 
-  Sequence steps;
-  for (StringRef element : elements) {
-    TRY_SET(steps.emplace_back(), readStep(element));
-  }
-  return steps;
+  SequenceReader reader;
+  for (const auto &[kind, part] : parts)
+    TRY(kind == PastedPart::Pipeline ? reader.addPipeline(part)
+        : kind == PastedPart::Flags  ? reader.addList(part)
+                                     : reader.addOther(part));
+  return reader.finish();
+}
+
+Expected<Sequence> parseSequence(StringRef text) {
+  TRY_SET(ReadSequence read, readSequence(text));
+  return std::move(read.steps);
 }
 
 Expected<Sequence> parseActionSet(StringRef text) {

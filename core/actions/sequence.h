@@ -18,7 +18,19 @@ namespace phasewalk {
 using Step = std::string;
 using Sequence = std::vector<Step>;
 
-/// Reads a sequence as people type it, a pasted `opt` command included, and checks each step.
+struct ReadSequence {
+  Sequence steps;
+  /// The same, but with each pasted `opt -passes=` as one step. There its passes share analyses, as
+  /// they do in `opt`, which gives other code than `steps` on some programs.
+  Sequence unsplit;
+  /// What was skipped, renamed or nested, a sentence or two each.
+  std::vector<std::string> notes;
+};
+
+/// Reads a sequence as people type it, pasted `opt` commands included, and checks each step.
+llvm::Expected<ReadSequence> readSequence(llvm::StringRef text);
+
+/// The steps of readSequence.
 llvm::Expected<Sequence> parseSequence(llvm::StringRef text);
 
 /// Reads the actions that a search may take: a sequence, "compilergym" for the 124, or "all".

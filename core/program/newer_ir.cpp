@@ -18,26 +18,11 @@ bool isWordCharacter(char c) {
          c == '$' || c == '-';
 }
 
-/// A string, a comment, a word with any sigil before it and any colon after it, or one character.
-StringRef nextToken(StringRef text) {
-  auto through = [&](StringRef close, size_t from) {
-    return text.take_front(std::min(text.find(close, from), text.size()) + close.size());
-  };
-  if (text.starts_with("\""))
-    return through("\"", 1);
-  if (text.starts_with("/*"))
-    return through("*/", 2);
-  if (text.starts_with(";"))
-    return text.take_front(text.find_first_of("\r\n"));
-  size_t length = find_if_not(text, isWordCharacter) - text.begin();
-  return text.take_front(length == 0 || text.substr(length).starts_with(":") ? length + 1 : length);
-}
-
 /// Takes "(...)" from the front of `text`, if it closes on the same line, and returns its inside.
 std::optional<StringRef> takeArguments(StringRef &text) {
   size_t depth = 0;
   for (StringRef rest = text; text.starts_with("(") && !rest.empty();) {
-    StringRef token = nextToken(rest);
+    StringRef token = nextIrToken(rest);
     if (token.contains('\n'))
       break;
     rest = rest.drop_front(token.size());
@@ -99,7 +84,7 @@ bool takeFastMathFlags(StringRef &text) {
   size_t taken = 0;
   for (; taken < std::size(flags); ++taken) {
     StringRef rest = text.ltrim(" \t");
-    StringRef token = nextToken(rest);
+    StringRef token = nextIrToken(rest);
     if (!is_contained(flags, token))
       break;
     text = rest.drop_front(token.size());
@@ -218,6 +203,20 @@ private:
 
 } // namespace
 
+StringRef nextIrToken(StringRef text) {
+  auto through = [&](StringRef close, size_t from) {
+    return text.take_front(std::min(text.find(close, from), text.size()) + close.size());
+  };
+  if (text.starts_with("\""))
+    return through("\"", 1);
+  if (text.starts_with("/*"))
+    return through("*/", 2);
+  if (text.starts_with(";"))
+    return text.take_front(text.find_first_of("\r\n"));
+  size_t length = find_if_not(text, isWordCharacter) - text.begin();
+  return text.take_front(length == 0 || text.substr(length).starts_with(":") ? length + 1 : length);
+}
+
 std::string rewriteNewerIr(StringRef text, std::set<std::string> &changed, TextSize *size) {
   // IR that still calls these intrinsics is older, and the parser needs their operands intact.
   bool emptiesDebugInfo = !text.contains("@llvm.dbg.");
@@ -229,7 +228,7 @@ std::string rewriteNewerIr(StringRef text, std::set<std::string> &changed, TextS
 
   for (StringRef rest = text; !rest.empty() && outline.size.nesting <= limits::irNesting &&
                               outline.size.results <= limits::programInstructions;) {
-    StringRef token = nextToken(rest);
+    StringRef token = nextIrToken(rest);
     rest = rest.drop_front(token.size());
     Site site{token, rest, outline.elementBefore(token.begin())};
     std::optional<std::string> replacement;

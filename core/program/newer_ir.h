@@ -13,6 +13,9 @@
 
 namespace phasewalk {
 
+/// A string, a comment, a word with any sigil before it and any colon after it, or one character.
+llvm::StringRef nextIrToken(llvm::StringRef text);
+
 /// What the one pass over a text learns on the way, before LLVM's parser spends anything on it.
 struct TextSize {
   /// How deeply its brackets nest.

@@ -41,6 +41,7 @@ Expected<ReadModule> readAll(ArrayRef<IrFile> files, LLVMContext &context) {
                         " MiB for a program.");
     TRY_SET(ReadModule part, readIr(file, context));
     whole.hadDebugInfo |= part.hadDebugInfo;
+    append_range(whole.notes, part.notes);
     if (!file.isCompiled)
       whole.rewritten.merge(part.rewritten);
     if (whole.module) {
@@ -152,6 +153,7 @@ Expected<PreparedProgram> prepareProgram(ArrayRef<IrFile> files, const ProgramOp
 
   PreparedProgram prepared;
   prepared.notes = describeRewrites(std::move(read.rewritten));
+  append_range(prepared.notes, read.notes);
   if (unsigned marked = removeOptnone(module))
     prepared.notes.push_back("Removed optnone and noinline from " + std::to_string(marked) +
                              (marked == 1 ? " function" : " functions") +

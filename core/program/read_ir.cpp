@@ -1,8 +1,10 @@
 #include "core/program/read_ir.h"
 
+#include "core/program/embedded_bitcode.h"
 #include "core/program/live_module.h"
 #include "core/program/newer_ir.h"
 #include "core/program/newer_module.h"
+#include "core/program/partial_ir.h"
 #include "core/program/targets.h"
 #include "core/support/error.h"
 #include "core/support/limits.h"
@@ -36,8 +38,9 @@ Expected<std::unique_ptr<Module>> parseBitcode(const IrFile &file, LLVMContext &
   if (unsigned version = 0;
       release.consume_front("LLVM") && !release.consumeInteger(10, version) && version > ownVersion)
     return inputError(file.name + " is bitcode of LLVM " + Twine(version) +
-                      ", which LLVM 19 cannot read. Export it as text: clang -S -emit-llvm, or "
-                      "that release's llvm-dis.");
+                      ", which LLVM 19 cannot read. Export it as text: " +
+                      (release.contains("rust") ? "rustc --emit=llvm-ir" : "clang -S -emit-llvm") +
+                      ", or that release's llvm-dis.");
 
   auto module = parseBitcodeFile(buffer, context, ParserCallbacks(inferLayout));
   if (!module)
@@ -53,19 +56,21 @@ StringRef lineOf(StringRef text, int number) {
 }
 
 Expected<std::unique_ptr<Module>> parseText(const IrFile &file, LLVMContext &context,
-                                            std::set<std::string> &rewritten) {
+                                            ReadModule &read) {
   StringRef original = file.data;
   if (original.contains('\0'))
     return inputError(file.name + " is neither LLVM bitcode nor UTF-8 text.");
   original.consume_front("\xEF\xBB\xBF");
 
   TextSize size;
-  std::string text = rewriteNewerIr(original, rewritten, &size);
+  std::string text = rewriteNewerIr(original, read.rewritten, &size);
   if (size.nesting > limits::irNesting)
     return inputError(file.name + " is over the limit of " + Twine(limits::irNesting) +
                       " levels of nested brackets.");
   TRY(checkInstructions(file.name, size.results));
 
+  Gaps gaps = file.isCompiled ? Gaps() : findGaps(text);
+  GapTolerance tolerance(gaps);
   SourceMgr sources;
   sources.AddNewSourceBuffer(MemoryBuffer::getMemBuffer(text, file.name), SMLoc());
   // The parser's only warning is for `ptr*`, and an error follows it.
@@ -74,17 +79,34 @@ Expected<std::unique_ptr<Module>> parseText(const IrFile &file, LLVMContext &con
   auto module = std::make_unique<Module>(file.name, context);
   // Upgrading debug information would abort on a module that is invalid in any other way.
   if (!LLParser(text, sources, problem, module.get(), nullptr, context)
-           .Run(/*UpgradeDebugInfo=*/false, inferLayout))
+           .Run(/*UpgradeDebugInfo=*/false, inferLayout)) {
+    std::string note = describeGaps(gaps, file.name, !module->getTargetTriple().empty());
+    if (!note.empty())
+      read.notes.push_back(std::move(note));
     return module;
+  }
 
   constexpr size_t longestLine = 200;
   if (file.isCompiled)
     return inputError(file.name +
                       " compiles to IR that LLVM 19 cannot read: " + problem.getMessage() + "\n" +
                       problem.getLineContents().take_front(longestLine));
+  std::string cause = explainParseError(problem, text, gaps, context);
   return inputError(file.name + ":" + Twine(problem.getLineNo()) + ":" +
-                    Twine(problem.getColumnNo() + 1) + ": " + problem.getMessage() + "\n" +
+                    Twine(problem.getColumnNo() + 1) + ": " + problem.getMessage() +
+                    (cause.empty() ? "" : ". ") + cause + "\n" +
                     lineOf(original, problem.getLineNo()).take_front(longestLine).rtrim());
+}
+
+Expected<std::unique_ptr<Module>> parseAnyForm(const IrFile &file, LLVMContext &context,
+                                               ReadModule &read) {
+  if (file.data.size() >= 4 && isBitcode(file.data.bytes_begin(), file.data.bytes_end()))
+    return parseBitcode(file, context);
+  if (!isMachineCode(file.data))
+    return parseText(file, context, read);
+  TRY_SET(StringRef bitcode, findEmbeddedBitcode(file));
+  read.notes.push_back(("Read the bitcode that is embedded in " + file.name + ".").str());
+  return parseBitcode({file.name, bitcode}, context);
 }
 
 /// The verifier knows no lines, but it quotes what it objects to: look for that in the text.
@@ -130,10 +152,7 @@ Error checkInstructions(StringRef name, size_t instructions) {
 
 Expected<ReadModule> readIr(const IrFile &file, LLVMContext &context) {
   ReadModule read;
-  bool isBinary =
-      file.data.size() >= 4 && isBitcode(file.data.bytes_begin(), file.data.bytes_end());
-  TRY_SET(read.module,
-          isBinary ? parseBitcode(file, context) : parseText(file, context, read.rewritten));
+  TRY_SET(read.module, parseAnyForm(file, context, read));
   Module &module = *read.module;
   TRY(checkInstructions(file.name, module.getInstructionCount()));
 

@@ -7,6 +7,7 @@
 #include <memory>
 #include <set>
 #include <string>
+#include <vector>
 
 namespace llvm {
 class LLVMContext;
@@ -18,7 +19,7 @@ namespace phasewalk {
 struct IrFile {
   /// For messages.
   llvm::StringRef name;
-  /// Text or bitcode.
+  /// Text, bitcode, or an object file that holds bitcode.
   llvm::StringRef data;
   /// It comes from the bundled front end, so its spellings are no concern of the user's.
   bool isCompiled = false;
@@ -28,6 +29,8 @@ struct ReadModule {
   std::unique_ptr<llvm::Module> module;
   /// The spellings of other versions that were rewritten.
   std::set<std::string> rewritten;
+  /// What else the user should know of how the file was read.
+  std::vector<std::string> notes;
   bool hadDebugInfo = false;
 };
 

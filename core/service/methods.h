@@ -10,7 +10,7 @@ using Method = llvm::Expected<llvm::json::Value>(Service::Call &);
 // catalog.cpp
 Method catalog;
 // program_methods.cpp
-Method prepare, open, addAsset, parse, exportLine;
+Method prepare, open, addAsset, parse, parseWithNotes, exportLine;
 // episode_methods.cpp
 Method wrap, configure, step, fail, caveat, commandline, checkReward;
 // build_methods.cpp

@@ -67,6 +67,14 @@ Expected<json::Value> parse(Service::Call &call) {
   return parseSequence(text);
 }
 
+Expected<json::Value> parseWithNotes(Service::Call &call) {
+  Fields in(call.request);
+  auto text = in.get<std::string>("text");
+  TRY(in.check());
+  TRY_SET(ReadSequence read, readSequence(text));
+  return json::Object{{"steps", read.steps}, {"unsplit", read.unsplit}, {"notes", read.notes}};
+}
+
 Expected<json::Value> exportLine(Service::Call &call) {
   Fields in(call.request);
   auto steps = in.get<Sequence>("steps");

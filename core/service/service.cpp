@@ -30,6 +30,7 @@ constexpr MethodRow methodTable[] = {
     {"emitFile", methods::emitFile},
     {"quoteCommands", methods::quoteCommands},
     {"parse", methods::parse},
+    {"parseWithNotes", methods::parseWithNotes},
     {"export", methods::exportLine},
     {"startSearch", methods::startSearch},
     {"endSearch", methods::endSearch},

@@ -1,5 +1,6 @@
 #include "core/actions/actions.h"
 #include "core/actions/sequence.h"
+#include "core/program/export.h"
 #include "core/program/optimizer.h"
 #include "core/support/random.h"
 #include "tests/core/support.h"
@@ -40,7 +41,7 @@ TEST_CASE("a sequence reads the same however it is typed") {
            "sroa\xC2\xA0\xE2\x80\x93instcombine \xE2\x80\x9Clowerswitch\xE2\x80\x9D",
            "opt -sroa -instcombine -lowerswitch input.bc -o output.bc",
            "$ /usr/bin/opt-19 -S -passes='sroa,instcombine,lower-switch' a.ll -o - | llc -O2",
-           "opt --passes \"sroa, instcombine, lower-switch\" \\\n  -mtriple=x86_64 < a.ll",
+           "opt --passes \"sroa, instcombine, lower-switch\" \\\n  -verify-each < a.ll",
            "opt -S \\\r\n -p sroa,instcombine,lower-switch a.ll",
            "-passes=sroa,instcombine,lower-switch",
            "function(sroa),function(instcombine<no-verify-fixpoint>),function(lower-switch)",
@@ -89,6 +90,7 @@ TEST_CASE("an exported line is valid and reads back as the same steps") {
       CAPTURE(line);
       CHECK(llvm::toString(checkPipeline(line)).empty());
       CHECK(must(parseSequence(line)) == sequence);
+      CHECK(must(parseSequence(optCommand(line, "my file.bc"))) == sequence);
     }
   }
 }

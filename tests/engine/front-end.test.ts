@@ -86,7 +86,7 @@ int main(void) {
 });
 
 test("source reads the same as Windows saves it", async () => {
-  const program = c(`\ufeff${squares.data.replaceAll("\n", "\r\n")}`, "MAIN.C");
+  const program = c(`\ufeff${squares.data.replaceAll("\n", "\r\n")}`, "MAIN.c");
   expect(await irOf({ program })).toBe(await irOf({ program: squares }));
   const wide = { name: "main.c", data: Buffer.from(`\ufeff${squares.data}`, "utf16le") };
   await expect(loadProgram({ program: wide })).rejects.toThrow("UTF-16");

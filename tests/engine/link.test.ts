@@ -64,3 +64,61 @@ test("a later version and an oversized program are refused by name", () => {
   const data = Buffer.from(deflateSync(new Uint8Array(40 << 20), { level: 1 })).toString("base64url");
   expect(readLink(`#v=1&file=a.ll&data=${data}`).problems).toEqual(["The link's program is over the limit of 32 MiB."]);
 });
+
+/** Sources that differ enough for their links to end in every way. */
+const sources = Array.from({ length: 400 }, (_, seed) => {
+  const lines = Array.from({ length: 12 }, (_, line) => `int f${line}(int x) { return x * ${(seed + line) ** 3}; }\n`);
+  return { name: "a.c", data: new TextEncoder().encode(lines.join("")) };
+});
+/** What GitHub leaves out of a link at its end, and the dash that some chats do. */
+const trimmed = (link: string) => link.replace(/[?!.,:*_~]+$|-$/, "");
+
+test("no link ends in a mark that a chat would leave out", () => {
+  const links = sources.map((program) => writeLink({ program, passes: "sroa" }));
+  links.push(writeLink({ benchmark: "gcd", passes: "", stdin: "Hello." }));
+  expect(links.filter((link) => trimmed(link) !== link)).toEqual([]);
+  expect(readLink(links.at(-1))).toMatchObject({ stdin: "Hello.", extras: {} });
+});
+
+test("a link of release 0.1.0 that has lost its last _ or - opens whole", () => {
+  const asReleased = (program) => writeLink({ program, passes: "sroa" }).replace(/&v=1$/, "");
+  const exposed = sources.filter((program) => trimmed(asReleased(program)) !== asReleased(program));
+  expect(exposed.length).toBeGreaterThan(5);
+  for (const program of exposed)
+    expect(readLink(trimmed(asReleased(program)))).toMatchObject({ program, problems: [] });
+});
+
+test("a link that was cut in its last few bytes is not mended into another program", () => {
+  for (const program of sources) {
+    const link = writeLink({ program, passes: "" });
+    for (let length = link.length - 40; length < link.length; length++) {
+      const read = readLink(link.slice(0, length));
+      if (read.problems.length === 0) expect(read.program).toEqual(program);
+    }
+  }
+});
+
+test.each([").", ".", ",", ")", "!?", '".', "%22", ">", "%3E.", "])", "**", "`", ".)", "));"])(
+  "a link opens with %s stuck on",
+  (marks) => {
+    for (const link of [
+      "#v=1&program=gcd",
+      "#program=gcd&v=1",
+      "#v=1&program=gcd&passes=sroa,gvn",
+      "#v=1&program=gcd&passes=function(sroa,gvn)",
+      "#v=1&program=gcd&passes=default%3COz%3E",
+      "#v=1&program=gcd&passes=sroa&view=changes",
+      writeLink({ benchmark: "gcd", passes: "sroa", fingerprint: "9452de51" }),
+      writeLink({ program: sources[0], passes: "sroa" }),
+    ]) {
+      expect(readLink(link + marks)).toEqual(readLink(link));
+    }
+  },
+);
+
+test("a step keeps its own brackets, and a program's input its own full stop", () => {
+  expect(readLink("#passes=function(loop(licm))).").passes).toBe("function(loop(licm))");
+  expect(readLink("#passes=default%3COz%3E").passes).toBe("default<Oz>");
+  expect(readLink("#program=gcd&stdin=Hello.").stdin).toBe("Hello.");
+  expect(readLink("#program=gcd&stdin=Hello).").stdin).toBe("Hello");
+});

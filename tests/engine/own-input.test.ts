@@ -32,7 +32,7 @@ test("a link carries every file and option", () => {
 test("a link that is cut within its files says so, and keeps the sequence and the start of each file", () => {
   fc.assert(
     fc.property(link, fc.nat(), (given, cut) => {
-      const whole = writeLink(given);
+      const whole = writeLink(given).replace(/&v=1$/, "");
       const from = whole.indexOf("&data=");
       // The last character may hold only padding.
       const read = readLink(whole.slice(0, from + (cut % (whole.length - from - 1))));

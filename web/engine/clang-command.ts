@@ -4,9 +4,15 @@ import { featuresOf, listOf, type ProgramOptions } from "./program-options.ts";
 
 export type Language = "c" | "c++";
 
+/** As clang tells it, to which a capital .C is C++. Other extensions may have any letter case. */
 export function languageOf(name: string): Language | undefined {
-  if (/\.c$/i.test(name)) return "c";
-  return /\.(cpp|cc|cxx|c\+\+)$/i.test(name) ? "c++" : undefined;
+  if (/\.(c|[iI])$/.test(name)) return "c";
+  return /\.(c|cp|cpp|cc|cxx|c\+\+|ii)$/i.test(name) ? "c++" : undefined;
+}
+
+/** What `clang -E` wrote. It takes no -D or -I. */
+export function isPreprocessed(name: string): boolean {
+  return /\.ii?$/i.test(name);
 }
 
 export const triples: Record<Target, string> = { wasm32: "wasm32-wasip1", "x86-64": "x86_64-linux-musl" };
@@ -18,12 +24,11 @@ export const emulated = ["getpid", "mman", "process-clocks", "signal"];
 const unoptimised = ["-O1", "-Xclang", "-disable-llvm-passes", "-fno-discard-value-names"];
 
 /** The flags that mean the same to any clang. */
-export function clangFlags(language: Language, options: ProgramOptions): string[] {
+export function clangFlags(name: string, language: Language, options: ProgramOptions): string[] {
   const { target = "wasm32", cpu } = options;
   const std = options.std?.trim().toLowerCase();
   const isCxx = language === "c++";
   const ownStd = std && std.includes("++") === isCxx ? std : undefined;
-  const macros = target === "wasm32" ? emulated.map((name) => `_WASI_EMULATED_${name.replace("-", "_")}`) : [];
   return [
     `--target=${triples[target]}`,
     `-std=${ownStd ?? (isCxx ? "gnu++20" : "gnu17")}`,
@@ -32,6 +37,14 @@ export function clangFlags(language: Language, options: ProgramOptions): string[
     ...unoptimised,
     ...(cpu ? [`${target === "wasm32" ? "-mcpu" : "-march"}=${cpu}`] : []),
     ...featuresOf(options).flatMap((feature) => ["-Xclang", "-target-feature", "-Xclang", feature]),
+    ...(isPreprocessed(name) ? [] : preprocessorFlags(options)),
+  ];
+}
+
+function preprocessorFlags(options: ProgramOptions): string[] {
+  const { target = "wasm32" } = options;
+  const macros = target === "wasm32" ? emulated.map((name) => `_WASI_EMULATED_${name.replace("-", "_")}`) : [];
+  return [
     ...macros.map((macro) => `-D${macro.toUpperCase()}`),
     // An empty one would take the next word as its value.
     ...(["D", "I"] as const).flatMap((flag) =>
@@ -46,10 +59,12 @@ export const muslFolder = ".musl";
 /** The bundled clang's command, which writes IR to standard output: a file is copied again on every write. */
 export function clangCommand(name: string, language: Language, options: ProgramOptions): string[] {
   const headers = [...(language === "c++" ? ["/usr/include/c++/v1"] : []), `/${muslFolder}`];
+  const needsMusl = options.target === "x86-64" && !isPreprocessed(name);
+  const type = isPreprocessed(name) ? { c: "cpp-output", "c++": "c++-cpp-output" }[language] : language;
   return [
-    ...clangFlags(language, options),
-    ...(options.target === "x86-64" ? ["-nostdlibinc", ...headers.flatMap((folder) => ["-isystem", folder])] : []),
-    ...["-fno-color-diagnostics", "-S", "-emit-llvm", "-o", "-", "-x", language, asOperand(name)],
+    ...clangFlags(name, language, options),
+    ...(needsMusl ? ["-nostdlibinc", ...headers.flatMap((folder) => ["-isystem", folder])] : []),
+    ...["-fno-color-diagnostics", "-S", "-emit-llvm", "-o", "-", "-x", type, asOperand(name)],
   ];
 }
 

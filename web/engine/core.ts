@@ -102,6 +102,8 @@ export interface Methods extends MlgoMethods {
   emitFile(request: { steps: string[]; form: string }): Uint8Array<ArrayBuffer>;
   quoteCommands(request: { commands: string[][] }): string[];
   parse(request: { text: string }): string[];
+  /** `unsplit` has each pasted `-passes=` as one step. */
+  parseWithNotes(request: { text: string }): { steps: string[]; unsplit: string[]; notes: string[] };
   export(request: { steps: string[]; expected: string; tryShortForm: boolean; input: string }): ExportedLine;
   configure(request: {
     episode?: Episode | undefined;

@@ -30,8 +30,8 @@ export async function openState(choice: StateChoice): Promise<ChosenState> {
   refuseUnknown(splitChoice(rest as ProgramChoice)[1]);
   if (reward !== undefined) requireByName(catalog.rewards, "reward", reward);
   checkDeadline(deadline);
-  const [program, steps] = await Promise.all([openProgram(choice, reward), parseSequence(actions)]);
-  return { program, steps, deadline };
+  const program = await openProgram(choice, reward);
+  return { program, steps: await parseSequence(actions, { program, deadline }), deadline };
 }
 
 /** By the extensions of their files. */

@@ -20,7 +20,7 @@ import { exportLine } from "./export-line.ts";
 import { framesUpTo, stepsUpTo } from "./history.ts";
 import { type Program, type ProgramChoice, splitChoice } from "./program.ts";
 import { Queue } from "./queue.ts";
-import { parseSequence } from "./sequence.ts";
+import { mayHoldPipeline, parseSequence } from "./sequence.ts";
 import { frameOf, reconfigured, restarted, type Setup, transit } from "./setup.ts";
 import { makeSpace, type Space } from "./spaces.ts";
 import { type StateValidation, validateState } from "./state-validation.ts";
@@ -120,7 +120,12 @@ export class Environment {
       return Promise.reject(new PhasewalkError("The actions are a list, or the text of a sequence."));
     }
     const chosen = typeof actions === "string" ? [actions] : [...actions];
-    return this.#inTurn(async () => this.#step(await Promise.all(chosen), lists)) as Promise<ResultFor<Lists>>;
+    return this.#inTurn(async () => {
+      const given = await Promise.all(chosen);
+      const [only, another] = given;
+      const isPasted = another === undefined && mayHoldPipeline(only);
+      return this.#step(isPasted ? await this.#stepsOf(only) : given, lists);
+    }) as Promise<ResultFor<Lists>>;
   }
 
   /** Takes back the last step or multistep, failed or not. Returns the selected observation. */
@@ -233,8 +238,8 @@ export class Environment {
   /** Takes a state's steps from where the episode is, or outside an episode, from the start of its program. */
   apply(state: Pick<EpisodeState, "benchmark" | "commandline">): Promise<void> {
     return this.#inTurn(async () => {
-      const steps = await parseSequence(state.commandline);
       if (!this.#setup.frame) await this.#reset(this.#choiceOf(state.benchmark));
+      const steps = await this.#stepsOf(state.commandline);
       for (const [index, step] of steps.entries()) {
         const { done, info } = await this.#step([step], { observations: [] });
         // A time limit that the last step just meets is how the state's own episode ended.
@@ -288,6 +293,10 @@ export class Environment {
 
   #choiceOf(uri: string): ProgramChoice {
     return uri === this.benchmark ? {} : resolveBenchmark({ benchmark: uri }, this.program.choice.program);
+  }
+
+  #stepsOf(text: string): Promise<string[]> {
+    return parseSequence(text, { program: this.program, before: this.actions, deadline: this.deadline });
   }
 
   async #reset(changes: ProgramChoice & Spaces): Promise<void> {

@@ -44,7 +44,8 @@ function layOut(unit: string, files: ProgramFile[]): Record<string, string | Uin
 async function runClang(name: string, args: string[], files: ProgramFile[], withMusl: boolean): Promise<Compiled> {
   const { succeeded, stdout, stderr } = await runTool({
     tool: "clang",
-    args: ["-ivfsoverlay", "/.overlay", ...args],
+    // The driver would not pass it on for a preprocessed source.
+    args: ["-Xclang", "-ivfsoverlay", "-Xclang", "/.overlay", ...args],
     files: layOut(name, files),
     withMusl,
   });

@@ -2,6 +2,7 @@
 import { strToU8 } from "fflate";
 import { catalog } from "./catalog.ts";
 import { PhasewalkError } from "./errors.ts";
+import { unpackTrimmed, withoutStuckMarks, withSafeEnding } from "./link-endings.ts";
 import { pack, packInBackground, unpack } from "./packing.ts";
 import type { ProgramChoice } from "./program.ts";
 import { filesOf, mostFiles, nameOfProgram, type ProgramFile } from "./program-files.ts";
@@ -60,11 +61,12 @@ function readFiles(names: string[], packed: string[]): Pick<ReadLink, "program" 
     const unpacked = unpack(packed[index] ?? "", room);
     if (!unpacked) return { problems: [`The link's program is over the limit of ${mostUnpackedBytes >> 20} MiB.`] };
     const { data, isWhole } = unpacked;
-    const file = { name: names[index]?.trim() || "program.ll", data };
+    const mended = isWhole || index < count - 1 ? undefined : unpackTrimmed(packed[index] ?? "", room);
+    const file = { name: names[index]?.trim() || "program.ll", data: mended ?? data };
     files.push(file);
     if (isWhole && /^[\w-]+$/.test(packed[index] ?? "")) packedFiles.set(file, packed[index] as string);
     room -= data.length;
-    isDamaged ||= !isWhole;
+    isDamaged ||= !isWhole && !mended;
   }
   if (!isDamaged) return { program: count === 1 ? files[0] : files, problems: [] };
   return { salvaged: files, problems: ["The link's program cannot be read: the link was cut off or damaged."] };
@@ -93,12 +95,12 @@ export function writeLink(link: Link): string {
     ...files.map(({ name }) => ["file", name]),
     ...files.map((file) => ["data", packFile(file)]),
   ]);
-  return `#${parameters.toString().replaceAll("%2C", ",")}`;
+  return `#${withSafeEnding(parameters.toString().replaceAll("%2C", ","))}`;
 }
 
 /** Reads a fragment or a whole URL. Throws only if the link is of a later version. */
 export function readLink(text: string): ReadLink {
-  const parameters = new URLSearchParams(text.slice(text.indexOf("#") + 1).trim());
+  const parameters = new URLSearchParams(withoutStuckMarks(text.slice(text.indexOf("#") + 1).trim()));
   const values = new Map([...parameters].map(([key, value]) => [key.trim().toLowerCase(), value]));
   const get = (key: string): string | undefined => values.get(key)?.trim() || undefined;
   const version = get("v") ?? String(linkVersion);

@@ -48,6 +48,11 @@ export function openForProblem(problem: Problem, { program, ...options }: OpenCh
     : loadProgram({ ...choice, ...changes });
 }
 
+/** Loads a program as a problem compiles it, for calls that take a loaded one. */
+export function loadForProblem(problem: string, choice: ProgramChoice): Promise<Program> {
+  return openForProblem(findProblem(problem), choice);
+}
+
 export function checkPolicy(policy: Policy | undefined): Policy[] {
   if (policy === undefined) return [];
   if (typeof policy !== "string") throw new PhasewalkError('A policy is the text of its file, or "bundled".');

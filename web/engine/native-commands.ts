@@ -3,10 +3,11 @@
 import { asOperand, clangFlags, languageOf, triples } from "./clang-command.ts";
 import { openState, type StateChoice } from "./emit.ts";
 import { exportLine } from "./export-line.ts";
+import { fingerprintAfter } from "./fingerprint.ts";
 import { extraLibraries, memoryFlags } from "./linker.ts";
 import { frontSlot } from "./pool.ts";
 import type { Program } from "./program.ts";
-import { namesIn } from "./program-options.ts";
+import { listOf, namesIn } from "./program-options.ts";
 
 /** Each is a line for a POSIX shell. */
 export interface NativeCommands {
@@ -23,10 +24,23 @@ export interface NativeCommands {
   verified: boolean;
 }
 
-const preparedName = "prepared.bc";
+/** Where the files are, as seen from the folder in which the commands will run. */
+export interface Places {
+  /** The folder that the program's file names start from. */
+  folder?: string | undefined;
+  /** The prepared module. It is prepared.bc unless told. */
+  prepared?: string | undefined;
+}
 
-function frontEndCommands({ units, choice }: Program): string[][] {
-  if (!units.some(languageOf)) return [];
+function pathIn(folder: string | undefined, name: string): string {
+  if (!folder || folder === ".") return name;
+  return name === "." ? folder : `${folder}/${name}`;
+}
+
+function frontEndCommands(program: Program, folder: string | undefined, preparedName: string): string[][] {
+  if (!program.units.some(languageOf)) return [];
+  const units = program.units.map((name) => pathIn(folder, name));
+  const choice = { ...program.choice, I: listOf(program.choice.I).map((name) => pathIn(folder, name)) };
   const exports = namesIn(choice.export).flatMap((name) =>
     name === "main" ? [name, "__main_void", "__main_argc_argv"] : name,
   );
@@ -34,7 +48,7 @@ function frontEndCommands({ units, choice }: Program): string[][] {
   const commands = units.flatMap((name) => {
     const language = languageOf(name);
     if (!language) return [];
-    const flags = clangFlags(language, choice).map((flag) => (flag === "-O1" && choice.minsize ? "-Oz" : flag));
+    const flags = clangFlags(name, language, choice).map((flag) => (flag === "-O1" && choice.minsize ? "-Oz" : flag));
     return [
       [language === "c" ? "clang" : "clang++", ...flags, "-c", "-emit-llvm", asOperand(name), "-o", moduleOf(name)],
     ];
@@ -48,16 +62,11 @@ function frontEndCommands({ units, choice }: Program): string[][] {
   return commands;
 }
 
-export async function nativeCommands(choice: StateChoice = {}): Promise<NativeCommands> {
+export async function nativeCommands(options: StateChoice & Places = {}): Promise<NativeCommands> {
+  const { folder, prepared = "prepared.bc", ...choice } = options;
   const { program, steps, deadline } = await openState(choice);
-  const input = program.choice.program && !program.differsFromInput ? program.name : preparedName;
-  const { episode } = await frontSlot.call("configure", { observationSpace: "Fingerprint", rewardSpace: null });
-  const { observations } = await frontSlot.call(
-    "step",
-    { episode, wrappers: [], actions: steps },
-    { program, deadline },
-  );
-  const request = { steps, expected: String(observations[0]), input };
+  const input = program.choice.program && !program.differsFromInput ? pathIn(folder, program.name) : prepared;
+  const request = { steps, expected: await fingerprintAfter(program, steps, deadline), input };
   const { command, verified } = await exportLine(frontSlot, request, { program, deadline });
 
   const relocation = program.isPositionIndependent ? ["-relocation-model=pic"] : [];
@@ -75,7 +84,7 @@ export async function nativeCommands(choice: StateChoice = {}): Promise<NativeCo
         "-o",
         "output.wasm",
       ],
-      ...frontEndCommands(program),
+      ...frontEndCommands(program, folder, asOperand(prepared)),
     ],
   });
   return { input, clang, opt: command, llc, ...(!program.whyNotRunnable && { link }), verified };

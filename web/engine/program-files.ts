@@ -2,6 +2,7 @@
 import { catalog } from "./catalog.ts";
 import { languageOf } from "./clang-command.ts";
 import { PhasewalkError } from "./errors.ts";
+import { adviceOnLanguage } from "./other-languages.ts";
 
 export interface ProgramFile {
   /** A file name, which may have folders. Its extension tells C, C++ and headers from IR. */
@@ -17,9 +18,19 @@ export function filesOf(program: ProgramFiles | undefined): ProgramFile[] {
   return [program ?? []].flat();
 }
 
+/** IR as text or bitcode, or an object file, which may hold bitcode. */
+export function isModule(name: string): boolean {
+  return /\.(ll|bc|o|obj)$/i.test(name);
+}
+
+/** Whether a file's name shows it to be C, C++ or a module, and no header. */
+export function isProgramFile(name: string): boolean {
+  return languageOf(name) !== undefined || isModule(name);
+}
+
 /** Whether it is compiled or read as IR. Any other file is there to be included. */
 export function isUnit({ name }: ProgramFile, files: ProgramFile[]): boolean {
-  return languageOf(name) !== undefined || /\.(ll|bc)$/i.test(name) || (files.length === 1 && !isHeader(name));
+  return isProgramFile(name) || (files.length === 1 && !isHeader(name));
 }
 
 function isHeader(name: string): boolean {
@@ -63,7 +74,8 @@ export function checkFiles(program: ProgramFiles): ProgramFile[] {
     if (seen.size === seen.add(name).size) throw new PhasewalkError(`Two files are named ${name}.`);
   }
   if (!files.some((file) => isUnit(file, files))) {
-    throw new PhasewalkError("A program needs a file whose name ends in .c, .cpp, .ll or .bc.");
+    const advice = files.map(({ name }) => adviceOnLanguage(name)).find(Boolean);
+    throw new PhasewalkError(advice ?? "A program needs a file whose name ends in .c, .cpp, .ll or .bc.");
   }
   return files;
 }

@@ -2,14 +2,15 @@
 import { resolveBenchmark } from "./benchmarks.ts";
 import { catalog, findByName, requireByName } from "./catalog.ts";
 import type { Target } from "./catalog-types.ts";
-import { languageOf, triples } from "./clang-command.ts";
+import { isPreprocessed, languageOf, triples } from "./clang-command.ts";
 import type { Prepared } from "./core.ts";
 import { CompileError, type Diagnostic, readDiagnostics } from "./diagnostics.ts";
 import { PhasewalkError } from "./errors.ts";
 import { compile } from "./front-end.ts";
+import { adviceOnLanguage } from "./other-languages.ts";
 import { readData } from "./platform.ts";
 import { frontSlot } from "./pool.ts";
-import { checkFiles, isUnit, nameOfProgram, type ProgramFile, type ProgramFiles } from "./program-files.ts";
+import { checkFiles, isModule, isUnit, nameOfProgram, type ProgramFile, type ProgramFiles } from "./program-files.ts";
 import { featuresOf, listOf, namesIn, optionNames, type ProgramOptions, runSettingsOf } from "./program-options.ts";
 
 /** A bundled program or the user's own, with its options. Without either, it is qsort. */
@@ -64,7 +65,7 @@ function textOf(data: string | Uint8Array): string {
 }
 
 async function compileAll(files: ProgramFile[], options: ProgramOptions): Promise<Unit[]> {
-  const includable = files.filter(({ name }) => !/\.(ll|bc)$/i.test(name));
+  const includable = files.filter(({ name }) => !isModule(name));
   const units: Unit[] = [];
   for (const file of files.filter((file) => isUnit(file, files))) {
     const language = languageOf(file.name);
@@ -103,9 +104,26 @@ function prepare(units: Unit[], choice: ProgramChoice): Promise<Prepared> {
   };
   return frontSlot.call("prepare", request, { blobs: units.map(({ data }) => data) }).catch((error: Error) => {
     if (!(error instanceof PhasewalkError)) throw error;
+    // Only now, since `clang -S -emit-llvm` may have written IR to a file named .s.
+    const advice = error.message.startsWith(`${units[0]?.name}:`) && adviceOnLanguage(units[0]?.name ?? "");
+    if (advice) throw new PhasewalkError(advice);
     if (error.kind === "abort") throw new PhasewalkError(`${units[0]?.name} cannot be read. ${error.message}`);
     const diagnostics = readDiagnostics(error.message).slice(0, 1);
     throw diagnostics.length > 0 ? new CompileError(error.message, diagnostics) : error;
+  });
+}
+
+/** What the user may not expect of how the files were read. */
+function notesOnFiles(files: ProgramFile[], { target = "wasm32" }: ProgramOptions): string[] {
+  return files.flatMap((file) => {
+    const { name, data } = file;
+    const advice = !isUnit(file, files) && adviceOnLanguage(name);
+    if (advice) return `A file was left out. ${advice}`;
+    // The line markers name the headers, and with them the sizes of types that the text relies on.
+    const isForHost =
+      isPreprocessed(name) && /^# \d+ "[^"\n]*(x86_64|aarch64|\/usr\/include\/(?!wasm))/m.test(textOf(data));
+    if (!isForHost || target !== "wasm32") return [];
+    return `${name} holds another platform's headers, whose types may have other sizes on wasm32. Choose the target that it was preprocessed for.`;
   });
 }
 
@@ -124,8 +142,10 @@ export async function loadProgram(options: ProgramChoice & { reward?: string | n
     : requireByName(catalog.benchmarks, "bundled program", choice.benchmark ?? "qsort").name;
   const units = await (files ? compileAll(files, choice) : readBundled(name, choice));
   const sources = units.filter(({ source }) => source !== undefined);
+  const prepared = await prepare(units, choice);
   return {
-    ...(await prepare(units, choice)),
+    ...prepared,
+    notes: [...prepared.notes, ...notesOnFiles(files ?? [], choice)],
     name,
     choice: files ? choice : { ...choice, benchmark: name },
     source: sources.map(({ name, source }) => (sources.length > 1 ? `// ${name}\n${source}` : source)).join("\n"),
