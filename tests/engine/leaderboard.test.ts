@@ -57,9 +57,24 @@ test("a false claim is left out, and one reward of 0 makes the score 0", () => {
   expect(stderr).toMatch(/State 3 .* claims a reward of 1, but its replay earns 0.818/);
 });
 
+test("files of one name are told apart by their folders, in evaluate and in score", () => {
+  const paths = ["a sum.ll", "twice.LL"].map((name, index) => {
+    mkdirSync(join(scratch, `p${index + 1}`));
+    copyFileSync(join(folder, name), join(scratch, `p${index + 1}/main.ll`));
+    return join(scratch, `p${index + 1}/main.ll`);
+  });
+  const flags = ["--algorithm=greedy", "--actions=mem2reg", "--reward=IrInstructionCount", `--output=${csv}`];
+  const { programs } = phasewalkJson("evaluate", ...paths, ...flags);
+  expect(programs.map(({ benchmark, score }) => [benchmark, Math.round(score)])).toEqual([
+    ["benchmark://user-v0/p1%2Fmain.ll", 9],
+    ["benchmark://user-v0/p2%2Fmain.ll", 18],
+  ]);
+  expect(phasewalkJson("score", csv, ...paths.toReversed(), "--reward=IrInstructionCount").programs).toEqual(programs);
+});
+
 test.each([
   [[scratch], "holds no .ll"],
-  [[sumPath, sumPath], "Two programs are called sum.ll"],
+  [[sumPath, sumPath], "sum.ll is named twice"],
   [["--algorithm=magic"], "Unknown algorithm 'magic'"],
   [["--runs=0"], "--runs takes"],
 ])("evaluate %j is refused", (args, message) => {

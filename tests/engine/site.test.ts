@@ -6,6 +6,7 @@ import { brotliDecompressSync, gunzipSync } from "node:zlib";
 import { expect, onTestFinished, test } from "vitest";
 import { filesUnder } from "../../web/cli/files-under.ts";
 import { phasewalk, phasewalkJson } from "../support/cli.ts";
+import { folderWith } from "../support/scratch.ts";
 import { siteFolder } from "../support/site.ts";
 
 function newFolder(): string {
@@ -42,6 +43,14 @@ test("a second run replaces what the first wrote, and nothing else", () => {
   phasewalkJson("site", folder, "--no-compress");
   expect(filesUnder(folder)).toEqual([...filesUnder(siteFolder), "notes.md", "phasewalk-site.json"].sort());
   expect(readFileSync(join(folder, "index.html"), "utf8")).toContain("Phasewalk");
+});
+
+test("it updates a folder that release 0.1.0 filled", () => {
+  const record = readFileSync(join(import.meta.dirname, "released/command-line/phasewalk-site.json"), "utf8");
+  const earlier = JSON.parse(record).files.map((name) => [name, "before"]);
+  const folder = folderWith({ ...Object.fromEntries(earlier), "phasewalk-site.json": record });
+  phasewalkJson("site", folder, "--no-compress");
+  expect(filesUnder(folder)).toEqual([...filesUnder(siteFolder), "phasewalk-site.json"].sort());
 });
 
 test("it refuses a file, and the package's own site", () => {

@@ -1,6 +1,8 @@
 """The Gymnasium environment."""
 
 import json
+import os
+import threading
 import unittest
 import warnings
 
@@ -9,6 +11,9 @@ import numpy as np
 from gymnasium.utils.env_checker import check_env
 from phasewalk_gym import PhasewalkEnv, PhasewalkError
 from support import COMMAND, SUM_IR, phasewalk
+
+# It only catches a hang.
+HANG_SECONDS = 120
 
 
 class GymTest(unittest.TestCase):
@@ -57,6 +62,25 @@ class GymTest(unittest.TestCase):
         env.close()
         with self.assertRaisesRegex(PhasewalkError, "closed"):
             env.reset()
+
+    def test_close_returns_while_forked_workers_hold_its_pipes(self):
+        env = self.make(benchmark="gcd")
+        makers = [lambda: PhasewalkEnv(command=COMMAND, benchmark="gcd")] * 2
+        vector = gymnasium.vector.AsyncVectorEnv(makers, context="fork")
+        self.addCleanup(vector.close)
+        closing = threading.Thread(target=env.close, daemon=True)
+        closing.start()
+        closing.join(HANG_SECONDS)
+        self.assertFalse(closing.is_alive())
+        self.assertEqual(vector.reset()[0].shape, (2, 56))
+
+    def test_a_forked_worker_that_closes_its_copy_leaves_the_original_open(self):
+        env = self.make(benchmark="gcd")
+        if (worker := os.fork()) == 0:
+            env.close()
+            os._exit(0)
+        self.assertEqual(os.waitpid(worker, 0)[1], 0)
+        self.assertEqual(env.reset()[0].shape, (56,))
 
     def test_what_cannot_start_says_why(self):
         with self.assertRaisesRegex(PhasewalkError, "Unknown bundled program 'nothing'"):

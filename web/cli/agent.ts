@@ -5,6 +5,7 @@ import { catalog, loadProgram, make } from "phasewalk";
 import type { Agent } from "../agent/api.d.ts";
 import { checkAgent, defaultSeconds, type Problem, play, readSeconds, scoreboardSeconds } from "../agent/play.ts";
 import { type Answer, costOf, holdContest, isComplete, players, type Row, score, standings } from "../agent/score.ts";
+import { watchStandardOutput } from "./interruption.ts";
 import { clearStatus, formatTable, note, showStatus, toJson } from "./output.ts";
 import { chooseProgram, type ProgramFlags } from "./program.ts";
 
@@ -67,6 +68,7 @@ async function runScoreboard(player: Player, names: string[], flags: Flags, seco
 
 export async function runAgent(agent: Agent): Promise<void> {
   checkAgent(agent);
+  watchStandardOutput();
   const command: Command = new Command(`node ${basename(process.argv[1] ?? "agent.mjs")}`)
     .description("Runs this agent, and scores its answer by replaying it.")
     .argument("[program...]", "a bundled program's name, or .c, .cpp, .ll and .bc files (default: dijkstra)")

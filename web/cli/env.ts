@@ -49,6 +49,7 @@ function readOptions({ options = {} }: Request): MakeOptions {
 class Session {
   readonly #environments = new Map<number, Environment>();
   #made = 0;
+  hasEnded = false;
 
   readonly #operations: Record<string, (request: Request) => Promise<unknown>> = {
     make: async (request) => this.#add(await make(request.preset, readOptions(request))),
@@ -73,6 +74,10 @@ class Session {
     close: async (request) => {
       await this.#find(request).close();
       this.#environments.delete(request.env ?? 0);
+    },
+    // For a client whose forked children hold the pipe open, so that closing it would end nothing.
+    exit: async () => {
+      this.hasEnded = true;
     },
   };
 
@@ -120,7 +125,9 @@ async function serveEnvironments(): Promise<void> {
   const session = new Session();
   for await (const line of createInterface({ input: process.stdin })) {
     if (line.trim() !== "") console.log(toJson(await session.answer(line.trim())));
+    if (session.hasEnded) break;
   }
+  process.stdin.destroy();
 }
 
 export function addEnv(root: Command): void {

@@ -1,11 +1,13 @@
 // `phasewalk evaluate`: runs a search on each of many programs, as CompilerGym's leaderboard does.
-import { appendFileSync, writeFileSync } from "node:fs";
 import type { Command } from "commander";
 import { catalog, make, PhasewalkError, requireByName, type SearchOptions, search, writeStates } from "phasewalk";
-import { expandPrograms, Leaderboard } from "./leaderboard.ts";
+import { stopSignal } from "./interruption.ts";
+import { Leaderboard } from "./leaderboard.ts";
 import { clearStatus, note, showStatus } from "./output.ts";
+import { checkOutput, growingOutput } from "./output-files.ts";
 import { addProgramOptions, chooseProgram } from "./program.ts";
-import { addSearchFlags } from "./search-flags.ts";
+import { checkPrograms, expandPrograms, longerNames, underName } from "./program-sets.ts";
+import { addSearchFlags, noteHowRead } from "./search-flags.ts";
 import { parseNumber } from "./steps.ts";
 
 interface EvaluateFlags extends SearchOptions {
@@ -13,6 +15,11 @@ interface EvaluateFlags extends SearchOptions {
   run?: boolean;
   output?: string;
   json?: boolean;
+}
+
+/** A search that is stopped before it starts still reads its options. These few suit only the user's own programs. */
+async function checkSearchOptions({ D, I, std, cpu, features, export: _, ...options }: SearchOptions): Promise<void> {
+  await search({ ...options, benchmark: "gcd", validate: false, signal: AbortSignal.abort() });
 }
 
 async function evaluate(
@@ -26,28 +33,46 @@ async function evaluate(
   const reward = requireByName(catalog.rewards, "reward", options.reward ?? catalog.defaultReward).name;
   const firstSeed = options.seed ?? algorithm.options.find(({ name }) => name === "seed")?.default;
   const programs = expandPrograms(names);
+  const longer = longerNames(programs);
+  await checkPrograms(programs, options);
+  checkOutput(output);
+  await checkSearchOptions(options);
+  await noteHowRead(options.actions?.toString());
   // Rows are added as they come, so an interrupted evaluation keeps what it has done.
-  if (output) writeFileSync(output, writeStates([]));
+  const addRow = output === undefined ? undefined : growingOutput(output, writeStates([]));
+  const signal = stopSignal();
 
   const board = new Leaderboard();
   for (const [index, path] of programs.entries()) {
+    if (signal.aborted) break;
     await board.attempt(path, async () => {
-      const choice = chooseProgram([path], options);
+      const choice = underName(chooseProgram([path], options), longer.get(path));
       const env = await make("llvm-v0", { ...choice, rewardSpace: reward });
       try {
         const caveat = await env.caveat();
         if (caveat) note(`${path}: ${caveat}`);
-        for (let round = 0; round < runs; round++) {
+        for (let round = 0; round < runs && !signal.aborted; round++) {
           showStatus(`${path} (${index + 1} of ${programs.length}), run ${round + 1} of ${runs}`);
           const seeded = firstSeed === undefined ? {} : { seed: Number(firstSeed) + round };
-          const { best, seconds, warnings } = await search({ ...options, ...choice, ...seeded, validate: false });
+          const { best, seconds, warnings } = await search({
+            ...options,
+            ...choice,
+            ...seeded,
+            signal,
+            validate: false,
+          });
+          if (signal.aborted) {
+            return note(
+              `${path}: its search was cut short, and does not count. Best: ${best.cost}, by ${best.actions}`,
+            );
+          }
           for (const warning of warnings) note(`${path}: ${warning}`);
           await env.reset();
           await env.multistep(best.actions);
           // The search's own figure, so that the replay checks it.
           const state = { ...(await env.state()), reward: best.reward, walltime: seconds };
           await board.enter(env, state, run);
-          if (output) appendFileSync(output, writeStates([state], { header: false }));
+          addRow?.(writeStates([state], { header: false }));
         }
       } finally {
         await env.close();
@@ -56,6 +81,7 @@ async function evaluate(
   }
   clearStatus();
   board.report(reward, json);
+  if (signal.aborted) throw new PhasewalkError("It was stopped, so the score is of the runs that had ended.");
 }
 
 export function addEvaluate(root: Command): void {

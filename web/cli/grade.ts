@@ -10,8 +10,8 @@ import type { Found } from "../classroom/find.ts";
 import { gather, isHidden } from "../classroom/gather.ts";
 import { gradebookOf } from "../classroom/gradebook.ts";
 import { type Mark, markAll, summaryOf } from "../classroom/marking.ts";
+import { readInputFile } from "./input-files.ts";
 import { clearStatus, formatTable, note, showStatus, toJson } from "./output.ts";
-import { readInputFile } from "./program.ts";
 
 interface GradeFlags {
   csv?: string;

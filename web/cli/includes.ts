@@ -1,6 +1,7 @@
 // Finding the headers that a program's sources include, since the compiler is given files and not a disk.
-import { readFileSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { dirname, relative, resolve, sep } from "node:path";
+import { readInputFile } from "./input-files.ts";
 
 const directive = /^\W*?#[ \t]*include(?:_next)?[ \t]*(?:"([^"\n]+)"|<([^>\n]+)>)/gm;
 
@@ -12,20 +13,23 @@ function isFile(path: string): boolean {
   }
 }
 
-/** The absolute `paths`, and every file that they might include, whether or not a condition hides the line. */
-export function withIncludes(paths: string[], folders: string[]): string[] {
-  const found = new Set(paths);
-  for (const path of found) {
-    if (/\.(ll|bc)$/i.test(path)) continue;
-    for (const [, quoted, angled = ""] of readFileSync(path, "latin1").matchAll(directive)) {
+/** Reads `paths`, and every file that they might include, whether or not a condition hides the line. Keys are absolute. */
+export function readWithIncludes(paths: string[], folders: string[]): Map<string, Buffer> {
+  // Each is read once, as it may be a pipe.
+  const found = new Map(paths.map((path) => [resolve(path), readInputFile(path)]));
+  for (const [path, data] of found) {
+    if (/\.(ll|bc|o|obj|ii?)$/i.test(path)) continue;
+    for (const [, quoted, angled = ""] of data.toString("latin1").matchAll(directive)) {
       const name = Buffer.from(quoted ?? angled, "latin1")
         .toString()
         .replaceAll("\\", "/");
       const places = quoted ? [dirname(path), ...folders] : folders;
-      for (const header of places.map((place) => resolve(place, name)).filter(isFile)) found.add(header);
+      for (const header of places.map((place) => resolve(place, name))) {
+        if (!found.has(header) && isFile(header)) found.set(header, readInputFile(header));
+      }
     }
   }
-  return [...found];
+  return found;
 }
 
 /** The deepest folder that holds all the absolute `folders`. */

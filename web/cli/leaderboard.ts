@@ -1,29 +1,7 @@
-// CompilerGym's leaderboard: the programs that take part, checking their rows, and the score.
-import { existsSync, readdirSync, statSync } from "node:fs";
-import { basename, join } from "node:path";
-import { catalog, type Environment, type EpisodeState, PhasewalkError } from "phasewalk";
+// CompilerGym's leaderboard: checking its rows, and the score.
+import { type Environment, type EpisodeState, PhasewalkError } from "phasewalk";
 import { formatTable, note, toJson } from "./output.ts";
-
-const programExtensions = [".ll", ".bc", ".c", ".cc", ".cpp", ".cxx"];
-
-/** Puts a folder's programs in its place. With nothing named, they are the bundled ones. */
-export function expandPrograms(names: string[]): string[] {
-  if (names.length === 0) return catalog.benchmarks.map(({ name }) => name);
-  const programs = names.flatMap((name) => {
-    if (!existsSync(name) || !statSync(name).isDirectory()) return [name];
-    const isProgram = (file: string): boolean =>
-      !file.startsWith(".") && programExtensions.some((extension) => file.toLowerCase().endsWith(extension));
-    const files = readdirSync(name).filter(isProgram).sort();
-    if (files.length === 0) throw new PhasewalkError(`${name} holds no ${programExtensions.join(", ")} file.`);
-    return files.map((file) => join(name, file));
-  });
-  const seen = new Set<string>();
-  for (const name of programs.map((program) => basename(program))) {
-    if (seen.has(name)) throw new PhasewalkError(`Two programs are called ${name}, so their rows would look alike.`);
-    seen.add(name);
-  }
-  return programs;
-}
+import { OutputError } from "./output-files.ts";
 
 /** 0 if any reward is not above 0. */
 function geometricMean(rewards: number[]): number {
@@ -41,7 +19,9 @@ export class Leaderboard {
 
   /** Runs one program's work. If that fails, it says why, and the others go on. */
   async attempt(program: string, work: () => Promise<void>): Promise<void> {
-    await work().catch(({ message }: Error) => {
+    await work().catch((error: Error) => {
+      if (error instanceof OutputError) throw error;
+      const { message } = error;
       note(`${program} is left out: ${message}`);
       this.#failures.push({ program, error: message });
     });
@@ -74,7 +54,7 @@ export class Leaderboard {
       console.log(toJson({ reward, ...total, programs, states: rows, failures }));
     } else {
       const lines = [...programs, { benchmark: "geometric mean", ...total }].map(({ benchmark, ...row }) => [
-        benchmark.replace(/^benchmark:\/\/[^/]*\//, ""),
+        benchmark.replace(/^benchmark:\/\/[^/]*\//, "").replaceAll("%2F", "/"),
         String(row.runs),
         row.score.toFixed(4),
         row.walltime.toFixed(1),

@@ -3,7 +3,7 @@ import type { Command } from "commander";
 import { make, writeLink } from "phasewalk";
 import { toJson } from "./output.ts";
 import { chooseProgram, type ProgramFlags, programCommand, reportProgram } from "./program.ts";
-import { addStepOptions, type StepFlags, takeSteps } from "./steps.ts";
+import { addStepOptions, readSteps, type StepFlags, takeSteps } from "./steps.ts";
 
 async function link(paths: string[], flags: ProgramFlags & StepFlags): Promise<void> {
   const env = await make("llvm-v0", {
@@ -11,8 +11,9 @@ async function link(paths: string[], flags: ProgramFlags & StepFlags): Promise<v
     rewardSpace: flags.reward,
     deadline: flags.deadline,
   });
+  const steps = await readSteps(env, flags.actions);
   reportProgram(env.program, paths, flags);
-  await takeSteps(env, flags.actions);
+  await takeSteps(env, steps);
   const fragment = writeLink({
     ...env.program.choice,
     passes: env.actions.join(),

@@ -5,9 +5,11 @@ import { addCommands, addEmit } from "./emit.ts";
 import { addEnv } from "./env.ts";
 import { addEvaluate } from "./evaluate.ts";
 import { addGrade } from "./grade.ts";
+import { watchStandardOutput } from "./interruption.ts";
 import { addLink } from "./link.ts";
 import { addList } from "./list.ts";
 import { addMlgo } from "./mlgo.ts";
+import { reportFailure } from "./output.ts";
 import { respellStd } from "./program.ts";
 import { addRun } from "./run.ts";
 import { addScore } from "./score.ts";
@@ -42,10 +44,5 @@ for (const add of [
 ])
   add(root);
 
-// A reader such as `head` may close the pipe early.
-process.stdout.on("error", () => process.exit());
-
-root.parseAsync(respellStd(process.argv)).catch((error: Error) => {
-  console.error(`phasewalk: ${error.message}`);
-  process.exitCode = 1;
-});
+watchStandardOutput();
+root.parseAsync(respellStd(process.argv)).catch(reportFailure);

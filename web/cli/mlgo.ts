@@ -1,11 +1,11 @@
 // `phasewalk mlgo trace`, `train` and `evaluate`: the decisions inside the inliner and the register allocator.
-import { accessSync, constants, mkdirSync, renameSync, writeFileSync } from "node:fs";
-import { dirname, extname, join } from "node:path";
+import { extname } from "node:path";
 import { type Command, InvalidArgumentError } from "commander";
 import {
   buildQuantiles,
   catalog,
   evaluatePolicy,
+  loadForProblem,
   PhasewalkError,
   type ProblemName,
   type Trace,
@@ -15,9 +15,12 @@ import {
   trainPolicy,
   writeBuckets,
 } from "phasewalk";
-import { expandPrograms } from "./leaderboard.ts";
+import { readInputText } from "./input-files.ts";
+import { stopSignal } from "./interruption.ts";
 import { clearStatus, formatTable, note, showStatus, toJson } from "./output.ts";
-import { chooseProgram, type ProgramFlags, programCommand, readInputText } from "./program.ts";
+import { checkOutput, checkOutputFolder, isStream, writeInFolder, writeOutput } from "./output-files.ts";
+import { chooseProgram, type ProgramFlags, programCommand, reportProgram } from "./program.ts";
+import { expandPrograms } from "./program-sets.ts";
 import { parseNumber, textOrFile } from "./steps.ts";
 
 interface ProblemFlags extends ProgramFlags {
@@ -65,20 +68,19 @@ async function trace(paths: string[], flags: TraceFlags): Promise<void> {
   const { problem, policy, decisions, deadline, output, buckets, json } = flags;
   if (output && extname(output).toLowerCase() !== ".npz") throw new PhasewalkError("--output names a .npz file.");
   const useDefs = Boolean(json || output || buckets);
-  const traced = await traceDecisions({
-    ...chooseProgram(paths, flags),
-    problem,
-    policy,
-    decisions,
-    deadline,
-    useDefs,
-  });
-  if (output) writeFileSync(output, await tracesToNpz([traced]));
+  const choice = chooseProgram(paths, flags);
+  checkOutput(output);
+  checkOutputFolder(buckets);
+  const program = await loadForProblem(problem, choice);
+  const traced = await traceDecisions({ program, problem, policy, decisions, deadline, useDefs });
+  if (buckets && traced.decisions.length === 0) {
+    throw new PhasewalkError("There are no decisions to make quantiles from.");
+  }
+  reportProgram(program, paths, flags);
+  if (output) writeOutput(output, await tracesToNpz([traced]));
   if (buckets) {
-    if (traced.decisions.length === 0) throw new PhasewalkError("There are no decisions to make quantiles from.");
-    mkdirSync(buckets, { recursive: true });
     for (const [name, quantiles] of Object.entries(await buildQuantiles(problem, traced.decisions))) {
-      writeFileSync(join(buckets, `${name}.buckets`), await writeBuckets(quantiles));
+      writeInFolder(buckets, `${name}.buckets`, await writeBuckets(quantiles));
     }
   }
   if (!json) return console.log(listDecisions(traced));
@@ -91,7 +93,9 @@ async function trace(paths: string[], flags: TraceFlags): Promise<void> {
 
 async function evaluate(paths: string[], flags: ProblemFlags): Promise<void> {
   const { problem, policy, deadline, json } = flags;
-  const result = await evaluatePolicy({ ...chooseProgram(paths, flags), problem, policy, deadline });
+  const program = await loadForProblem(problem, chooseProgram(paths, flags));
+  const result = await evaluatePolicy({ program, problem, policy, deadline });
+  reportProgram(program, paths, flags);
   const { cost, default_cost, reward } = result;
   console.log(
     json ? toJson(result) : `Policy ${showCost(cost)}, heuristic ${showCost(default_cost)}: ${showChange(reward)}`,
@@ -100,12 +104,17 @@ async function evaluate(paths: string[], flags: ProblemFlags): Promise<void> {
 
 async function train(names: string[], flags: TrainFlags): Promise<void> {
   const { problem, output, resume, seconds, generations, probes, seed, workers, json } = flags;
-  accessSync(dirname(output), constants.W_OK);
+  if (flags.savePrepared) throw new PhasewalkError("--save-prepared is for one program. Use it with mlgo trace.");
   const programs = names.length > 0 ? expandPrograms(names).map((path) => chooseProgram([path], flags)) : undefined;
-  const stop = new AbortController();
-  process.once("SIGINT", () => stop.abort());
+  checkOutput(output, [resume]);
+  const signal = stopSignal();
 
+  const failedWrite = new AbortController();
   let saved: string | null = null;
+  function save(policy: string): void {
+    if (policy !== saved) writeOutput(output, policy);
+    saved = policy;
+  }
   let reported = 0;
   function onProgress({ phase, compilations, seconds, evolution, policy }: TrainingProgress): void {
     for (const { generation, phase, reward, best } of evolution.slice(reported)) {
@@ -113,18 +122,26 @@ async function train(names: string[], flags: TrainFlags): Promise<void> {
     }
     reported = evolution.length;
     showStatus(`${phase}: ${compilations} compilations in ${seconds.toFixed(0)} s`);
-    if (policy === null || policy === saved) return;
-    // Whole or not at all, so that a run which is killed can be resumed.
-    writeFileSync(`${output}.part`, policy);
-    renameSync(`${output}.part`, output);
-    saved = policy;
+    // As it goes, so that a run which is killed can be resumed. A pipe gets only the last.
+    if (policy === null || isStream(output)) return;
+    try {
+      save(policy);
+    } catch {
+      // Training would be in vain. The last write tries again, and reports the failure.
+      failedWrite.abort();
+    }
   }
   const options = { problem, programs, resume, seconds, generations, probes, seed, workers };
-  const { policy, ...result } = await trainPolicy({ ...options, signal: stop.signal, onProgress });
+  const { policy, ...result } = await trainPolicy({
+    ...options,
+    signal: AbortSignal.any([signal, failedWrite.signal]),
+    onProgress,
+  });
 
   clearStatus();
   for (const warning of result.warnings) note(warning);
   if (policy === null) throw new PhasewalkError("It stopped before there was a policy. Give it more seconds.");
+  save(policy);
   if (json) return console.log(toJson({ ...result, file: output }));
   const rows = result.programs.map(({ name, decisions, defaultCost, cost }) => [
     name,
@@ -154,7 +171,7 @@ export function addMlgo(root: Command): void {
     .option("--policy <file>", "(default: the bundled one)", readPolicy)
     .option(...deadline)
     .action(evaluate);
-  command("train", "train a policy; Ctrl-C stops it and keeps the best", [
+  command("train", "train a policy; Ctrl-C or SIGTERM stops it and keeps the best", [
     "[programs...]",
     "bundled names, files or folders, each file a program (default: the bundled C programs)",
   ])

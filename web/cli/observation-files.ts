@@ -1,11 +1,11 @@
 // Writing observations to a file, in the format that its extension names.
-import { writeFileSync } from "node:fs";
 import { extname } from "node:path";
 import { zipSync } from "fflate";
 import { dump, type DType as NumpyType } from "npyjs";
 import Papa from "papaparse";
 import { type DType, type ObservationDetails, PhasewalkError, type Value } from "phasewalk";
 import { toJson } from "./output.ts";
+import { writeOutput } from "./output-files.ts";
 
 export interface Observed {
   benchmark: string;
@@ -135,5 +135,5 @@ export function observationWriter(
   const extension = extname(path).toLowerCase();
   const format = formats[extension] ?? verbatim;
   format.check?.(planned, extension);
-  return (observed) => writeFileSync(path, format.encode(observed));
+  return (observed) => writeOutput(path, format.encode(observed));
 }

@@ -1,4 +1,17 @@
 // Results go to standard output, and everything else to standard error.
+import { getSystemErrorMap } from "node:util";
+
+/** Why a file could not be read or written, such as "no space left on device". */
+export function reasonOf(error: unknown): string {
+  const { errno = 0, message } = error as NodeJS.ErrnoException;
+  return getSystemErrorMap().get(errno)?.[1] ?? message;
+}
+
+/** Says what went wrong, and makes the command exit with 1. */
+export function reportFailure({ message }: Error): void {
+  note(message);
+  process.exitCode = 1;
+}
 
 export function note(message: string): void {
   clearStatus();

@@ -1,11 +1,12 @@
 // The PROGRAM argument and its options, which most subcommands share.
-import { isUtf8 } from "node:buffer";
-import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
-import { dirname, relative, resolve } from "node:path";
+import { existsSync } from "node:fs";
+import { dirname, isAbsolute, join, relative, resolve } from "node:path";
 import type { Command } from "commander";
-import { catalog, PhasewalkError, type Program, type ProgramChoice, type ProgramOptions } from "phasewalk";
-import { commonFolder, withIncludes } from "./includes.ts";
+import { catalog, filesOf, PhasewalkError, type Program, type ProgramChoice, type ProgramOptions } from "phasewalk";
+import { commonFolder, readWithIncludes } from "./includes.ts";
+import { readInputText } from "./input-files.ts";
 import { note } from "./output.ts";
+import { checkOutput, writeOutput } from "./output-files.ts";
 
 export interface ProgramFlags extends ProgramOptions {
   json?: boolean;
@@ -55,63 +56,58 @@ export function respellStd(words: string[]): string[] {
   return words.map((word, index) => (words[index - 1] === "--args" ? word : word.replace(/^-std(?==|$)/, "--std")));
 }
 
-function checkInputFile(path: string): string {
-  if (!existsSync(path)) throw new PhasewalkError(`There is no file ${path}.`);
-  const stats = statSync(path);
-  if (stats.isDirectory()) throw new PhasewalkError(`${path} is a folder, not a file.`);
-  if (stats.size > catalog.limits.programBytes) {
-    throw new PhasewalkError(`${path} is over the limit of ${catalog.limits.programBytes >> 20} MiB for a file.`);
-  }
-  return path;
-}
-
-export function readInputFile(path: string): Buffer {
-  return readFileSync(checkInputFile(path));
-}
-
-/** A byte order mark stays, as a program's input must. */
-export function readInputText(path: string): string {
-  const data = readInputFile(path);
-  if (!isUtf8(data)) throw new PhasewalkError(`${path} is not UTF-8 text. Save it as UTF-8.`);
-  return data.toString();
-}
-
 /** The files are named from the folder that holds them all, so that a link shows no more of the disk. */
 function readFiles(paths: string[], includeFolders: string[]): Pick<ProgramChoice, "program" | "I"> {
   const folders = includeFolders.map((folder) => resolve(folder));
-  const all = withIncludes(
-    paths.map((path) => resolve(checkInputFile(path))),
-    folders,
-  );
+  const read = readWithIncludes(paths, folders);
+  const all = [...read.keys()];
   const used = folders.filter((folder) => all.some((path) => commonFolder([folder, path]) === folder));
   const top = commonFolder([...all.map((path) => dirname(path)), ...used]);
-  const files = all.map((path) => ({ name: relative(top, path), data: readInputFile(path) }));
+  const files = [...read].map(([path, data]) => ({ name: relative(top, path), data }));
   const I = used.map((folder) => relative(top, folder).replaceAll("\\", "/") || ".");
   return { program: files.length === 1 ? files[0] : files, I: I.length > 0 ? I : undefined };
 }
 
+/** The folder that `readFiles` named the files from, as a path that works in this one. */
+export function folderOf({ choice }: Program, [first]: string[]): string | undefined {
+  const [file] = filesOf(choice.program);
+  if (!file || first === undefined) return undefined;
+  const folder = resolve(first, ...file.name.split(/[\\/]/).map(() => ".."));
+  return isAbsolute(first) ? folder : relative(".", folder);
+}
+
 /** A bundled name wins over a file of that name, which is most likely an executable built from it. */
+export function isPath(word: string): boolean {
+  const isBundled = catalog.benchmarks.some(({ name }) => name === word.toLowerCase());
+  return !isBundled && !/^benchmark:\/\//i.test(word) && (/[./\\]/.test(word) || existsSync(word));
+}
+
+/** Reads the program's files, and checks that --save-prepared can be written. */
 export function chooseProgram(paths: string[], flags: ProgramFlags): ProgramChoice {
   const { target, D, std, cpu, features, minsize, args, stdin, runTimeout, runtimeRuns, runtimeWarmups } = flags;
   const running = { args, stdin, runTimeout, runtimeRuns, runtimeWarmups };
   const options = { target, D, std, cpu, features, minsize, export: flags.export, ...running };
-  const [first = ""] = paths;
-  const isBundled = catalog.benchmarks.some(({ name }) => name === first.toLowerCase());
-  if (!isBundled && (/[./\\]/.test(first) || existsSync(first)))
-    return { ...options, ...readFiles(paths, [flags.I ?? []].flat()) };
-  if (paths.length > 1) throw new PhasewalkError(`Name one bundled program, or files. '${paths[1]}' is one too many.`);
-  return { ...options, benchmark: first };
+  const [first = "", second] = paths;
+  if (!isPath(first) && second !== undefined) {
+    throw new PhasewalkError(`Name one bundled program, or files. '${second}' is one too many.`);
+  }
+  const chosen = isPath(first) ? readFiles(paths, [flags.I ?? []].flat()) : { benchmark: first };
+  checkOutput(flags.savePrepared);
+  return { ...options, ...chosen };
 }
 
-/** Tells what loading found, saves the module if asked, and returns the file for `opt` to start from. */
+/**
+ * Tells what loading found, saves the module if asked, and returns the file for `opt` to start from.
+ * It writes, so every argument must have been checked by now.
+ */
 export function reportProgram(program: Program, paths: string[], { savePrepared }: ProgramFlags): string {
   for (const { file, line, column, severity, message } of program.diagnostics) {
     console.error(`${file}:${line}:${column}: ${severity}: ${message}`);
   }
   for (const text of program.notes) note(text);
-  if (savePrepared) writeFileSync(savePrepared, program.bitcode);
+  if (savePrepared) writeOutput(savePrepared, program.bitcode);
   const isInput = program.choice.program && !program.differsFromInput;
-  return savePrepared ?? (isInput ? (paths[0] as string) : preparedPlaceholder);
+  return savePrepared ?? (isInput ? join(folderOf(program, paths) ?? "", program.name) : preparedPlaceholder);
 }
 
 export const preparedPlaceholder = "prepared.bc";

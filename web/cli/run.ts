@@ -3,8 +3,9 @@ import type { Command } from "commander";
 import { catalog, type Environment, make, PhasewalkError, type RewardInfo, requireByName, type Value } from "phasewalk";
 import { type Observed, observationWriter } from "./observation-files.ts";
 import { formatTable, note, toJson } from "./output.ts";
+import { checkOutput } from "./output-files.ts";
 import { chooseProgram, type ProgramFlags, preparedPlaceholder, programCommand, reportProgram } from "./program.ts";
-import { addStepOptions, type StepFlags, takeSteps } from "./steps.ts";
+import { addStepOptions, readSteps, type StepFlags, takeSteps } from "./steps.ts";
 
 interface RunFlags extends ProgramFlags, StepFlags {
   observe?: string;
@@ -37,15 +38,18 @@ function describeRun(env: Environment, reward: RewardInfo, startCost: number, st
 
 async function run(paths: string[], flags: RunFlags): Promise<void> {
   const { reward: rewardSpace = catalog.defaultReward, deadline } = flags;
-  const env = await make("llvm-v0", { ...chooseProgram(paths, flags), rewardSpace, deadline });
-  const input = reportProgram(env.program, paths, flags);
-  const reward = requireByName(catalog.rewards, "reward", String(env.rewardSpace));
-
   const { output, eachStep = false } = flags;
   if (eachStep && output === undefined) throw new PhasewalkError("--each-step needs --output, to say where to write.");
+  const choice = chooseProgram(paths, flags);
+  checkOutput(output);
+  const env = await make("llvm-v0", { ...choice, rewardSpace, deadline });
+  const reward = requireByName(catalog.rewards, "reward", String(env.rewardSpace));
+
   const names = flags.observe?.split(/[\s,;]+/).filter(Boolean) ?? [];
   const details = await Promise.all(names.map((name) => env.describeObservation(name)));
   const write = output === undefined ? undefined : observationWriter(output, { observations: details, eachStep });
+  const actions = await readSteps(env, flags.actions);
+  const input = reportProgram(env.program, paths, flags);
 
   const steps: StepRow[] = [];
   const rows: Observed["rows"] = [];
@@ -54,7 +58,7 @@ async function run(paths: string[], flags: RunFlags): Promise<void> {
     rows.push({ step: steps.length, action: steps.at(-1)?.action ?? "", reward: env.episodeReward ?? 0, values });
   };
   if (eachStep) await env.reset().then(observeNow);
-  await takeSteps(env, flags.actions, async (action, result) => {
+  await takeSteps(env, actions, async (action, result) => {
     const cost = Number(await env.observe(reward.cost));
     steps.push({ action, reward: Number(result.reward), changed: !result.info.action_had_no_effect, cost });
     if (eachStep) await observeNow();

@@ -1,9 +1,11 @@
 // `phasewalk score`: checks a CSV file of states by replay, and gives the leaderboard's score.
 import type { Command } from "commander";
 import { addBenchmark, catalog, make, nameOfProgram, readStates } from "phasewalk";
-import { expandPrograms, Leaderboard } from "./leaderboard.ts";
+import { readInputFile } from "./input-files.ts";
+import { Leaderboard } from "./leaderboard.ts";
 import { clearStatus, showStatus } from "./output.ts";
-import { chooseProgram, readInputFile, repeated } from "./program.ts";
+import { chooseProgram, repeated } from "./program.ts";
+import { expandPrograms, longerNames } from "./program-sets.ts";
 
 interface ScoreFlags {
   reward: string;
@@ -15,10 +17,12 @@ interface ScoreFlags {
 async function score(file: string, names: string[], { reward, run = false, I, json }: ScoreFlags): Promise<void> {
   const states = readStates(readInputFile(file));
   const board = new Leaderboard();
-  for (const path of expandPrograms(names)) {
+  const programs = expandPrograms(names);
+  const longer = longerNames(programs);
+  for (const path of programs) {
     await board.attempt(path, async () => {
       const { program } = chooseProgram([path], { I });
-      if (program) addBenchmark(nameOfProgram(program), { program });
+      if (program) addBenchmark(longer.get(path) ?? nameOfProgram(program), { program });
     });
   }
   const env = await make("llvm-v0", { rewardSpace: reward });

@@ -1,4 +1,4 @@
-// What the subcommands that search share: flags made from the core's tables, and Ctrl-C.
+// What the subcommands that search share: flags made from the core's tables, and stopping early.
 import { setFlagsFromString } from "node:v8";
 import type { Command } from "commander";
 import {
@@ -6,10 +6,12 @@ import {
   catalog,
   loadProgram,
   type ProgramChoice,
+  readSequence,
   type SearchProgress,
   type SearchResult,
 } from "phasewalk";
-import { clearStatus, note, showStatus, toJson } from "./output.ts";
+import { stopSignal } from "./interruption.ts";
+import { clearStatus, note, reportFailure, showStatus, toJson } from "./output.ts";
 import { chooseProgram, type ProgramFlags, reportProgram } from "./program.ts";
 import { parseNumber, textOrFile } from "./steps.ts";
 import { describeValidation } from "./validate.ts";
@@ -62,26 +64,38 @@ interface Hooks {
   onProgress?(progress: SearchProgress): void;
 }
 
-/** Runs a search with the command line's flags, and prints its log and its result. */
+/** Tells what was skipped or renamed in a list of passes. The search itself refuses a bad one. */
+export async function noteHowRead(text: string | undefined): Promise<void> {
+  if (text === undefined) return;
+  const { notes } = await readSequence(text).catch(() => ({ notes: [] }));
+  for (const line of notes) note(line);
+}
+
+/**
+ * Runs a search with the command line's flags, and prints its log and its result.
+ * `checkOutputs` is called once the program's files have been read, and before any work.
+ */
 export async function runSearchCommand(
   search: (options: ProgramChoice & Hooks) => Promise<SearchResult>,
   paths: string[],
-  flags: ProgramFlags & { reward?: string },
+  flags: ProgramFlags & { reward?: string; actions?: string; sequence?: string },
+  checkOutputs = (): void => {},
 ): Promise<SearchResult> {
   // V8 would spend most of a short search optimising LLVM's lukewarm functions, on the cores that the workers need.
   // The setting is the whole process's, so the API leaves it alone.
   setFlagsFromString("--wasm-tiering-budget=400000000");
   const { json, savePrepared: _, ...options } = flags;
   const choice = chooseProgram(paths, flags);
-  const stop = new AbortController();
-  process.once("SIGINT", () => stop.abort());
+  checkOutputs();
+  const signal = stopSignal();
+  await noteHowRead(flags.sequence ?? flags.actions);
 
   const onProgress = ({ phase, evaluations, seconds, best }: SearchProgress): void =>
     showStatus(`${phase}: ${evaluations} evaluations in ${seconds.toFixed(1)} s${best ? `, best ${best.cost}` : ""}`);
   const result = await search({
     ...options,
     ...choice,
-    signal: stop.signal,
+    signal,
     onLog(line) {
       clearStatus();
       (json ? console.error : console.log)(line);
@@ -90,7 +104,10 @@ export async function runSearchCommand(
   });
 
   clearStatus();
-  reportProgram(await loadProgram({ ...choice, reward: flags.reward }), paths, flags);
+  // A file that cannot be written must not cost the user what the search found.
+  await loadProgram({ ...choice, reward: flags.reward })
+    .then((program) => reportProgram(program, paths, flags))
+    .catch(reportFailure);
   for (const warning of result.warnings) note(warning);
   console.log(json ? toJson(result) : summarise(result));
   return result;

@@ -1,7 +1,7 @@
 // `phasewalk explore`, `search` and `minimise`.
-import { writeFileSync } from "node:fs";
 import type { Command } from "commander";
 import { explore, minimise, PhasewalkError, search } from "phasewalk";
+import { checkOutput, writeOutput } from "./output-files.ts";
 import { type ProgramFlags, programCommand } from "./program.ts";
 import { addSearchFlags, runSearchCommand } from "./search-flags.ts";
 import { textOrFile } from "./steps.ts";
@@ -18,19 +18,22 @@ export function addSearch(root: Command): void {
   addSearchFlags(command, "search")
     .option("--save-table <file>", "tabular-q: write the table as JSON, to load with --table=@FILE")
     .option("--no-validate", "do not run the program before and after the best sequence")
-    .action(async (paths: string[], given: ProgramFlags & { saveTable?: string; algorithm?: string }) => {
-      const { saveTable, ...flags } = given;
-      if (saveTable && flags.algorithm?.toLowerCase() !== "tabular-q") {
-        throw new PhasewalkError("Only --algorithm=tabular-q has a table to save.");
-      }
-      const { table, validation } = await runSearchCommand(search, paths, flags);
-      if (saveTable) writeFileSync(saveTable, JSON.stringify(table));
-      if (validation?.status === "failed") {
-        throw new PhasewalkError(
-          "The best sequence changes what the program does. The cause is undefined behaviour, or a fault in the pass.",
-        );
-      }
-    });
+    .action(
+      async (paths: string[], given: ProgramFlags & { saveTable?: string; algorithm?: string; table?: string }) => {
+        const { saveTable, ...flags } = given;
+        if (saveTable && flags.algorithm?.toLowerCase() !== "tabular-q") {
+          throw new PhasewalkError("Only --algorithm=tabular-q has a table to save.");
+        }
+        const checkTable = (): void => checkOutput(saveTable, [flags.table]);
+        const { table, validation } = await runSearchCommand(search, paths, flags, checkTable);
+        if (saveTable) writeOutput(saveTable, JSON.stringify(table));
+        if (validation?.status === "failed") {
+          throw new PhasewalkError(
+            "The best sequence changes what the program does. The cause is undefined behaviour, or a fault in the pass.",
+          );
+        }
+      },
+    );
 }
 
 export function addMinimise(root: Command): void {
@@ -41,6 +44,6 @@ export function addMinimise(root: Command): void {
     .action(async (paths: string[], { actions, ...flags }: ProgramFlags & { actions?: string; sequence?: string }) => {
       const sequence = flags.sequence ?? actions;
       if (sequence === undefined) throw new PhasewalkError("Give the steps to shorten with --sequence.");
-      await runSearchCommand((options) => minimise({ ...options, sequence }), paths, flags);
+      await runSearchCommand((options) => minimise({ ...options, sequence }), paths, { ...flags, sequence });
     });
 }

@@ -1,6 +1,6 @@
 // `phasewalk site`: copies the built site out of the package, for any static host.
-import { copyFileSync, existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { dirname, join, relative, resolve } from "node:path";
+import { existsSync, readFileSync, rmSync, statSync } from "node:fs";
+import { join, relative, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { brotliCompress, constants, gzip } from "node:zlib";
@@ -8,6 +8,7 @@ import type { Command } from "commander";
 import { PhasewalkError } from "phasewalk";
 import { filesUnder } from "./files-under.ts";
 import { clearStatus, showStatus, toJson } from "./output.ts";
+import { checkOutputFolder, writeInFolder } from "./output-files.ts";
 
 interface SiteFlags {
   smallest?: boolean;
@@ -34,7 +35,7 @@ function readRecord(folder: string): string[] {
 }
 
 function writeRecord(folder: string, files: string[]): void {
-  writeFileSync(join(folder, recordName), `${JSON.stringify({ version: recordVersion, files }, null, 2)}\n`);
+  writeInFolder(folder, recordName, `${JSON.stringify({ version: recordVersion, files }, null, 2)}\n`);
 }
 
 function copiesOf(name: string, { compress }: SiteFlags): string[] {
@@ -47,7 +48,7 @@ async function writeCopy(folder: string, copy: string, { smallest }: SiteFlags):
   const packed = copy.endsWith(".br")
     ? promisify(brotliCompress)(data, { params })
     : promisify(gzip)(data, { level: smallest ? 9 : 6 });
-  writeFileSync(join(folder, copy), await packed);
+  writeInFolder(folder, copy, await packed);
 }
 
 async function writeSite(given: string, flags: SiteFlags): Promise<void> {
@@ -56,6 +57,7 @@ async function writeSite(given: string, flags: SiteFlags): Promise<void> {
   if (!relative(source, folder).startsWith(".."))
     throw new PhasewalkError(`${given} is within the package's own site.`);
   if (existsSync(folder) && !statSync(folder).isDirectory()) throw new PhasewalkError(`${given} is not a folder.`);
+  checkOutputFolder(given);
 
   const originals = filesUnder(source);
   const copies = originals.flatMap((name) => copiesOf(name, flags));
@@ -66,13 +68,9 @@ async function writeSite(given: string, flags: SiteFlags): Promise<void> {
     throw new PhasewalkError(`${join(given, inTheWay)} is not from this command, so it stays. Choose another folder.`);
   }
 
-  mkdirSync(folder, { recursive: true });
   // First, so that a run which is interrupted can be repeated.
   writeRecord(folder, [...new Set([...earlier, ...files])]);
-  for (const name of originals) {
-    mkdirSync(dirname(join(folder, name)), { recursive: true });
-    copyFileSync(join(source, name), join(folder, name));
-  }
+  for (const name of originals) writeInFolder(folder, name, readFileSync(join(source, name)));
   showStatus(flags.smallest ? "Compressing. This takes a few minutes." : "Compressing.");
   await Promise.all(copies.map((copy) => writeCopy(folder, copy, flags)));
   clearStatus();

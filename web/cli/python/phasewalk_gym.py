@@ -5,6 +5,7 @@ env = gymnasium.make("phasewalk_gym:Phasewalk-v0", benchmark="dijkstra", time_li
 
 import base64
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -109,6 +110,8 @@ class PhasewalkEnv(gymnasium.Env[Any, Any]):
             stdout=subprocess.PIPE,
             encoding="utf-8",
         )
+        # A forked worker that closes its copy must not end the process.
+        self._owner = os.getpid()
         self._described: dict[str, gymnasium.Space[Any]] = {}
         try:
             made = self.request("make", preset=preset, options=_camel_case(options))
@@ -169,9 +172,11 @@ class PhasewalkEnv(gymnasium.Env[Any, Any]):
         return self.observe("Ir") if self.render_mode == "ansi" else None
 
     def close(self) -> None:
-        # Leaving the block closes the pipes, at which the process ends, and waits for it.
-        with suppress(BrokenPipeError), self._process:
-            pass
+        # Leaving the block closes the pipes and waits for the process. That alone would not end it
+        # while workers that were forked since hold the pipes too.
+        with suppress(BrokenPipeError), self._process, suppress(PhasewalkError):
+            if os.getpid() == self._owner:
+                self.request("exit")
 
     def space_of(self, name: str) -> gymnasium.Space[Any]:
         """The space of any observation."""
