@@ -1,5 +1,16 @@
 // The page with no network, and across an update. Each test serves a copy of the site, which it may change or stop.
-import { appendFileSync, cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { once } from "node:events";
+import {
+  appendFileSync,
+  cpSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
+import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test as base, type Page } from "@playwright/test";
@@ -7,7 +18,16 @@ import { writeLink } from "phasewalk";
 import { writeServiceWorker } from "../../web/build/offline.ts";
 import { agentEditor, writeAgent } from "../support/agents.ts";
 import { serveSite, siteFolder } from "../support/site.ts";
-import { editorText, expect, expectAccessible, expectSteps, instructionCount, open, openView } from "./support.ts";
+import {
+  editorText,
+  expect,
+  expectAccessible,
+  expectSteps,
+  instructionCount,
+  open,
+  openView,
+  view,
+} from "./support.ts";
 
 const test = base.extend<{ host: { folder: string; url: string; close(): void } }>({
   serviceWorkers: "allow",
@@ -39,6 +59,44 @@ async function publish(folder: string, version: number) {
   for (const name of ["notices.txt", `new-${version}.txt`]) writeFileSync(join(folder, name), `version ${version}`);
   await writeServiceWorker(folder);
 }
+
+/** From the open dialog. The worker may count a tab that has just been closed. */
+async function applyUpdate(page: Page, version: number) {
+  await expect(async () => {
+    await Promise.all([
+      page.waitForEvent("load", { timeout: 5000 }),
+      button(page, "Reload to update").click({ timeout: 1000 }),
+    ]).catch(() => {});
+    expect(await page.evaluate("engineVersion")).toBe(version);
+  }).toPass();
+}
+
+/** Gives the next version a compiler of its own, as a new release of clang would. */
+function renameCompiler(folder: string): string {
+  const engine = join(folder, "engine");
+  const old = readdirSync(engine).find((name) => name.startsWith("clang-")) as string;
+  const next = `${old}-next`;
+  renameSync(join(engine, old), join(engine, next));
+  const worker = join(engine, "toolchain-worker.js");
+  writeFileSync(worker, readFileSync(worker, "utf8").replaceAll(old, next));
+  return next;
+}
+
+/** Without a reload. Each `factor` is another program, so that it is really compiled. */
+async function expectToCompile(page: Page, factor: number) {
+  const program = { name: "own.c", data: `int times(int x) { return ${factor} * x; }` };
+  await page.goto(`./${writeLink({ program, passes: "sroa", extras: { view: "ir" } })}`);
+  await expect(view(page)).toContainText(`mul nsw i32 ${factor},`);
+}
+
+/** The folders of the compilers that the browser holds files of. */
+const storedCompilers = (page: Page) =>
+  page.evaluate(async () => {
+    const urls = [];
+    for (const name of await caches.keys())
+      urls.push(...(await (await caches.open(name)).keys()).map(({ url }) => url));
+    return [...new Set(urls.flatMap((url) => /engine\/(clang-[^/]+)\/.*\.gzip$/.exec(url)?.[1] ?? []))];
+  });
 
 test("after one visit it works with no network: views, agents, and with one click, C", async ({
   page,
@@ -124,13 +182,7 @@ test("an update mixes no files and loses no work", async ({ page, context, host 
   await other.close();
 
   host.close();
-  await expect(async () => {
-    await Promise.all([
-      page.waitForEvent("load", { timeout: 5000 }),
-      button(page, "Reload to update").click({ timeout: 1000 }),
-    ]).catch(() => {});
-    expect(await page.evaluate("engineVersion")).toBe(2);
-  }).toPass();
+  await applyUpdate(page, 2);
   await expectSteps(page, "gcd", ["sroa", "gvn"]);
   expect(await notices(page)).toBe("version 2");
   expect(await page.evaluate(async () => (await fetch("new-2.txt")).text())).toBe("version 2");
@@ -157,4 +209,100 @@ test("a first visit that meets a missing file, then a new version, says so", asy
   await Promise.all([page.waitForEvent("load"), button(page, "Reload to update").click()]);
   await waitUntilStored(page);
   expect([await page.evaluate("engineVersion"), await notices(page)]).toEqual([2, readFileSync(path, "utf8")]);
+});
+
+test("an old tab and a new one work offline beside a waiting update, which keeps its own compiler", async ({
+  page,
+  context,
+  host,
+}) => {
+  await publish(host.folder, 1);
+  await open(page, "program=gcd");
+  await waitUntilStored(page);
+  await button(page, "Store it").click();
+  await expect(part(page, "The C and C++ front end")).toHaveText("Stored");
+  await page.keyboard.press("Escape");
+
+  const nextCompiler = renameCompiler(host.folder);
+  await publish(host.folder, 2);
+  await lookForUpdate(page);
+  await expect(button(page, "Update")).toBeVisible();
+  host.close();
+  await context.setOffline(true);
+
+  const second = await context.newPage();
+  await open(second, "program=sieve");
+  for (const [index, tab] of [page, second].entries()) {
+    await expectToCompile(tab, 3 + index);
+    expect([await tab.evaluate("engineVersion"), await notices(tab)]).toEqual([1, "version 1"]);
+  }
+  expect(await storedCompilers(page)).toHaveLength(2);
+
+  await second.close();
+  await button(page, "Update").click();
+  await applyUpdate(page, 2);
+  const third = await context.newPage();
+  await open(third, "program=sieve");
+  for (const [index, tab] of [page, third].entries()) {
+    await expectToCompile(tab, 5 + index);
+    expect([await tab.evaluate("engineVersion"), await notices(tab)]).toEqual([2, "version 2"]);
+  }
+  expect(await storedCompilers(page)).toEqual([nextCompiler]);
+});
+
+test("a compiler that is first used while an update waits is stored for the update too", async ({ page, host }) => {
+  await open(page, "program=gcd");
+  await waitUntilStored(page);
+  await page.keyboard.press("Escape");
+  // The host keeps the old compiler beside the new one, as an upload that deletes nothing does.
+  const nextCompiler = renameCompiler(host.folder);
+  await publish(host.folder, 2);
+  const old = nextCompiler.replace(/-next$/, "");
+  cpSync(join(host.folder, "engine", nextCompiler), join(host.folder, "engine", old), { recursive: true });
+  await lookForUpdate(page);
+  await expect(button(page, "Update")).toBeVisible();
+  expect(await storedCompilers(page)).toEqual([]);
+  await expectToCompile(page, 3);
+  await expect.poll(() => storedCompilers(page)).toContain(nextCompiler);
+});
+
+test("it steps aside for whatever is next served at its address", async ({ page, host }) => {
+  await open(page, "program=gcd");
+  await waitUntilStored(page);
+  host.close();
+  await page.reload();
+  await expectSteps(page, "gcd", []);
+
+  const other = createServer((_request, response) => {
+    response.writeHead(200, { "Content-Type": "text/html" }).end("<h1>Another project</h1>");
+  }).listen(Number(new URL(host.url).port), "127.0.0.1");
+  await once(other, "listening");
+  try {
+    await page.goto("about:blank");
+    await page.goto(host.url);
+    await expect(page.getByRole("heading")).toHaveText("Another project");
+    expect(await page.evaluate(() => navigator.serviceWorker.getRegistrations())).toEqual([]);
+  } finally {
+    other.close();
+    other.closeAllConnections();
+  }
+});
+
+test("lesson 7 says what it lacks with no network, and goes on once that is back", async ({ page, host }) => {
+  await open(page, "program=gcd");
+  await waitUntilStored(page);
+  host.close();
+  await page.goto("./#v=1&lesson=size-and-speed");
+  await page.keyboard.press("Escape");
+  const alert = page.getByRole("alert").filter({ hasText: "Could not load the compiler" }).first();
+  await expect(alert).toContainText("not yet stored in this browser, and the site cannot be reached");
+  await expect(page.locator("body")).not.toContainText("Failed to fetch");
+
+  const again = await serveSite(host.folder, Number(new URL(host.url).port));
+  try {
+    await button(page, "Try again").first().click();
+    await expect(page.getByRole("list", { name: "Goals" })).toContainText(/now [\d,]+/);
+  } finally {
+    again.close();
+  }
 });

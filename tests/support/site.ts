@@ -9,13 +9,13 @@ import { checkout } from "../../wasm/toolchain/shell.ts";
 export const siteFolder = join(checkout, "dist/site");
 const subPath = "/some/where";
 
-export async function serveSite(folder = siteFolder): Promise<{ url: string; close(): void }> {
+export async function serveSite(folder = siteFolder, port = 0): Promise<{ url: string; close(): void }> {
   const serveFile = sirv(folder, { dev: true, etag: true });
   const server = createServer((request, response) => {
     if (!request.url?.startsWith(`${subPath}/`)) return void response.writeHead(404).end();
     request.url = request.url.slice(subPath.length);
     serveFile(request, response);
-  }).listen(0, "127.0.0.1");
+  }).listen(port, "127.0.0.1");
   await once(server, "listening");
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}${subPath}/`,

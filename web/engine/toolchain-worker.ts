@@ -19,23 +19,40 @@ function urlOf(name: string): URL {
   return new URL(`${folder}/${name}`, import.meta.url);
 }
 
+/**
+ * Where the playground is stored, its service worker drops the old versions. It alone knows which of them an
+ * open tab or a waiting update needs.
+ */
+async function dropOtherVersions(own: string): Promise<void> {
+  const names = await caches.keys();
+  if (names.some((name) => name.startsWith(`${cachePrefix}site `))) return;
+  for (const name of names) {
+    if (name.startsWith(`${cachePrefix}clang-`) && name !== own) await caches.delete(name);
+  }
+}
+
 /** The browser's own cache may not keep files this large. Without room or leave to store them, it has to do. */
 async function openCache(): Promise<Cache | undefined> {
   try {
-    const own = cachePrefix + folder;
-    for (const name of await caches.keys()) {
-      if (name.startsWith(`${cachePrefix}clang-`) && name !== own) await caches.delete(name);
-    }
-    return await caches.open(own);
+    await dropOtherVersions(cachePrefix + folder);
+    return await caches.open(cachePrefix + folder);
   } catch {
     return undefined;
   }
 }
 
+/** The browser's own words for it are "Failed to fetch". */
+function explainNoNetwork(): never {
+  throw new Error(
+    "it is not yet stored in this browser, and the site cannot be reached. " +
+      "Running a program needs it, and so do C and C++. Connect to the network and try again",
+  );
+}
+
 async function download(url: URL, onChunk: (bytes: number) => void): Promise<Blob> {
   const cache = await openCache();
   const kept = await cache?.match(url);
-  const response = kept ?? (await fetchPlainly(url));
+  const response = kept ?? (await fetchPlainly(url).catch(explainNoNetwork));
   if (!response.ok) throw new Error(`the server answered ${response.status}`);
   const counter = new TransformStream<Uint8Array, Uint8Array>({
     transform(chunk, output) {

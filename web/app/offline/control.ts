@@ -1,6 +1,6 @@
 // The page's side of working offline: it starts the service worker, and follows it through updates.
 import { signal } from "@preact/signals";
-import { messageOf } from "../state/index.ts";
+import { hasCompiler, messageOf } from "../state/index.ts";
 import { type Answers, type Build, readStored, store } from "./files.ts";
 import { hasUpdate } from "./signals.ts";
 
@@ -91,10 +91,17 @@ export async function refresh(): Promise<void> {
   await registration.update().catch(() => {});
 }
 
+/** An update that is already waiting found no front end stored, so it fetched none of its own. */
+async function storeFrontEndOfUpdate(): Promise<void> {
+  if (registration?.waiting) await store(site, (await ask(registration.waiting, "describe")).frontEnd);
+}
+
 export function start(): void {
   void refresh();
   addEventListener("online", refresh);
   addEventListener("visibilitychange", () => document.hidden || refresh());
+  // If this fails, the update's compiler is downloaded when it is first used.
+  hasCompiler.subscribe((isLoaded) => isLoaded && storeFrontEndOfUpdate().catch(() => {}));
 }
 
 export async function storeFrontEnd({ frontEnd: files }: Build): Promise<void> {
@@ -107,7 +114,9 @@ export async function storeFrontEnd({ frontEnd: files }: Build): Promise<void> {
     loaded += bytes;
     if (frontEnd.peek().status === "storing") frontEnd.value = { status: "storing", share: loaded / total };
   };
-  frontEnd.value = await store(site, files, count).then((): Progress => ({ status: "stored" }), explain);
+  frontEnd.value = await store(site, files, count)
+    .then(storeFrontEndOfUpdate)
+    .then((): Progress => ({ status: "stored" }), explain);
 }
 
 /** Reloads into the new build. False if other tabs are open, which would then get files of both. */

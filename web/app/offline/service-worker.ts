@@ -1,5 +1,6 @@
 // Serves one build of the site from storage. A new build is a new worker, which takes over only when it has all
-// of its files, and no tab of the old build is left or the last one asks for it.
+// of its files, and no tab of the old build is left or the last one asks for it. It steps aside once the host
+// serves something else at the site's address.
 import {
   type Answers,
   type Build,
@@ -22,7 +23,7 @@ interface LastingEvent {
 interface Events {
   install: LastingEvent;
   activate: LastingEvent;
-  fetch: { request: Request; respondWith(response: Promise<Response>): void };
+  fetch: LastingEvent & { request: Request; respondWith(response: Promise<Response>): void };
   message: LastingEvent & { data: keyof Answers; ports: MessagePort[] };
 }
 declare const self: {
@@ -35,28 +36,62 @@ declare const self: {
 const build = BUILD;
 const site = self.registration.scope;
 const byUrl = new Map(build.files.map((file) => [new URL(file.path, site).href, file]));
+const isOnThisMachine = /^(localhost|.*\.localhost|127\.[\d.]+|\[::1\])$/.test(new URL(site).hostname);
+const hostPatienceMilliseconds = 10_000;
 
 function fileAt(url: string): SiteFile | undefined {
   return byUrl.get(url.replace(/[?#].*/s, "").replace(/\/$/, "/index.html"));
 }
 
+/** This site's files of clang and the linker, of any build. Another site on this origin may have some beside them. */
+async function storedFrontEnd(): Promise<{ cache: Cache; key: Request }[]> {
+  const found = [];
+  for (const name of (await caches.keys()).filter((name) => name.startsWith(frontEndCaches))) {
+    const cache = await caches.open(name);
+    const own = (await cache.keys()).filter(({ url }) => url.startsWith(`${site}engine/`));
+    found.push(...own.map((key) => ({ cache, key })));
+  }
+  return found;
+}
+
 async function install(): Promise<void> {
   await store(site, build.files);
   // Whoever could compile offline before an update still can after it.
-  for (const name of (await caches.keys()).filter((name) => name.startsWith(frontEndCaches))) {
-    const kept = await (await caches.open(name)).keys();
-    if (kept.some(({ url }) => url.startsWith(site))) return store(site, build.frontEnd);
-  }
+  if ((await storedFrontEnd()).length > 0) await store(site, build.frontEnd);
 }
 
+/** Only here is it certain that no tab needs them any more. */
 async function dropOldFiles(): Promise<void> {
   const cache = await openSiteCache(site);
-  const own = new Set(build.files.map((file) => keyOf(site, file)));
-  for (const key of await cache.keys()) {
+  const own = new Set([
+    ...build.files.map((file) => keyOf(site, file)),
+    ...build.frontEnd.map(({ path }) => new URL(path, site).href),
+  ]);
+  const stored = [...(await cache.keys()).map((key) => ({ cache, key })), ...(await storedFrontEnd())];
+  for (const { cache, key } of stored) {
     // A later build may have begun to store its own.
     if (self.registration.installing || self.registration.waiting) return;
     if (!own.has(key.url)) await cache.delete(key);
   }
+}
+
+/** No answer means only that there is no network. Nor does a distant host's error, or its page for logging in, count. */
+async function isSiteGone(): Promise<boolean> {
+  try {
+    const signal = AbortSignal.timeout(hostPatienceMilliseconds);
+    const response = await fetch(site, { cache: "no-store", redirect: "manual", signal });
+    if (response.ok) return !(await response.text()).includes('name="phasewalk-build"');
+    return isOnThisMachine || response.status === 404 || response.status === 410;
+  } catch {
+    return false;
+  }
+}
+
+/** True if it did. Tabs that are open keep this worker, and the stored files with it. */
+async function stepAsideIfGone(): Promise<boolean> {
+  if (!(await isSiteGone())) return false;
+  await self.registration.unregister();
+  return true;
 }
 
 async function respond(file: SiteFile, request: Request): Promise<Response> {
@@ -88,6 +123,13 @@ self.addEventListener("message", (event) => {
   event.waitUntil(answers[event.data]().then((answer) => event.ports[0]?.postMessage(answer)));
 });
 self.addEventListener("fetch", (event) => {
-  const file = event.request.method === "GET" && fileAt(event.request.url);
-  if (file) event.respondWith(respond(file, event.request));
+  const { request } = event;
+  const file = request.method === "GET" && fileAt(request.url);
+  const check = request.mode === "navigate" ? stepAsideIfGone() : undefined;
+  if (check) event.waitUntil(check);
+  if (!file) return;
+  // A port of this machine serves one project after another, and answers at once. No visit waits for a distant host.
+  if (check && isOnThisMachine)
+    event.respondWith(check.then((isGone) => (isGone ? Response.redirect(request.url) : respond(file, request))));
+  else event.respondWith(respond(file, request));
 });
