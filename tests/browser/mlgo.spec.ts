@@ -89,6 +89,28 @@ test("an eviction shows its ranges and spills, and solves its lesson", async ({ 
   await expect(view(page).locator(".marked-bad").first()).toContainText("Spill");
 });
 
+test("every decision of Eviction's suggested example matters, and a tie elsewhere is called one", async ({ page }) => {
+  await open(page, "program=hash-table&view=eviction");
+  await expect(view(page)).toContainText("Every answer to this question ends in the same score.");
+
+  await open(page, "program=gcd&view=eviction");
+  await view(page)
+    .getByRole("button", { name: /^Open / })
+    .click();
+  await expect(listed(page).first()).toBeVisible();
+  const example = await page.getByLabel("Program", { exact: true }).inputValue();
+  const { path, cost } = await replay(example, "regalloc", []);
+  await expect(listed(page)).toHaveCount(path.length);
+  for (const index of path.keys()) {
+    const before = path.slice(0, index).map(({ action }) => action);
+    const { legal } = (await replay(example, "regalloc", before)).next;
+    const ends = await Promise.all(legal.map((action) => replay(example, "regalloc", [...before, action])));
+    expect(Math.max(...ends.map((end) => Math.abs(end.cost - cost)))).toBeGreaterThan(0.05);
+  }
+  await expect(view(page).locator("data")).toHaveCount((await replay(example, "regalloc", [])).next.legal.length);
+  await expect(view(page)).not.toContainText("Every answer");
+});
+
 test("a policy is trained, stopped, resumed, saved and opened", async ({ page }) => {
   await open(page, "program=hash-table&view=policies&train-on=open");
   const figure = (name: string) => view(page).locator(".figures div", { hasText: name }).locator("dd");

@@ -10,7 +10,7 @@ interface Words {
   /** A decision and its action, for a narrow list. */
   brief(label: string): string;
   action(action: number): string;
-  /** Why a program may have no decisions, and a bundled one that has. */
+  /** Why a program may have no decisions, and a bundled one whose decisions matter. */
   whyNone: string;
   example: string;
 }
@@ -39,7 +39,7 @@ export const words: Record<ProblemName, Words> = {
     brief: (label) => label.replace(/^(.*) needs a register for (\S+)$/, "$2 in $1"),
     action: (position) => (position === evictNothing ? "go without" : "evict"),
     whyNone: "The allocator always finds a free register in this program.",
-    example: "hash-table",
+    example: "json",
   },
 };
 

@@ -4,12 +4,12 @@ import type { AssemblyLine, EvictionScene, FeatureSpec, Vector } from "phasewalk
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { Game, type Turn } from "../../mlgo/game.tsx";
-import { evictNothing, problemOf } from "../../mlgo/problems.ts";
+import { evictNothing, problemOf, words } from "../../mlgo/problems.ts";
 import { Question } from "../../mlgo/turn-parts.tsx";
 import { setting } from "../../state/index.ts";
 import { CodeView } from "../../ui/code-view.tsx";
 import { clip } from "../../ui/graph/scene.ts";
-import { Button, Checkbox, formatCount, Panel, plural, Segmented, Table } from "../../ui/index.ts";
+import { Button, Checkbox, formatCount, Note, Panel, plural, Segmented, Table } from "../../ui/index.ts";
 import { Ranges } from "./ranges.tsx";
 
 const detail = setting("regalloc.shows", "Assembly", ["Assembly", "Features"]);
@@ -95,6 +95,11 @@ function Features({ turn, scene }: { turn: Turn; scene: EvictionScene }): JSX.El
   );
 }
 
+function isTie({ question, outcomes }: Turn): boolean {
+  const costs = question.legal.map((action) => outcomes[action]);
+  return costs.every((cost) => cost !== undefined) && new Set(costs.map(words.regalloc.format)).size === 1;
+}
+
 function Eviction({ turn }: { turn: Turn }): JSX.Element {
   const scene = turn.asked.scene as EvictionScene;
   return (
@@ -111,6 +116,9 @@ function Eviction({ turn }: { turn: Turn }): JSX.Element {
           />
         </div>
         <Ranges turn={turn} scene={scene} isWhole={extent.value === "whole"} />
+        {isTie(turn) && (
+          <Note>Every answer to this question ends in the same score. Other questions may matter more.</Note>
+        )}
         <p class="hint">
           The first row is the range that wants a register, and each other row is what its register holds now. Whichever
           you choose must find another, be split or be spilled. A tick above a bar is a read, and one below is a write.
