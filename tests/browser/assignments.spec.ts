@@ -1,14 +1,8 @@
 // An assignment's way from the teacher to the students and back.
-import type { Page } from "@playwright/test";
 import { assignmentLink, readAssignment, toAssignment } from "../../web/classroom/assignment.ts";
 import { classOf, linkTo, rowsOf, sample, samplePath } from "../support/classroom.ts";
+import { button, field, file, pane, take } from "./classroom-support.ts";
 import { expect, expectAccessible, expectSteps, instructionCount, open, palette, saved, test } from "./support.ts";
-
-const pane = (page: Page) => page.getByRole("region", { name: "Classroom" });
-const button = (page: Page, name: string) => pane(page).getByRole("button", { name, exact: true });
-const field = (page: Page, name: string) => pane(page).getByLabel(name, { exact: true });
-const take = (page: Page, name: string) => palette(page).locator(".pass-name").getByText(name, { exact: true }).click();
-const file = (name: string, text: string) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
 
 test("from setting an assignment, through three hand-ins, to the gradebook", async ({ page, browser }) => {
   await open(page, "program=collatz&classroom=author");
@@ -68,7 +62,7 @@ test("from setting an assignment, through three hand-ins, to the gradebook", asy
   expect(csv.name).toBe("Week-3.marks.csv");
   expect(csv.data.toString().split("\r\n")).toEqual([
     "\uFEFFRank,Name,Result,Score,Reward,Steps,Claimed,Reason,Flags,Passes,Source,Sender",
-    '1,Zoë,passed,28,0.9362,3,28,,,mem2reg instcombine simplifycfg,"Pasted, line 1",',
+    "1,Zoë,passed,28,0.9362,3,28,,,mem2reg instcombine simplifycfg,Link,",
     `2,"'=Cy()",missed,35,0.7872,1,20,Not met: Get down to 30 instructions or fewer. (got 35),"It claims 20, but its replay gives 35.",mem2reg,cy.json,`,
     ',Bo,rejected,,,,25,"Step 1, default<Oz>, is not an allowed pass.",,default<Oz>,bo.json,',
     "",

@@ -1,11 +1,7 @@
 // The course, as a student goes through it.
-import type { Page } from "@playwright/test";
 import { samplePath } from "../support/classroom.ts";
-import { expect, expectAccessible, expectSteps, open, palette, saved, test, view } from "./support.ts";
-
-const pane = (page: Page) => page.getByRole("region", { name: "Classroom" });
-const button = (page: Page, name: string | RegExp) => pane(page).getByRole("button", { name, exact: true });
-const take = (page: Page, name: string) => palette(page).locator(".pass-name").getByText(name, { exact: true }).click();
+import { button, pane, take } from "./classroom-support.ts";
+import { expect, expectAccessible, expectSteps, open, saved, test, view } from "./support.ts";
 
 test("the classroom loads on first use, and a lesson is solved, kept, exported and imported", async ({ page }) => {
   const scripts: string[] = [];
@@ -91,11 +87,11 @@ test("a challenge tells its par, and holds the student to its rules and its prog
 });
 
 test("stored progress that cannot be read is left as it is", async ({ page }) => {
-  const later = '{"phasewalk":"progress","version":2}';
+  const later = '{"phasewalk":"progress","version":3}';
   await page.addInitScript((text) => localStorage.setItem("phasewalk-progress", text), later);
   await open(page, "program=gcd&lesson=ir");
   await button(page, "Show hint 1 of 3").click();
   await expect(button(page, "Show hint 2 of 3")).toBeVisible();
-  await expect(pane(page)).toContainText("saved progress of version 2");
+  await expect(page.locator(".notices")).toContainText("saved progress of version 3");
   expect(await page.evaluate(() => localStorage.getItem("phasewalk-progress"))).toBe(later);
 });

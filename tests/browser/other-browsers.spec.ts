@@ -65,5 +65,5 @@ test("all that stores something works where storage is forbidden", async ({ page
   await page.goto("about:blank");
   await page.goto(`./${new URL(readFileSync(samplePath("v1.assignment.txt"), "utf8")).hash}`);
   await expect(instructionCount(page)).toHaveText(/^\d+$/);
-  await expect(page.getByRole("region", { name: "Classroom" })).toContainText("not keeping your progress");
+  await expect(page.locator(".notices")).toContainText("storage is full or switched off");
 });

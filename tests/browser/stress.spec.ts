@@ -6,13 +6,15 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import type { Locator, Page } from "@playwright/test";
+import { unzipSync } from "fflate";
 import { writeLink } from "phasewalk";
 import sirv from "sirv";
-import { assignmentLink, toAssignment } from "../../web/classroom/assignment.ts";
+import { assignmentLink, readAssignment, toAssignment } from "../../web/classroom/assignment.ts";
 import { makeHandIn } from "../../web/classroom/hand-in.ts";
+import { readProgress } from "../../web/classroom/progress.ts";
 import { assignment, linkTo } from "../support/classroom.ts";
 import { siteFolder } from "../support/site.ts";
-import { test as base, expect, expectSteps, instructionCount, open, timeline, view } from "./support.ts";
+import { test as base, expect, expectSteps, instructionCount, open, saved, timeline, view } from "./support.ts";
 
 /** Downloads that match break off halfway. */
 let toCut: RegExp | undefined;
@@ -148,15 +150,17 @@ test("where storage is full, all works, and says what will not last", async ({ p
   await open(page, "program=gcd&lesson=ssa&passes=mem2reg");
   await pane(page).getByLabel("Your answer").fill("2");
   await expect(pane(page)).toContainText("Solved!");
-  await expect(pane(page)).toContainText("not keeping your progress");
+  const offer = page.locator(".notices").getByRole("button", { name: /^Save / });
+  expect(readProgress((await saved(offer)).data).tasks.ssa.solved).toBe(true);
 
   await button(pane(page), "Set a task").click();
   for (const [label, text] of Object.entries({ Title: "Week 1", "Allowed passes": "sroa", Target: "11" })) {
     await pane(page).getByLabel(label, { exact: true }).fill(text);
   }
   await button(pane(page), "Make the link").click();
-  await expect(pane(page)).toContainText("this form lasts only as long as the tab");
-  await expect(pane(page)).toContainText("this browser cannot keep it");
+  const files = unzipSync((await saved(offer)).data);
+  expect(readAssignment(files["Week-1.assignment.json"]).target).toBe(11);
+  expect(Buffer.from(files["Week-1.draft.md"]).toString()).toContain("sroa");
 
   await open(page, "program=hash-table&view=policies&train-on=open");
   await button(view(page), "Train").click();

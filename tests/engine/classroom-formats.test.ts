@@ -3,11 +3,12 @@ import fc from "fast-check";
 import { strToU8, zipSync } from "fflate";
 import { describe, expect, test } from "vitest";
 import { assignmentLink, hashOfAssignment, readAssignment, toAssignment } from "../../web/classroom/assignment.ts";
+import { withoutCopies } from "../../web/classroom/copies.ts";
 import { writeDocument, writeToken } from "../../web/classroom/documents.ts";
 import { gather } from "../../web/classroom/gather.ts";
 import { readHandIn } from "../../web/classroom/hand-in.ts";
 import { choiceOf, identityOf, storeProgram } from "../../web/classroom/program.ts";
-import { mergeProgress, readProgress } from "../../web/classroom/progress.ts";
+import { readProgress } from "../../web/classroom/progress.ts";
 import { assignment, classOf, handIn, linkTo, sample } from "../support/classroom.ts";
 
 const handInsIn = async (name: string, data: string | Uint8Array) =>
@@ -15,7 +16,7 @@ const handInsIn = async (name: string, data: string | Uint8Array) =>
 const edited = (name: string, changes: object): string => JSON.stringify({ ...JSON.parse(sample(name)), ...changes });
 const utf16 = (text: string): Buffer => Buffer.from(`\uFEFF${text}`, "utf16le");
 
-describe("version 1 stays readable", () => {
+describe("each version stays readable", () => {
   test("an assignment, with the hash that its hand-ins hold", () => {
     expect(assignment).toMatchObject({ program: { benchmark: "collatz" }, stepLimit: 4, target: 28, previews: false });
     expect(readAssignment(sample("v1.assignment.txt"))).toEqual(assignment);
@@ -33,15 +34,26 @@ describe("version 1 stays readable", () => {
     const { name, tasks } = readProgress(sample("v1.progress.json"));
     expect(name).toBe("Zoë Müller");
     expect(tasks).toMatchObject({
-      ir: { solved: true, answers: { "answer.blocks": "5" } },
-      order: { hints: 2, best: 31 },
+      ir: { solved: true, hints: 1, current: { passes: ["early-cse"], answers: { "answer.blocks": "5" } } },
+      order: { hints: 2, lowestCost: 31, current: { passes: ["mem2reg", "simplifycfg", "instcombine"] } },
     });
+  });
+
+  test("progress of version 2, with its best attempts and assignments", () => {
+    const { tasks, assignments } = readProgress(sample("v2.progress.json"));
+    expect(assignments.at(-1)).toEqual(assignment);
+    expect(tasks[hashOfAssignment(assignment)].best).toMatchObject({ passes: ["mem2reg", "instcombine"], cost: 35 });
+  });
+
+  test("a hand-in keeps a long list of decisions whole", () => {
+    const answers = { "regalloc.decisions": Array(500).fill(32).join() };
+    expect(readHandIn(edited("v1.hand-in.json", { answers })).answers).toEqual(answers);
   });
 
   test("a later version, or another kind, is refused by name", () => {
     expect(() => readAssignment(edited("v1.assignment.json", { version: 2 }))).toThrow("an assignment of version 2");
     expect(() => readHandIn(edited("v1.hand-in.json", { version: 2 }))).toThrow("a hand-in of version 2");
-    expect(() => readProgress(edited("v1.progress.json", { version: 2 }))).toThrow("progress of version 2");
+    expect(() => readProgress(edited("v1.progress.json", { version: 3 }))).toThrow("progress of version 3");
     expect(() => readProgress(sample("v1.hand-in.json"))).toThrow("This is a hand-in, not saved progress.");
   });
 });
@@ -188,6 +200,84 @@ describe("hand-ins are found in", () => {
   });
 });
 
+describe("a table's heading is no student, and no student is taken for it", () => {
+  const [ann = "", cy = ""] = classOf(2).map(linkTo);
+  const sendersIn = async (name: string, lines: string[]) =>
+    (await gather({ name, data: lines.join("\r\n") })).map(({ sender, handIn }) => [sender, handIn !== undefined]);
+  const titles = [[], ["Week 3"], ["Week 3", "Exported on Monday", ""], ["Week 3,,", ",,"], ["Course,Compilers", ""]];
+
+  test.each(titles.flatMap((title) => [",", ";", "\t"].map((gap) => ({ title, gap }))))(
+    "$title above cells parted by $gap",
+    async ({ title, gap }) => {
+      const lines = [...title, "Name,Your link", "Bo,", "Di,sorry", `Ann,${ann}`, `Cy,${cy}`];
+      const rows = lines.map((line) => line.replaceAll(",", gap));
+      expect(await sendersIn("a.csv", rows)).toEqual([
+        ["Bo", false],
+        ["Di | sorry", false],
+        ["Ann", true],
+        ["Cy", true],
+      ]);
+    },
+  );
+
+  test("with the links first, in one column, or with no header", async () => {
+    expect(await sendersIn("a.csv", ["Week 3", "Answer,Who", `${ann},Ann`])).toEqual([["Ann", true]]);
+    expect(await sendersIn("a.csv", ["```csv", "Who,Link", "---,---", `Ann,${ann}`, "```"])).toEqual([["Ann", true]]);
+    expect(await sendersIn("a.csv", ["Week 3", "Link", ann])).toEqual([["", true]]);
+    expect(await sendersIn("a.csv", ["Week 3", "bo@example.org,", `ann@example.org,${ann}`])).toEqual([
+      ["bo@example.org", false],
+      ["ann@example.org", true],
+    ]);
+  });
+});
+
+describe("a link from the address bar is reported with its sender", () => {
+  const [ann = "", cy = ""] = classOf(2).map(linkTo);
+  const set = `https://example.org/${assignmentLink(assignment)}`;
+  const work = `${set.replace("&assignment", "&passes=mem2reg,instcombine,inline&assignment")}&begun=1`;
+
+  test.each([
+    ["one line each", `Teacher: ${set}\nAnn: ${ann}\nthanks\nwhen is it due?\nBo: ${work}\nCy: ${cy}`, "Bo:"],
+    ["links alone", `Ann: ${ann}\nBo: ${work}\nCy: ${cy}`, "Bo:"],
+    ["names above", `Ann, 9:00\n${ann}\nBo, 9:01\n${work}\nCy, 9:02\n${cy}`, "Bo, 9:01"],
+    ["a table", `Name,Link\nAnn,${ann}\nBo,${work}\nCy,${cy}`, "Bo"],
+  ])("%s", async (_, data, sender) => {
+    expect(await gather({ name: "Pasted", data })).toMatchObject([
+      { handIn: { name: "Élève 1" } },
+      { sender, problem: expect.stringContaining("address bar") },
+      { handIn: { name: "Élève 2" } },
+    ]);
+  });
+});
+
+describe("a hand-in counts once", () => {
+  const [ann = "", bo = "", cy = ""] = classOf(3).map(linkTo);
+  async function sourcesOf(...files: [name: string, ...lines: string[]][]): Promise<string[]> {
+    const deliveries = await Promise.all(files.map(([name, ...lines]) => gather({ name, data: lines.join("\n") })));
+    return withoutCopies(deliveries).map(({ source }) => source);
+  }
+
+  test("in a newer download, whose rows have moved, gained a column or been filled in", async () => {
+    const sources = await sourcesOf(
+      ["old.csv", "Name,Link", `Ann,${ann}`, "Bo,", "Di,"],
+      ["new.csv", "Name,Link,Late", `Cy,${cy},`, `Bo,${bo},yes`, `Ann,${ann},no`, "Di,,"],
+    );
+    expect(sources.sort()).toEqual([2, 3, 4, 5].map((row) => `new.csv, row ${row}`));
+  });
+
+  test("as a link too, where the row that tells its sender stays", async () => {
+    expect(await sourcesOf(["a.csv", `Ann,${ann}`], ["Pasted", ann, "as I said:", "hello?", ann])).toEqual([
+      "a.csv, row 1",
+    ]);
+  });
+
+  test("when its sender sent it twice, but not when another sent it too", async () => {
+    const rows = [`9:00,a@example.org,${ann}`, `9:01,A@example.org,${ann}`, `9:02,b@example.org,${ann}`];
+    expect(await sourcesOf(["a.csv", ...rows], ["b.csv", ...rows])).toEqual(["b.csv, row 2", "b.csv, row 3"]);
+    expect(await sourcesOf(["a.csv", `Ann,${ann}`, `Bo,${ann}`])).toHaveLength(2);
+  });
+});
+
 test("a link that is cut off anywhere is never read as another hand-in, and spares the next", async () => {
   const [first = "", second = ""] = classOf(2).map(linkTo);
   for (let end = first.indexOf("pwh.") + 4; end < first.length; end++) {
@@ -207,13 +297,4 @@ test("files that are empty, damaged or over a limit each get a reason", async ()
   expect(await handInsIn("a.zip", zip.subarray(0, 100))).toEqual([expect.stringContaining("cannot be opened")]);
   expect(await handInsIn("a.zip", zip)).toEqual([expect.stringContaining("limit of 64 MiB")]);
   expect(await handInsIn("a.txt", many)).toEqual([expect.stringContaining("over 5,000 hand-ins")]);
-});
-
-test("joining progress loses nothing that either side achieved", () => {
-  const ours = readProgress(sample("v1.progress.json"));
-  const later = { solved: false, hints: 0, best: 32, passes: ["dce"], answers: {}, time: 1_800_000_000_000 };
-  const theirs = { ...ours, name: "", tasks: { ir: later, ssa: later } };
-  const tasks = { ...ours.tasks, ssa: later, ir: { ...later, solved: true, hints: 1, best: 31 } };
-  expect(mergeProgress(ours, theirs)).toEqual({ ...ours, tasks });
-  expect(mergeProgress(theirs, ours)).toEqual({ ...ours, tasks });
 });

@@ -183,6 +183,17 @@ describe("phasewalk grade", () => {
     ]);
   });
 
+  test("counts each student once in two downloads of a form, and passes over its title", () => {
+    const downloads = join(folder, "downloads");
+    mkdirSync(downloads);
+    const rows = classOf(3).map((one, index) => `s${index}@example.org,${linkTo(one)}\n`);
+    writeFileSync(join(downloads, "form.csv"), `Week 3\nMail,Link\n${rows.slice(0, 2).join("")}`);
+    writeFileSync(join(downloads, "form (1).csv"), `Week 3\nMail,Link\n${rows.join("")}`);
+    const { marks } = phasewalkJson("grade", samplePath("v1.assignment.json"), downloads);
+    expect(marks.map(({ name }) => name).sort()).toEqual(["Élève 1", "Élève 2", "Élève 3"]);
+    expect(marks.flatMap(({ flags }) => flags).join()).not.toContain("This name is on");
+  });
+
   test("fails with one message if the arguments are the wrong way round", () => {
     const { status, stderr } = phasewalk("grade", samplePath("v1.hand-in.json"), samplePath("v1.assignment.json"));
     expect(status).toBe(1);

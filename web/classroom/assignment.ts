@@ -28,7 +28,7 @@ export const attemptEntries = {
       v.string(),
       v.pipe(
         v.string(),
-        v.transform((text) => oneLine(text)),
+        v.transform((text) => oneLine(text, longestText)),
       ),
     ),
     {},
@@ -59,7 +59,7 @@ const ruleEntries = {
 const rulesSchema = v.object(ruleEntries);
 const targetRule = "The target is a whole number: the highest cost that passes.";
 
-const assignmentSchema = v.pipe(
+export const assignmentSchema = v.pipe(
   v.strictObject({
     ...headOf("assignment"),
     title: v.pipe(
@@ -114,10 +114,15 @@ function withSortedKeys(_key: string, value: unknown): unknown {
   return isRecord ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
 }
 
+/** Equal for equal values, in whatever order their fields were written. */
+export function spellingOf(value: object): string {
+  return JSON.stringify(value, withSortedKeys);
+}
+
 /** What a hand-in is bound to. It leaves out the prose, so that mending a sentence voids nobody's work. */
 export function hashOfAssignment(assignment: Assignment): string {
   const { title, reward, passes, stepLimit, target, goals, previews, searches } = assignment;
   const program = identityOf(choiceOf(assignment.program));
   const bound = { title, program, reward, passes, stepLimit, target, goals, previews, searches };
-  return hashOf(JSON.stringify(bound, withSortedKeys)).slice(0, hashDigits);
+  return hashOf(spellingOf(bound)).slice(0, hashDigits);
 }

@@ -6,12 +6,14 @@ import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 import { PhasewalkError, pack, unpack } from "phasewalk";
 import * as v from "valibot";
 
+/** Of assignments and hand-ins. */
 export const version = 1;
+export const progressVersion = 2;
 
 const kinds = {
-  assignment: { noun: "an assignment", prefix: "pwa", mostBytes: 16 << 20 },
-  "hand-in": { noun: "a hand-in", prefix: "pwh", mostBytes: 1 << 20 },
-  progress: { noun: "saved progress", prefix: "pwp", mostBytes: 4 << 20 },
+  assignment: { noun: "an assignment", prefix: "pwa", mostBytes: 16 << 20, latest: version },
+  "hand-in": { noun: "a hand-in", prefix: "pwh", mostBytes: 1 << 20, latest: version },
+  progress: { noun: "saved progress", prefix: "pwp", mostBytes: 64 << 20, latest: progressVersion },
 };
 
 export type DocumentKind = keyof typeof kinds;
@@ -46,6 +48,11 @@ export function oneLine(text: string, most = 200): string {
     .replace(/[\s\p{Cc}\u202A-\u202E\u2066-\u2069]+/gu, " ")
     .trim();
   return line.length > most ? `${line.slice(0, most - 1)}…` : line;
+}
+
+/** The first mail address in a text, in lower case. */
+export function addressIn(text: string): string | undefined {
+  return /[^\s@<>|,;"]{1,64}@[\p{L}\p{N}.-]+/u.exec(text)?.[0].toLowerCase();
 }
 
 export function headOf<Kind extends DocumentKind>(kind: Kind) {
@@ -90,7 +97,7 @@ export function readDocument<Schema extends v.GenericSchema>(
   schema: Schema,
   text: string,
 ): v.InferOutput<Schema> {
-  const { noun, mostBytes } = kinds[kind];
+  const { noun, mostBytes, latest } = kinds[kind];
   if (text.length > mostBytes) refuseSize(kind);
   const { value, error } = parseJson(text);
   if (!value) throw new PhasewalkError(`This is not ${noun}, or it is damaged. ${oneLine(String(error))}`);
@@ -98,9 +105,9 @@ export function readDocument<Schema extends v.GenericSchema>(
     const other = kindOf(text);
     throw new PhasewalkError(other ? `This is ${kinds[other].noun}, not ${noun}.` : `This is not ${noun}.`);
   }
-  if (typeof value.version === "number" && value.version !== version) {
+  if (typeof value.version === "number" && value.version > latest) {
     throw new PhasewalkError(
-      `This is ${noun} of version ${value.version}, and this Phasewalk reads version ${version}.`,
+      `This is ${noun} of version ${value.version}, and this Phasewalk reads version ${latest}.`,
     );
   }
   try {

@@ -2,6 +2,7 @@
 import Papa from "papaparse";
 import { kindOf, linesOf, oneLine, openToken, tokenPattern, unwrapped } from "./documents.ts";
 import { type HandIn, readHandIn } from "./hand-in.ts";
+import { type Row, withoutHeading } from "./table-heading.ts";
 
 /** A hand-in, or why what stands in its place is none. */
 export interface Found {
@@ -11,6 +12,8 @@ export interface Found {
   sender: string;
   handIn?: HandIn;
   problem?: string;
+  /** A table's row with no link in it. */
+  isBlankRow?: true;
 }
 
 type Reading = Pick<Found, "handIn" | "problem">;
@@ -23,6 +26,12 @@ const pattern = new RegExp(
   "g",
 );
 
+/** The start of any link to the page, also behind a redirection. It looks ahead to the link's end. */
+const pageLink = /(?:#|%23)v(?:=|%3D)?\d(?=((?:(?!#|%23v)\S){0,8000}))/gi;
+const parameter = (names: string): RegExp => new RegExp(`(?:&|&amp;|%26)(?:${names})`, "i");
+const [holdsWork, holdsHandIn] = [parameter("passes|begun"), parameter("handin")];
+const notHandedIn = "It is a link from the address bar or Share, which has no name. Ask for the link under Hand in.";
+
 function read(text: string): Reading {
   try {
     return { handIn: readHandIn(text.startsWith("{") ? text : openToken("hand-in", text)) };
@@ -31,20 +40,31 @@ function read(text: string): Reading {
   }
 }
 
+/** Each hand-in, and each link to a student's work that was sent in place of one. */
 function scan(text: string): Match[] {
   const lines = linesOf(text).map(unwrapped);
+  const joined = lines.join("");
+  const handIns = [...joined.matchAll(pattern)].map((match) => ({ match, reading: read(match[0]) }));
+  const mistaken = [...joined.matchAll(pageLink)]
+    .filter(([, rest = ""]) => holdsWork.test(rest) && !holdsHandIn.test(rest))
+    .map((match) => ({ match, reading: { problem: notHandedIn } }));
   let line = 0;
   let passed = 0;
   const lineAt = (offset: number): number => {
     while (passed <= offset) passed += (lines[line++] as string).length;
     return line;
   };
-  return [...lines.join("").matchAll(pattern)].map(({ 0: found, index }) => ({
-    ...read(found),
-    firstLine: lineAt(index),
-    lastLine: lineAt(index + found.length - 1),
-  }));
+  return [...handIns, ...mistaken]
+    .sort((a, b) => a.match.index - b.match.index)
+    .map(({ match: { 0: found, index }, reading }) => ({
+      ...reading,
+      firstLine: lineAt(index),
+      lastLine: lineAt(index + found.length - 1),
+    }));
 }
+
+const withoutLinks = (text: string): string => text.replace(/\S+/g, (word) => (isLinkLike(word) ? "" : word)).trim();
+const isLinkLike = (word: string): boolean => /:\/\/|#v=|pwh\./.test(word) || word.length > 60;
 
 const contentOf = ({ handIn, problem }: Reading): string => JSON.stringify(handIn ?? problem);
 const countWhole = (readings: Reading[]): number => readings.filter(({ handIn }) => handIn).length;
@@ -62,23 +82,51 @@ function findInLines(name: string, text: string): Found[] {
   // Some mail programs write a link as `link<link>`.
   const isEcho = (match: Match, before: Match | undefined): boolean =>
     before?.lastLine === match.firstLine && contentOf(before) === contentOf(match);
+  const lines = linesOf(text);
+  // What has no name of its own is known by the words beside it, or by the line above, where a chat names the writer.
+  const wordsAt = (line: number): string =>
+    oneLine(withoutLinks(lines[line - 1] ?? "") || withoutLinks(lines[line - 2] ?? ""));
   return matches
     .filter((match, index) => !isEcho(match, matches[index - 1]))
-    .map(({ handIn, problem, firstLine }) => ({ source: `${name}, line ${firstLine}`, sender: "", handIn, problem }));
+    .map(({ handIn, problem, firstLine }) => ({
+      source: `${name}, line ${firstLine}`,
+      sender: handIn ? "" : wordsAt(firstLine),
+      handIn,
+      problem,
+    }));
 }
 
-/** Every row stands for a student, so one without a hand-in is reported, unless it is the heading. */
+function parseRows(text: string): string[][] {
+  const [, named, whole = ""] = /^(?:"?sep=(.)"?\n)?(.*)$/is.exec(linesOf(text).join("\n")) ?? [];
+  // The commas between a link's passes part no cells.
+  const body = whole.replace(/&passes=[^&\s"]*(?=&)/g, (passes) => passes.replaceAll(",", "%2C"));
+  // A title has no separators, and would mislead the guess.
+  const fromFirstLink = body.slice(body.lastIndexOf("\n", body.indexOf("pwh.")) + 1);
+  const delimiter = named ?? Papa.parse(fromFirstLink, { preview: 20, skipEmptyLines: "greedy" }).meta.delimiter;
+  return Papa.parse<string[]>(body, { delimiter }).data;
+}
+
+/** Every row below the heading stands for a student, so one without a hand-in is reported. */
 function findInRows(name: string, text: string): Found[] {
-  const [, named, body = ""] = /^(?:"?sep=(.)"?\n)?(.*)$/is.exec(linesOf(text).join("\n")) ?? [];
-  const delimiter = named ?? Papa.parse(body, { preview: 20, skipEmptyLines: "greedy" }).meta.delimiter;
-  const rows = Papa.parse<string[]>(body, { delimiter })
-    .data.map((cells, index) => ({ index, cells: cells.filter((cell) => cell.trim() !== "") }))
-    .filter(({ cells }) => cells.length > 0);
-  return rows.flatMap(({ index, cells }, position) => {
-    const matches = cells.map(scan);
-    if (position === 0 && matches.flat().length === 0) return [];
-    const sender = oneLine(cells.filter((_, column) => matches[column]?.length === 0).join(" | "));
-    return asOneDelivery(matches.flat(), `${name}, row ${index + 1}`, sender);
+  const rows = parseRows(text)
+    .map((cells, index): Row & { index: number; matches: Match[][] } => {
+      const matches = cells.map(scan);
+      const linkColumn = matches.findIndex((inCell) => inCell.length > 0);
+      return { index, cells: cells.map((cell) => cell.trim()), matches, linkColumn };
+    })
+    // A rule or a chat's code fence is no student.
+    .filter(({ cells }) => cells.some((cell) => /[\p{L}\p{N}]/u.test(cell)));
+  return withoutHeading(rows).flatMap(({ index, cells, matches, linkColumn }) => {
+    const words = cells.map((cell, column) => {
+      const inCell = matches[column] ?? [];
+      return inCell.length === 0 ? cell : countWhole(inCell) > 0 ? "" : withoutLinks(cell);
+    });
+    const found = asOneDelivery(
+      matches.flat(),
+      `${name}, row ${index + 1}`,
+      oneLine(words.filter(Boolean).join(" | ")),
+    );
+    return linkColumn < 0 ? found.map((entry): Found => ({ ...entry, isBlankRow: true })) : found;
   });
 }
 
@@ -86,6 +134,7 @@ export function findInText(name: string, text: string): Found[] {
   if (kindOf(text)) return asOneDelivery([read(text.trim())], name, "");
   const inLines = findInLines(name, text);
   const inRows = findInRows(name, text);
-  const isTable = /\.[ct]sv$/i.test(name) || (inRows.length > 1 && 3 * countWhole(inRows) >= 2 * inRows.length);
+  const withLinks = inRows.filter(({ isBlankRow }) => !isBlankRow);
+  const isTable = /\.[ct]sv$/i.test(name) || (inRows.length > 1 && 3 * withLinks.length >= 2 * inRows.length);
   return isTable && countWhole(inRows) >= countWhole(inLines) ? inRows : inLines;
 }

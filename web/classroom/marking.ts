@@ -27,6 +27,8 @@ export interface Mark extends Attempt {
 
 export interface MarkingOptions {
   onProgress?: (done: number, total: number) => void;
+  /** Tells which mark is whose. Its rank and flags are filled in at the end. */
+  onMark?: (mark: Mark, index: number) => void;
   /** Aborting it rejects. */
   signal?: AbortSignal;
 }
@@ -140,7 +142,9 @@ export async function markAll(assignment: Assignment, found: Found[], options: M
     const marks: Mark[] = [];
     for (const entry of found) {
       options.signal?.throwIfAborted();
-      marks.push(await marker.mark(entry));
+      const mark = await marker.mark(entry);
+      options.onMark?.(mark, marks.length);
+      marks.push(mark);
       options.onProgress?.(marks.length, found.length);
     }
     return rank(marks);

@@ -1,51 +1,130 @@
-// What a student has done, by a lesson's name or an assignment's hash.
+// What a student has done, by a lesson's name or an assignment's hash. It only grows: no function here drops an
+// attempt, other than the one that the student has just edited into the next.
 import * as v from "valibot";
-import { attemptEntries } from "./assignment.ts";
-import { decodeText, headOf, readDocument, version } from "./documents.ts";
+import { assignmentSchema, attemptEntries } from "./assignment.ts";
+import type { Verdict } from "./check.ts";
+import { decodeText, headOf, progressVersion, readDocument } from "./documents.ts";
+import type { Attempt } from "./goals.ts";
 
-const taskSchema = v.object({
+const attemptSchema = v.object(attemptEntries);
+
+const achievementEntries = {
   solved: v.boolean(),
   /** How many hints have been shown. */
   hints: v.pipe(v.number(), v.integer(), v.minValue(0)),
-  /** The lowest cost within the rules. */
-  best: v.optional(v.number()),
-  /** The latest attempt, and its time in milliseconds since 1970. */
-  ...attemptEntries,
-  time: v.number(),
+};
+
+const taskSchema = v.object({
+  ...achievementEntries,
+  /** The lowest cost within the rules, whether or not that attempt met the other goals. */
+  lowestCost: v.optional(v.number()),
+  /** What the student last made. */
+  current: attemptSchema,
+  best: v.optional(v.object({ ...attemptEntries, goalsMet: v.number(), cost: v.number() })),
+  /** Attempts whose place was taken by one that did not grow out of them, oldest first. */
+  earlier: v.array(attemptSchema),
 });
 
-const progressSchema = v.object({
-  ...headOf("progress"),
-  /** For hand-ins. */
-  name: v.string(),
-  tasks: v.record(v.string(), taskSchema),
-});
+export type TaskProgress = v.InferOutput<typeof taskSchema>;
+type JudgedAttempt = NonNullable<TaskProgress["best"]>;
+
+/** Version 1 held only the latest attempt, with no verdict. It may be the solution, so it is also set aside. */
+const firstTaskSchema = v.pipe(
+  v.object({ ...achievementEntries, best: v.optional(v.number()), ...attemptEntries }),
+  v.transform(({ solved, hints, best, ...current }): TaskProgress => {
+    const lowest = best !== undefined && { lowestCost: best };
+    return { solved, hints, ...lowest, current, earlier: isBlank(current) ? [] : [current] };
+  }),
+);
+
+const progressSchema = v.pipe(
+  v.variant("version", [
+    v.object({ ...headOf("progress"), name: v.string(), tasks: v.record(v.string(), firstTaskSchema) }),
+    v.object({
+      ...headOf("progress"),
+      version: v.literal(progressVersion),
+      /** For hand-ins. */
+      name: v.string(),
+      tasks: v.record(v.string(), taskSchema),
+      assignments: v.array(assignmentSchema),
+    }),
+  ]),
+  v.transform((progress) => ({ assignments: [], ...progress, version: progressVersion })),
+);
 
 export type Progress = v.InferOutput<typeof progressSchema>;
-export type TaskProgress = v.InferOutput<typeof taskSchema>;
 
-export const noProgress: Progress = { phasewalk: "progress", version, name: "", tasks: {} };
-export const untouched: TaskProgress = { solved: false, hints: 0, passes: [], answers: {}, time: 0 };
+export const untouched: TaskProgress = { solved: false, hints: 0, current: { passes: [], answers: {} }, earlier: [] };
 
 export function readProgress(data: string | Uint8Array): Progress {
   return readDocument("progress", progressSchema, decodeText(data));
 }
 
-function mergeTask(ours: TaskProgress, theirs: TaskProgress): TaskProgress {
-  const bests = [ours.best, theirs.best].filter((best) => best !== undefined);
-  return {
-    ...(theirs.time >= ours.time ? theirs : ours),
-    solved: ours.solved || theirs.solved,
-    hints: Math.max(ours.hints, theirs.hints),
-    ...(bests.length > 0 && { best: Math.min(...bests) }),
-  };
+function spell({ passes, answers }: Attempt): string {
+  const given = Object.entries(answers).filter(([, text]) => text.trim() !== "");
+  return JSON.stringify([passes, given.map(([key, text]) => `${key}=${text.trim()}`).sort()]);
 }
 
-/** Nothing that was achieved on either side is lost. Of two attempts, the later stays. */
-export function mergeProgress(ours: Progress, theirs: Progress): Progress {
-  const merged = Object.entries(theirs.tasks).map(([key, task]) => [
-    key,
-    mergeTask(ours.tasks[key] ?? untouched, task),
-  ]);
-  return { ...ours, name: ours.name || theirs.name, tasks: { ...ours.tasks, ...Object.fromEntries(merged) } };
+export const isSameAttempt = (a: Attempt, b: Attempt): boolean => spell(a) === spell(b);
+export const isBlank = (attempt: Attempt): boolean => isSameAttempt(attempt, { passes: [], answers: {} });
+
+function distinct(attempts: (Attempt | undefined)[]): Attempt[] {
+  const made = attempts.filter((attempt) => attempt !== undefined).filter((attempt) => !isBlank(attempt));
+  return [...new Map(made.map(({ passes, answers }) => [spell({ passes, answers }), { passes, answers }])).values()];
+}
+
+/** Each attempt that is kept, once: the best, the current one, and then the latest first. */
+export function attemptsOf({ best, current, earlier }: TaskProgress): Attempt[] {
+  return distinct([best, current, ...earlier.toReversed()]);
+}
+
+/** What the task opens with. */
+export function attemptToResume({ current, best }: TaskProgress): Attempt {
+  return isBlank(current) && best ? best : current;
+}
+
+/** Below zero if `a` is better: more goals met, then a lower cost, then fewer steps. */
+function compare(a: JudgedAttempt | undefined, b: JudgedAttempt | undefined): number {
+  if (!a || !b) return Number(!a) - Number(!b);
+  return b.goalsMet - a.goalsMet || a.cost - b.cost || a.passes.length - b.passes.length;
+}
+
+function lowestOf(...costs: (number | undefined)[]): Pick<TaskProgress, "lowestCost"> {
+  const known = costs.filter((cost) => cost !== undefined);
+  return known.length > 0 ? { lowestCost: Math.min(...known) } : {};
+}
+
+/** The student made `attempt`, by editing `base` if there is one. */
+export function withAttempt(task: TaskProgress, attempt: Attempt, base: Attempt | undefined): TaskProgress {
+  const isContinued = [base, attempt].some((one) => one && isSameAttempt(one, task.current));
+  return { ...task, current: attempt, earlier: isContinued ? task.earlier : distinct([...task.earlier, task.current]) };
+}
+
+/** For an attempt of the student's own. */
+export function withVerdict(task: TaskProgress, attempt: Attempt, { cost, goals, passed }: Verdict): TaskProgress {
+  const judged = { ...attempt, goalsMet: goals.filter(({ met }) => met).length, cost };
+  const best = !isBlank(attempt) && compare(judged, task.best) < 0 && { best: judged };
+  return { ...task, solved: task.solved || passed, ...lowestOf(task.lowestCost, cost), ...best };
+}
+
+/** The side that achieved more leads, and on a tie ours. Clocks play no part. The other's attempts are set aside. */
+export function mergeTask(ours: TaskProgress, theirs: TaskProgress): TaskProgress {
+  const order =
+    Number(theirs.solved) - Number(ours.solved) ||
+    (ours.best && theirs.best && compare(ours.best, theirs.best)) ||
+    Number(attemptsOf(theirs).length > 0) - Number(attemptsOf(ours).length > 0) ||
+    (ours.lowestCost ?? Number.MAX_VALUE) - (theirs.lowestCost ?? Number.MAX_VALUE);
+  const [leader, other] = order <= 0 ? [ours, theirs] : [theirs, ours];
+  const best = compare(leader.best, other.best) <= 0 ? leader.best : other.best;
+  const isLeading = (attempt: Attempt): boolean =>
+    [best, leader.current].some((one) => one && isSameAttempt(one, attempt));
+  const displaced = distinct([leader.best, other.best, other.current]).filter((attempt) => !isLeading(attempt));
+  return {
+    solved: leader.solved,
+    hints: Math.max(ours.hints, theirs.hints),
+    ...lowestOf(ours.lowestCost, theirs.lowestCost),
+    current: leader.current,
+    ...(best && { best }),
+    earlier: distinct([...ours.earlier, ...theirs.earlier, ...displaced]),
+  };
 }

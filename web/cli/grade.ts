@@ -5,6 +5,7 @@ import { buffer } from "node:stream/consumers";
 import type { Command } from "commander";
 import { PhasewalkError } from "phasewalk";
 import { type Assignment, hashOfAssignment, readAssignment, rewardOf } from "../classroom/assignment.ts";
+import { asDeliveries, withoutCopies } from "../classroom/copies.ts";
 import { mostFileBytes, tooLarge } from "../classroom/documents.ts";
 import type { Found } from "../classroom/find.ts";
 import { gather, isHidden } from "../classroom/gather.ts";
@@ -42,20 +43,24 @@ async function collectFile(path: string): Promise<Found[]> {
   }
 }
 
-/** `own` are the command's other files, which may lie in the folder of hand-ins. */
-async function collect(argument: string, position: number, own: string[]): Promise<Found[]> {
-  if (argument === "-") return gather({ name: "standard input", data: await buffer(process.stdin) });
-  if (isLink(argument)) return gather({ name: `link ${position + 1}`, data: argument });
+async function collectFolder(folder: string, own: string[]): Promise<Found[][]> {
+  const files: Found[][] = [];
+  for (const name of readdirSync(folder, { recursive: true, encoding: "utf8" }).sort()) {
+    const path = join(folder, name);
+    const isFolder = statSync(path, { throwIfNoEntry: false })?.isDirectory();
+    if (!isFolder && !isHidden(name) && !own.includes(resolve(path))) files.push(await collectFile(path));
+  }
+  return files;
+}
+
+/** What each file holds. `own` are the command's other files, which may lie in the folder of hand-ins. */
+async function collect(argument: string, position: number, own: string[]): Promise<Found[][]> {
+  if (argument === "-") return [await gather({ name: "standard input", data: await buffer(process.stdin) })];
+  if (isLink(argument)) return [await gather({ name: `link ${position + 1}`, data: argument })];
   const stats = statSync(argument, { throwIfNoEntry: false });
   if (!stats) throw new PhasewalkError(`There is no file or folder ${argument}.`);
-  if (!stats.isDirectory()) return own.includes(resolve(argument)) ? [] : collectFile(argument);
-  const found: Found[] = [];
-  for (const name of readdirSync(argument, { recursive: true, encoding: "utf8" }).sort()) {
-    const path = join(argument, name);
-    const isFolder = statSync(path, { throwIfNoEntry: false })?.isDirectory();
-    if (!isFolder && !isHidden(name) && !own.includes(resolve(path))) found.push(...(await collectFile(path)));
-  }
-  return found;
+  if (stats.isDirectory()) return collectFolder(argument, own);
+  return own.includes(resolve(argument)) ? [] : [await collectFile(argument)];
 }
 
 function onProgress(done: number, total: number): void {
@@ -83,8 +88,10 @@ async function grade(given: string, sources: string[], { csv, json }: GradeFlags
   if (csv && csv !== "-" && [given, ...sources].some((path) => resolve(path) === resolve(csv))) {
     throw new PhasewalkError(`${csv} is one of the files to read. Give --csv another name.`);
   }
-  const found: Found[] = [];
-  for (const [position, source] of sources.entries()) found.push(...(await collect(source, position, own)));
+  const files: Found[][] = [];
+  for (const [position, source] of sources.entries()) files.push(...(await collect(source, position, own)));
+  const deliveries = asDeliveries(files.map((found) => ({ found })));
+  const found = withoutCopies(deliveries.map((delivery) => delivery.flatMap((file) => file.found)));
   if (found.length === 0) throw new PhasewalkError(`There are no hand-ins in ${sources.join(", ")}.`);
   const marks = await markAll(assignment, found, { onProgress });
   clearStatus();

@@ -1,42 +1,51 @@
 // Setting an assignment, on the program and the reward that the playground has.
-import { batch } from "@preact/signals";
+import { nameOfProgram } from "phasewalk";
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { type Assignment, assignmentLink, readAssignment } from "../../classroom/assignment.ts";
 import { readNumber } from "../../classroom/measures.ts";
-import { choice, messageOf, notify, reward, sequence, session } from "../state/index.ts";
+import { choice, isOpening, messageOf, notify, reward, sequence, session } from "../state/index.ts";
 import { Button, Checkbox, Field, FileButton, Note, Panel, Section, Select, useAsync } from "../ui/index.ts";
-import { bytesOf, fileStem } from "./files.ts";
-import { assignmentOf, blankForm, changeForm, type Form, form, formOf, isFormStored, rulesOf } from "./form.ts";
-import { isLibraryStored, keepAssignment, library } from "./library.ts";
+import {
+  absentSubject,
+  changeForm,
+  followSubject,
+  form,
+  keepAsMade,
+  loadDraft,
+  made,
+  moveDraftHere,
+  openSubject,
+  startFrom,
+} from "./draft.ts";
+import { bytesOf } from "./files.ts";
+import { assignmentOf, type Form, rulesOf } from "./form.ts";
+import { library } from "./library.ts";
 import { Markdown } from "./markdown.tsx";
 import { ReachNote, useReach } from "./reach.tsx";
-import { Sendable } from "./sendable.tsx";
-import { course, openTask, setUp, taskOf } from "./tasks.ts";
+import { SendableAssignment } from "./sendable.tsx";
+import { course, openTask, taskOf } from "./tasks.ts";
 import { TextArea } from "./text-area.tsx";
+
+export { loadDraft as load };
 
 function bind<Key extends keyof Form>(key: Key): { value: Form[Key]; onChange: (value: Form[Key]) => void } {
   return { value: form.value[key], onChange: (value) => changeForm({ [key]: value }) };
 }
 
-function startFrom(assignment: Assignment | undefined): void {
-  const { instructions, hints, explanation } = form.peek();
-  const known = [...course.map((task) => task.assignment), ...library.peek().values()];
-  const isUnsaved =
-    instructions + hints + explanation !== "" && !known.some((other) => other.instructions === instructions);
-  if (isUnsaved && !confirm("Replace the text that you have typed?")) return;
-  batch(() => {
-    changeForm(assignment ? formOf(assignment) : { ...blankForm, settings: undefined });
-    if (assignment) setUp(assignment, assignment.solution?.passes ?? []);
-  });
-}
-
 function StartFrom(): JSX.Element {
   const models = [
-    ...[...library.value].map(([key, assignment]) => ({ key, assignment, group: "Assignments" })),
-    ...course.map((task) => ({ ...task, group: "The course" })),
+    ...[...library.value.values()].map(({ assignment }) => ({ assignment, group: "Assignments" })),
+    ...[...library.value.values()].flatMap(({ otherWordings }) =>
+      otherWordings.map((assignment) => ({ assignment, group: "Other wordings" })),
+    ),
+    ...course.map(({ assignment }) => ({ assignment, group: "The course" })),
   ];
-  const options = models.map(({ key, assignment, group }) => ({ value: key, label: assignment.title, group }));
+  const options = models.map(({ assignment, group }, index) => ({
+    value: String(index),
+    label: assignment.title,
+    group,
+  }));
   const onFiles = ([file]: [File, ...File[]]) =>
     bytesOf(file)
       .then((data) => startFrom(readAssignment(data)))
@@ -48,7 +57,7 @@ function StartFrom(): JSX.Element {
         hideLabel
         value=""
         options={[{ value: "", label: "Start from…" }, { value: "blank", label: "An empty form" }, ...options]}
-        onChange={(key) => startFrom(models.find((model) => model.key === key)?.assignment)}
+        onChange={(key) => startFrom(models[Number(key)]?.assignment)}
       />
       <FileButton label="Assignment to edit" onFiles={onFiles}>
         From a file
@@ -75,22 +84,30 @@ function OtherGoals(): JSX.Element {
   );
 }
 
-function Made({ assignment, fragment }: { assignment: Assignment; fragment: string }): JSX.Element {
+function AbsentSubject(): JSX.Element | null {
+  const subject = absentSubject.value;
+  if (!subject || isOpening.value) return null;
+  const name = subject.choice.benchmark ?? nameOfProgram(subject.choice.program);
+  return (
+    <div class="stack">
+      <Note kind="warning">
+        This draft is on <b>{name}</b>, but the page has another program, or other options or reward.
+      </Note>
+      <div class="row">
+        <Button onClick={() => openSubject(subject)}>Open the draft's program</Button>
+        <Button onClick={moveDraftHere}>Use the page's</Button>
+      </div>
+    </div>
+  );
+}
+
+function Made({ assignment }: { assignment: Assignment }): JSX.Element {
   const box = useRef<HTMLDivElement>(null);
   useEffect(() => box.current?.scrollIntoView({ block: "nearest" }), []);
   return (
     <div class="stack" ref={box}>
-      <Sendable
-        label="Assignment link"
-        fragment={fragment}
-        fileName={`${fileStem(assignment.title)}.assignment.json`}
-        document={assignment}
-      />
-      {isLibraryStored.value ? (
-        <p class="hint">You need it again for marking. This browser keeps a copy, but keep one of your own.</p>
-      ) : (
-        <Note kind="warning">You need it again for marking, and this browser cannot keep it. Save the file.</Note>
-      )}
+      <SendableAssignment assignment={assignment} />
+      <p class="hint">You need it again for marking. It is listed under Course, but keep a copy of your own.</p>
       <div>
         <Button icon="eye" onClick={() => openTask(taskOf(assignment))}>
           Try it as a student
@@ -109,18 +126,18 @@ export default function Author(): JSX.Element {
   );
   const rules = parsed.value;
   const reach = useReach(rules);
-  const [made, setMade] = useState<{ from: unknown[]; assignment?: Assignment; fragment?: string; error?: string }>();
-  const { assignment, fragment, error } =
-    made?.from[0] === typed && made.from[1] === rules ? made : ({} as Partial<NonNullable<typeof made>>);
+  const [refusal, setRefusal] = useState<{ typed: Form; text: string }>();
+  useEffect(() => (isOpening.value ? undefined : followSubject()), [isOpening.value]);
 
   const make = (): void => {
     if (!rules) return;
     try {
       const assignment = assignmentOf(typed, rules, reach.isOptimal ? reach.best?.cost : undefined);
-      setMade({ from: [typed, rules], assignment, fragment: assignmentLink(assignment) });
-      keepAssignment(assignment);
+      // It throws if the assignment is over its limit.
+      assignmentLink(assignment);
+      keepAsMade(assignment);
     } catch (problem) {
-      setMade({ from: [typed, rules], error: messageOf(problem) });
+      setRefusal({ typed, text: messageOf(problem) });
     }
   };
 
@@ -135,11 +152,7 @@ export default function Author(): JSX.Element {
           </>
         }
       >
-        {!isFormStored.value && (
-          <Note kind="warning">
-            The browser's storage is full or switched off, so this form lasts only as long as the tab.
-          </Note>
-        )}
+        <AbsentSubject />
         <StartFrom />
         <Field label="Title" {...bind("title")} />
         <TextArea label="Instructions" rows={5} hint="In Markdown." {...bind("instructions")} />
@@ -199,16 +212,17 @@ export default function Author(): JSX.Element {
           />
         </div>
       </details>
-      {assignment && fragment ? (
-        <Made assignment={assignment} fragment={fragment} />
+      {made.value ? (
+        <Made assignment={made.value} />
       ) : (
         <div class="stack">
           <div>
-            <Button kind="primary" icon="link" disabled={!rules} onClick={make}>
+            <Button kind="primary" icon="link" disabled={!rules || !!absentSubject.value} onClick={make}>
               Make the link
             </Button>
           </div>
-          {error && <Note kind="error">{error}</Note>}
+          {absentSubject.value && <p class="hint">First choose its program, at the top of this form.</p>}
+          {refusal?.typed === typed && <Note kind="error">{refusal.text}</Note>}
         </div>
       )}
     </Panel>

@@ -2,12 +2,12 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
 import { readAssignment } from "../../classroom/assignment.ts";
-import { writeDocument } from "../../classroom/documents.ts";
-import { messageOf } from "../state/index.ts";
+import { readProgress } from "../../classroom/progress.ts";
+import { messageOf, notify, startAfresh } from "../state/index.ts";
 import { Button, FileButton, formatCount, Icon, Note, Panel, plural, Section, saveFile } from "../ui/index.ts";
 import { bytesOf } from "./files.ts";
-import { dropAssignment, library } from "./library.ts";
-import { forgetProgress, importProgress, progress, progressOf, storageProblem } from "./progress.ts";
+import { library, libraryName, releasedLibraryKey, removeAssignment } from "./library.ts";
+import { importProgress, progressFile, progressOf } from "./progress.ts";
 import { course, openTask, type Task, taskOf } from "./tasks.ts";
 
 function asideOf({ kind, assignment: { stepLimit, target = 0, par } }: Task): string {
@@ -45,27 +45,46 @@ function TaskList({
   );
 }
 
+export function importFile(data: string | Uint8Array): void {
+  const imported = readProgress(data);
+  void importProgress(imported);
+  const counts = `${plural(Object.keys(imported.tasks).length, "task")} and ${plural(imported.assignments.length, "assignment")}`;
+  notify(`Imported ${counts}, and joined them with what was here.`, "info");
+}
+
+function exportFile(): void {
+  const { name, data } = progressFile();
+  saveFile(name, data, "application/json");
+}
+
+const afreshQuestion =
+  "Delete all work in this browser, in every tab? This cannot be undone.\n\n" +
+  "Your name, progress, programs, results and agents go, and so do a teacher's draft and hand-ins. " +
+  "Only the list of assignments stays. Export first what you want to keep.";
+
+function onStartAfresh(): void {
+  if (!confirm(afreshQuestion)) return;
+  void startAfresh({ fragment: "#v=1&classroom=course", spare: [libraryName, releasedLibraryKey] });
+}
+
 export function Course(): JSX.Element {
-  const [message, setMessage] = useState<{ kind: "info" | "error"; text: string } | undefined>(undefined);
+  const [error, setError] = useState("");
   const lessons = course.filter(({ kind }) => kind === "lesson");
   const unsolved = lessons.filter(({ key }) => !progressOf(key).solved);
   const [next] = unsolved;
-  const assignments = [...library.value].map(([key, assignment]): Task => ({ key, kind: "assignment", assignment }));
+  const assignments = [...library.value].map(
+    ([key, { assignment }]): Task => ({ key, kind: "assignment", assignment }),
+  );
 
   const withFile =
     (use: (data: Uint8Array) => void) =>
     ([file]: [File, ...File[]]) =>
       bytesOf(file)
         .then(use)
-        .catch((error: unknown) => setMessage({ kind: "error", text: `${file.name}: ${messageOf(error)}` }));
-  const onImport = (data: Uint8Array): void => {
-    importProgress(data);
-    setMessage({ kind: "info", text: "Imported, and joined with what was here." });
-  };
-  const onForget = (): void => {
-    if (confirm("Forget your name and all progress in this browser? Export it first if you want to keep it."))
-      forgetProgress();
-  };
+        .then(
+          () => setError(""),
+          (problem: unknown) => setError(`${file.name}: ${messageOf(problem)}`),
+        );
 
   return (
     <Panel>
@@ -90,7 +109,11 @@ export function Course(): JSX.Element {
           label="Assignments"
           tasks={assignments}
           after={({ key, assignment }) => (
-            <Button icon="trash" label={`Remove ${assignment.title}`} onClick={() => dropAssignment(key)} />
+            <Button
+              icon="trash"
+              label={`Remove ${assignment.title}`}
+              onClick={({ detail }) => detail > 1 || removeAssignment(key)}
+            />
           )}
         />
         <div>
@@ -99,23 +122,22 @@ export function Course(): JSX.Element {
           </FileButton>
         </div>
       </Section>
-      <Section title="Your progress" hint="It is kept in this browser only. Export it to take it to another computer.">
+      <Section
+        title="Your progress"
+        hint="It is kept in this browser only. Export it, with the assignments, to take it to another computer."
+      >
         <div class="row">
-          <Button
-            icon="download"
-            onClick={() => saveFile("phasewalk.progress.json", writeDocument(progress.value), "application/json")}
-          >
+          <Button icon="download" onClick={exportFile}>
             Export
           </Button>
-          <FileButton label="Progress file" onFiles={withFile(onImport)}>
+          <FileButton label="Progress file" onFiles={withFile(importFile)}>
             Import
           </FileButton>
-          <Button kind="quiet" onClick={onForget}>
+          <Button kind="quiet" onClick={onStartAfresh}>
             Start afresh
           </Button>
         </div>
-        {storageProblem.value && <Note kind="warning">{storageProblem.value}</Note>}
-        {message && <Note kind={message.kind}>{message.text}</Note>}
+        {error && <Note kind="error">{error}</Note>}
       </Section>
     </Panel>
   );

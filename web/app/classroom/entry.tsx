@@ -6,10 +6,10 @@ import { notify, settings } from "../state/index.ts";
 import { Button, Lazy, notifyOfImport } from "../ui/index.ts";
 
 /** The settings that say what the pane shows. A link has one of the first four. */
-export const placeKeys = ["classroom", "lesson", "assignment", "handin", "begun"] as const;
+export const placeKeys = ["classroom", "lesson", "assignment", "handin", "begun", "review", "pile"] as const;
 export type Place = Partial<Record<(typeof placeKeys)[number], string>>;
 
-const isOpen = computed(() => placeKeys.some((key) => key !== "begun" && settings.value[key]));
+const isOpen = computed(() => placeKeys.slice(0, 4).some((key) => settings.value[key]));
 export const isMarking = computed(() => !!settings.value.handin || settings.value.classroom?.toLowerCase() === "mark");
 
 export function goTo(place: Place): void {
@@ -17,7 +17,11 @@ export function goTo(place: Place): void {
   settings.value = { ...Object.fromEntries(others), ...place };
 }
 
-const loadPane = () => import("./pane.tsx");
+async function loadPane() {
+  const pane = await import("./pane.tsx");
+  await pane.isReady;
+  return pane;
+}
 
 /** True if these are not a program, but the classroom's. */
 export function takeClassroomFiles(files: File[]): boolean {

@@ -1,4 +1,6 @@
-import { mostFileBytes, tooLarge } from "../../classroom/documents.ts";
+import type { Assignment } from "../../classroom/assignment.ts";
+import { mostFileBytes, tooLarge, writeDocument } from "../../classroom/documents.ts";
+import type { SavedFile } from "../state/index.ts";
 
 export async function bytesOf(file: File): Promise<Uint8Array> {
   if (file.size > mostFileBytes) throw new Error(tooLarge);
@@ -13,4 +15,8 @@ export function fileStem(text: string): string {
       ?.join("-")
       .slice(0, 60) || "untitled"
   );
+}
+
+export function assignmentFile(assignment: Assignment): SavedFile {
+  return { name: `${fileStem(assignment.title)}.assignment.json`, data: writeDocument(assignment) };
 }

@@ -1,5 +1,4 @@
-// The assignment that a teacher is writing, as typed. It is kept in the browser until the next one.
-import { signal } from "@preact/signals";
+// The assignment that a teacher is writing, as typed. draft.ts keeps it.
 import { type ProgramChoice, parseSequence } from "phasewalk";
 import * as v from "valibot";
 import { type Assignment, type AssignmentRules, toAssignment, toRules } from "../../classroom/assignment.ts";
@@ -7,8 +6,6 @@ import { version } from "../../classroom/documents.ts";
 import { goalSchema } from "../../classroom/goals.ts";
 import { readNumber } from "../../classroom/measures.ts";
 import { storeProgram } from "../../classroom/program.ts";
-
-const storageKey = "phasewalk-assignment-form";
 
 const formSchema = v.object({
   version: v.literal(version),
@@ -30,30 +27,24 @@ export type Form = v.InferOutput<typeof formSchema>;
 
 export const blankForm: Form = v.parse(formSchema, { version });
 
-function storedForm(): Form {
-  try {
-    return v.parse(formSchema, JSON.parse(localStorage.getItem(storageKey) ?? ""));
-  } catch {
-    return blankForm;
-  }
+export const readForm = (json: string): Form => v.parse(formSchema, JSON.parse(json));
+
+export function hasText({ title, instructions, passes, target, hints, explanation }: Form): boolean {
+  return (title + instructions + passes + target + hints + explanation).trim() !== "";
 }
 
-export const form = signal(storedForm());
-export const isFormStored = signal(true);
-
-// Otherwise one key in an old tab would overwrite all that was typed in a newer one.
-addEventListener("storage", ({ key, newValue }) => {
-  if (key === storageKey && newValue !== null) form.value = storedForm();
-});
-
-export function changeForm(changes: Partial<Form>): void {
-  form.value = { ...form.peek(), ...changes };
-  try {
-    localStorage.setItem(storageKey, JSON.stringify(form.peek()));
-    isFormStored.value = true;
-  } catch {
-    isFormStored.value = false;
-  }
+/** What was typed, as Markdown. */
+export function textOf({ title, instructions, passes, stepLimit, target, hints, explanation }: Form): string {
+  const parts = {
+    Instructions: instructions,
+    "Allowed passes": passes,
+    "Step limit": stepLimit,
+    Target: target,
+    Hints: hints,
+    Explanation: explanation,
+  };
+  const sections = Object.entries(parts).map(([heading, text]) => `\n## ${heading}\n\n${text}\n`);
+  return `# ${title}\n${sections.join("")}`;
 }
 
 export function formOf(assignment: Assignment): Form {

@@ -1,12 +1,11 @@
 // Making a hand-in of the present attempt.
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
 import type { Assignment } from "../../classroom/assignment.ts";
-import { oneLine } from "../../classroom/documents.ts";
+import { oneLine, writeDocument } from "../../classroom/documents.ts";
 import { handInLink, makeHandIn } from "../../classroom/hand-in.ts";
 import { Field, Section } from "../ui/index.ts";
 import { fileStem } from "./files.ts";
-import { progress, rememberName } from "./progress.ts";
+import { rememberName, student } from "./progress.ts";
 import { Sendable } from "./sendable.tsx";
 import type { Standing } from "./standing.ts";
 
@@ -26,17 +25,13 @@ export function HandInForm({
   assignment: Assignment;
   standing: Standing | undefined;
 }): JSX.Element {
-  const [name, setName] = useState(progress.value.name);
+  const { name } = student.value;
   const { attempt, verdict, broken } = standing ?? {};
   const handIn = attempt && verdict && oneLine(name) && makeHandIn(assignment, name, attempt, verdict.cost);
-  const onChange = (typed: string): void => {
-    setName(typed);
-    rememberName(typed);
-  };
   return (
     <div id={formId} class="hand-in">
       <Section title="Hand in" hint="Nothing is sent for you. Give your teacher the link or the file.">
-        <Field label="Your name" value={name} onChange={onChange} />
+        <Field label="Your name" value={name} onChange={rememberName} />
         {broken && <p class="hint">Steps that break a rule cannot be handed in.</p>}
         {handIn && (
           <>
@@ -44,8 +39,10 @@ export function HandInForm({
             <Sendable
               label="Hand-in link"
               fragment={handInLink(handIn)}
-              fileName={`${fileStem(name)}.${fileStem(assignment.title)}.hand-in.json`}
-              document={handIn}
+              file={{
+                name: `${fileStem(name)}.${fileStem(assignment.title)}.hand-in.json`,
+                data: writeDocument(handIn),
+              }}
             />
           </>
         )}

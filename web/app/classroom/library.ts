@@ -1,49 +1,67 @@
 // The assignments that were made or opened in this browser, so that nobody has to look for a link twice.
-import { signal } from "@preact/signals";
+import { computed } from "@preact/signals";
 import { type Assignment, hashOfAssignment, readAssignment } from "../../classroom/assignment.ts";
-import { get, update } from "../state/database.ts";
+import { type KeptAssignment, withWording, withWordingInUse, wordingsOf } from "../../classroom/wordings.ts";
+import { del, get } from "../state/database.ts";
+import { Collection, offerUndo } from "../state/index.ts";
+import { assignmentFile } from "./files.ts";
 
-const storageKey = "phasewalk-assignments";
+export const libraryName = "assignments";
+/** Where the release 0.1 kept each assignment's file, by its hash. */
+export const releasedLibraryKey = "phasewalk-assignments";
 
-/** Each assignment's file, by its hash. */
-type Stored = Record<string, string>;
+interface Shelved extends KeptAssignment {
+  /** Milliseconds since 1970. */
+  added: number;
+}
+
+const shelf = new Collection<Shelved>({
+  name: libraryName,
+  version: 1,
+  asFile: (_hash, { assignment }) => assignmentFile(assignment),
+});
 
 /** By hash, oldest first. */
-export const library = signal<ReadonlyMap<string, Assignment>>(new Map());
+export const library = computed(
+  (): ReadonlyMap<string, KeptAssignment> =>
+    new Map([...shelf.entries.value].sort(([, a], [, b]) => a.added - b.added)),
+);
 
-/** False if the browser refused the latest, so that the list lasts only as long as this tab. */
-export const isLibraryStored = signal(true);
+export const allWordings = computed(() => [...library.value.values()].flatMap(wordingsOf));
 
-const refused = (): void => {
-  isLibraryStored.value = false;
-};
+let lastAdded = 0;
 
-export function keepAssignment(assignment: Assignment): void {
-  const hash = hashOfAssignment(assignment);
-  library.value = new Map([...library.peek(), [hash, assignment]]);
-  update<Stored>(storageKey, (stored) => ({ ...stored, [hash]: JSON.stringify(assignment) })).then(
-    () => (isLibraryStored.value = true),
-    refused,
-  );
+function shelve(assignment: Assignment, join: typeof withWording): Promise<boolean> {
+  // Those that come in one file keep their order.
+  lastAdded = Math.max(Date.now(), lastAdded + 1);
+  const added = lastAdded;
+  return shelf.change(hashOfAssignment(assignment), (old) => ({ added, ...old, ...join(old, assignment) }));
 }
 
-export function dropAssignment(hash: string): void {
-  library.value = new Map([...library.peek()].filter(([other]) => other !== hash));
-  update<Stored>(storageKey, ({ [hash]: _dropped, ...others } = {}) => others).catch(refused);
-}
+/** If it is here in other words, those stay in use. Resolves to whether it was stored. */
+export const keepAssignment = (assignment: Assignment): Promise<boolean> => shelve(assignment, withWording);
 
-async function load(): Promise<void> {
-  const entries = Object.entries((await get<Stored>(storageKey)) ?? {}).flatMap(([hash, file]) => {
-    try {
-      return [[hash, readAssignment(file)] as const];
-    } catch {
-      // One of a later version stays stored for that version.
-      return [];
-    }
+/** The wording that was in use is kept too. */
+export const preferWording = (assignment: Assignment): void => void shelve(assignment, withWordingInUse);
+
+export function removeAssignment(hash: string): void {
+  const removed = shelf.entries.peek().get(hash);
+  if (!removed) return;
+  void shelf.set(hash, undefined);
+  offerUndo(`Removed the assignment '${removed.assignment.title}'. Its attempts and hand-ins are kept.`, () => {
+    void shelf.change(hash, (now) => ({ ...removed, ...(now ? wordingsOf(now) : []).reduce(withWording, removed) }));
   });
-  library.value = new Map([...entries, ...library.peek()]);
 }
 
-load().catch(refused);
-// Another tab may have made one meanwhile.
-addEventListener("focus", () => load().catch(refused));
+async function moveReleased(): Promise<void> {
+  const files = Object.values((await get<Record<string, string>>(releasedLibraryKey)) ?? {});
+  const moves = await Promise.allSettled(files.map(async (file) => keepAssignment(readAssignment(file))));
+  const areMoved = moves.every((move) => move.status === "fulfilled" && move.value);
+  if (files.length > 0 && areMoved) await del(releasedLibraryKey);
+}
+
+export async function loadLibrary(): Promise<void> {
+  await shelf.loadAll();
+  // Storage that is switched off holds nothing to move.
+  await moveReleased().catch(() => {});
+}

@@ -1,37 +1,32 @@
 // Marking a class's hand-ins.
-import { areRunsHeld, releaseRuns } from "phasewalk";
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { type Assignment, readAssignment, rewardOf } from "../../classroom/assignment.ts";
-import type { Found } from "../../classroom/find.ts";
-import { gradebookOf } from "../../classroom/gradebook.ts";
-import { type Mark, markAll, summaryOf } from "../../classroom/marking.ts";
-import { llvmIsLoaded, messageOf } from "../state/index.ts";
-import {
-  Button,
-  type Column,
-  Field,
-  FileButton,
-  formatCount,
-  Note,
-  Panel,
-  plural,
-  Section,
-  Select,
-  saveFile,
-  Table,
-  useAsync,
-} from "../ui/index.ts";
-import { bytesOf, fileStem } from "./files.ts";
+import { gather } from "../../classroom/gather.ts";
+import { messageOf } from "../state/index.ts";
+import { Button, Field, FileButton, formatCount, Note, Panel, plural, Section, Select } from "../ui/index.ts";
+import { bytesOf } from "./files.ts";
 import { library } from "./library.ts";
-import { addFiles, assignmentHash, choose, chosen, files, pasted, pile } from "./pile.ts";
-import { heldChoice, openTask, taskOf } from "./tasks.ts";
+import { Marks } from "./marks.tsx";
+import {
+  addFiles,
+  addPasted,
+  choose,
+  loadPiles,
+  pile,
+  pileHash,
+  removeBatches,
+  setRowRemoved,
+  showPile,
+  subjects,
+} from "./pile.ts";
 import { TextArea } from "./text-area.tsx";
 
-export { addFiles };
+export { addFiles, loadPiles as load };
 
-const mostFileNames = 5;
-const tones = { passed: "good", missed: "muted", rejected: "bad" };
+const pauseMilliseconds = 300;
+const mostBatchesUnfolded = 4;
+const times = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 function describe(assignment: Assignment): string {
   const { program, passes, stepLimit, target, goals } = assignment;
@@ -58,23 +53,15 @@ function AssignmentChoice({ assignment }: { assignment: Assignment | undefined }
       setError(messageOf(problem));
     }
   };
-  const options = [...library.value].map(([hash, { title }]) => ({
+  const options = subjects.value.map(({ hash, title }) => ({
     value: hash,
-    label: `${title} (${hash.slice(0, 6)})`,
+    label: hash ? `${title} (${hash.slice(0, 6)})` : "Files that hold no hand-in",
   }));
   return (
     <Section title="1. The assignment" hint="Use your own copy, and never one that a student sent.">
       <div class="row">
         {options.length > 0 && (
-          <Select
-            label="Assignment"
-            hideLabel
-            value={assignmentHash.value}
-            options={[{ value: "", label: "The one that most hand-ins answer" }, ...options]}
-            onChange={(hash) => {
-              chosen.value = hash;
-            }}
-          />
+          <Select label="Assignment" hideLabel value={pileHash.value} options={options} onChange={showPile} />
         )}
         <FileButton label="Assignment file" onFiles={([file]) => take(bytesOf(file))}>
           Open its file
@@ -98,149 +85,129 @@ function AssignmentChoice({ assignment }: { assignment: Assignment | undefined }
   );
 }
 
+/** What holds a link leaves the box and joins the list, so that the next paste cannot overwrite it. */
+function PasteBox(): JSX.Element {
+  const [text, setText] = useState("");
+  const [problem, setProblem] = useState("");
+  useEffect(() => {
+    let isCurrent = true;
+    const take = async (): Promise<void> => {
+      const found = text.trim() === "" ? [] : await gather({ name: "Pasted", data: text });
+      if (!isCurrent) return;
+      const hasLink = found.some(({ handIn, source, isBlankRow }) => handIn || (source !== "Pasted" && !isBlankRow));
+      setProblem(hasLink ? "" : (found[0]?.problem ?? ""));
+      if (!hasLink) return;
+      addPasted(found);
+      setText("");
+    };
+    const timer = setTimeout(take, pauseMilliseconds);
+    return () => {
+      isCurrent = false;
+      clearTimeout(timer);
+    };
+  }, [text]);
+  return (
+    <>
+      <TextArea
+        label="Or paste links"
+        rows={2}
+        placeholder="One to a line, a spreadsheet's rows, or the text of mails"
+        value={text}
+        onChange={setText}
+      />
+      {problem && <Note kind="warning">{problem}</Note>}
+    </>
+  );
+}
+
 function HandIns(): JSX.Element {
-  const names = files.value.map(({ name }) => name);
-  const clear = (): void => {
-    files.value = [];
-    pasted.value = "";
-  };
+  const { batches } = pile.value;
+  const keys = batches.map(([key]) => key);
+  const list = (
+    <ul class="kept-rows" aria-label="Added so far">
+      {batches.map(([key, { name, added, entries }]) => (
+        <li key={key}>
+          <div>
+            <bdi>{name}</bdi>{" "}
+            <span class="hint">
+              {plural(entries.length, "row")}, {times.format(added)}
+            </span>
+          </div>
+          <Button icon="trash" label={`Remove ${name}`} onClick={() => removeBatches([key], name)} />
+        </li>
+      ))}
+    </ul>
+  );
   return (
     <Section
       title="2. The hand-ins"
-      hint="Drop files anywhere on the page: hand-ins, a spreadsheet, saved mail, or a zip of them."
+      hint="Drop files anywhere on the page: hand-ins, a spreadsheet, saved mail, or a zip. This browser keeps them."
     >
       <div class="row">
         <FileButton label="Hand-in files" multiple onFiles={addFiles}>
           Add files
         </FileButton>
-        <span class="hint spacer">
-          {names.length > mostFileNames ? plural(names.length, "file") : names.join(", ")}
-        </span>
-        <Button kind="quiet" icon="trash" disabled={names.length === 0 && pasted.value === ""} onClick={clear}>
+        <span class="spacer" />
+        <Button
+          kind="quiet"
+          icon="trash"
+          disabled={keys.length === 0}
+          onClick={() => removeBatches(keys, "all hand-ins of this assignment")}
+        >
           Clear
         </Button>
       </div>
-      <TextArea
-        label="Or paste links"
-        rows={3}
-        placeholder="One to a line, a spreadsheet's rows, or the text of mails"
-        value={pasted.value}
-        onChange={(text) => {
-          pasted.value = text;
-        }}
-      />
+      <PasteBox />
+      {batches.length <= mostBatchesUnfolded ? (
+        list
+      ) : (
+        <details>
+          <summary>{batches.length} files, pastes and links</summary>
+          {list}
+        </details>
+      )}
     </Section>
   );
 }
 
-function columnsFor(assignment: Assignment): Column<Mark>[] {
-  return [
-    { title: "Rank", cell: ({ rank }) => rank ?? "–" },
-    { title: "Name", cell: ({ name }) => <bdi>{name || "–"}</bdi> },
-    { title: "Result", cell: ({ result }) => <b class={tones[result]}>{result}</b> },
-    { title: "Score", numeric: true, cell: ({ score }) => (score === null ? "" : formatCount(score)) },
-    { title: "Steps", numeric: true, cell: ({ score, passes }) => (score === null ? "" : passes.length) },
-    {
-      title: "Notes",
-      cell: ({ reason, flags }) => (
-        <>
-          {reason} <span class="flags">{flags.join(" ")}</span>
-        </>
-      ),
-    },
-    {
-      title: "From",
-      cell: ({ source, sender }) => <span class="hint">{[source, sender].filter(Boolean).join(": ")}</span>,
-    },
-    {
-      title: "Replay",
-      cell: (mark) =>
-        mark.score !== null && (
-          <button
-            type="button"
-            class="link-button"
-            aria-label={`Open the steps of ${mark.name}`}
-            onClick={() => openTask(taskOf(assignment), mark)}
-          >
-            Open
-          </button>
-        ),
-    },
-  ];
-}
-
-function Marks({ assignment, found }: { assignment: Assignment; found: Found[] }): JSX.Element {
-  const [done, setDone] = useState(0);
-  const program = heldChoice(assignment);
-  const result = useAsync(
-    async (signal) => {
-      setDone(0);
-      await llvmIsLoaded;
-      return markAll(assignment, found, { signal, onProgress: (count) => signal.aborted || setDone(count) });
-    },
-    [assignment, found],
-  );
-  if (result.status === "failed") {
-    const retry = (): void => {
-      releaseRuns(program);
-      result.retry?.();
-    };
-    return (
-      <Note
-        kind="error"
-        actions={
-          result.retry && (
-            <Button onClick={retry}>{areRunsHeld(program) ? "Try again, and let it run" : "Try again"}</Button>
-          )
-        }
-      >
-        {result.error}
-      </Note>
-    );
-  }
-  if (result.status === "pending") {
-    return (
-      <div class="row">
-        <progress value={done} max={found.length} aria-label="Marking" />
-        Marked {done} of {found.length}…
-      </div>
-    );
-  }
-  const marks = result.value;
-  const save = (): void => saveFile(`${fileStem(assignment.title)}.marks.csv`, gradebookOf(marks), "text/csv");
+function RemovedRows(): JSX.Element | null {
+  const removed = pile.value.rows.filter(({ isRemoved }) => isRemoved);
+  if (removed.length === 0) return null;
   return (
-    <Section
-      title={summaryOf(marks)}
-      hint={`Each score is from a replay here, in ${rewardOf(assignment).unit}. Lower is better.`}
-      actions={
-        <Button kind="primary" icon="download" onClick={save}>
-          Save CSV
-        </Button>
-      }
-    >
-      <Table label="Marks" rows={marks} columns={columnsFor(assignment)} />
+    <Section title={plural(removed.length, "removed row")} hint="These are neither ranked nor in the CSV.">
+      <ul class="kept-rows" aria-label="Removed rows">
+        {removed.map((row) => (
+          <li key={JSON.stringify(row.copies)}>
+            <div>
+              <bdi>{row.handIn?.name ?? row.sender}</bdi> <span class="hint">{row.source}</span>
+            </div>
+            <Button onClick={() => setRowRemoved(row, false)}>Put back</Button>
+          </li>
+        ))}
+      </ul>
     </Section>
   );
 }
 
 export default function Marking(): JSX.Element {
-  const assignment = library.value.get(assignmentHash.value);
-  const found = pile.value;
-  const { name, title } = found.find(({ handIn }) => handIn)?.handIn ?? {};
+  const assignment = library.value.get(pileHash.value)?.assignment;
+  const rows = pile.value.rows.filter(({ isRemoved }) => !isRemoved);
+  const { name, title } = rows.find(({ handIn }) => handIn)?.handIn ?? {};
   return (
     <Panel>
       <div class="mark-inputs">
         <AssignmentChoice assignment={assignment} />
         <HandIns />
       </div>
-      {assignment && found.length > 0 && <Marks assignment={assignment} found={found} />}
-      {!assignment && found.length > 0 && (
+      {assignment && rows.length > 0 && <Marks key={pileHash.value} assignment={assignment} rows={rows} />}
+      {!assignment && rows.length > 0 && (
         <Note>
           {name
             ? `${name}'s hand-in answers '${title}', which this browser does not have. Open that assignment to mark it.`
-            : `${found[0]?.source}: ${found[0]?.problem}`}
+            : `${rows[0]?.source}: ${rows[0]?.problem}`}
         </Note>
       )}
+      <RemovedRows />
     </Panel>
   );
 }

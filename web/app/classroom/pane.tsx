@@ -5,20 +5,33 @@ import { readAssignment } from "../../classroom/assignment.ts";
 import { decodeText, kindOf } from "../../classroom/documents.ts";
 import { messageOf, notify, settings } from "../state/index.ts";
 import { Button, Lazy, Note, notifyOfImport } from "../ui/index.ts";
-import { Course } from "./course.tsx";
+import { followAttempts } from "./attempts.ts";
+import { Course, importFile } from "./course.tsx";
 import { goTo, isMarking } from "./entry.tsx";
 import { bytesOf } from "./files.ts";
-import { importProgress } from "./progress.ts";
+import { loadLibrary } from "./library.ts";
+import { loadProgress } from "./progress.ts";
 import { TaskView } from "./task.tsx";
 import { followTask, openTask, taskInLink, taskOf } from "./tasks.ts";
 
-followTask();
+/** What is stored has been read, so that no task starts without the student's attempt. */
+export const isReady = Promise.all([loadLibrary(), loadProgress()]).then(() => {
+  followTask();
+  followAttempts();
+});
 
-const loadMarking = () => import("./mark.tsx");
+/** A tab's code, once it has read what it keeps. */
+async function loaded<Code extends { load(): Promise<void> }>(importing: Promise<Code>): Promise<Code> {
+  const code = await importing;
+  await code.load();
+  return code;
+}
 
-const tabs = [
+const loadMarking = () => loaded(import("./mark.tsx"));
+
+const tabs: { name: string; title: string; load(): Promise<{ default(): JSX.Element }> }[] = [
   { name: "course", title: "Course", load: async () => ({ default: Course }) },
-  { name: "author", title: "Set a task", load: () => import("./author.tsx") },
+  { name: "author", title: "Set a task", load: () => loaded(import("./author.tsx")) },
   { name: "mark", title: "Mark", load: loadMarking },
 ];
 
@@ -29,7 +42,7 @@ export async function takeFiles(files: File[]): Promise<void> {
     try {
       const text = decodeText(await bytesOf(file));
       if (kindOf(text) === "progress") {
-        importProgress(text);
+        importFile(text);
         return goTo({ classroom: "course" });
       }
       if (kindOf(text) !== "hand-in") return openTask(taskOf(readAssignment(text)));

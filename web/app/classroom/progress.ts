@@ -1,73 +1,65 @@
-// The student's progress, kept in this browser. Tabs share it.
-import { signal } from "@preact/signals";
-import {
-  mergeProgress,
-  noProgress,
-  type Progress,
-  readProgress,
-  type TaskProgress,
-  untouched,
-} from "../../classroom/progress.ts";
-import { messageOf } from "../state/index.ts";
+// The student's progress, kept in this browser. Tabs share it. attempts.ts decides what is written to it.
+import { computed } from "@preact/signals";
+import { progressVersion, writeDocument } from "../../classroom/documents.ts";
+import { mergeTask, type Progress, readProgress, type TaskProgress, untouched } from "../../classroom/progress.ts";
+import { Collection, messageOf, notify, type SavedFile } from "../state/index.ts";
+import { ifAllowed } from "../state/storage/afresh.ts";
+import { allWordings, keepAssignment } from "./library.ts";
 
-const storageKey = "phasewalk-progress";
+type Student = Pick<Progress, "name" | "tasks">;
 
-export const progress = signal(noProgress);
-/** Why progress lasts only as long as this tab. What is stored and cannot be read is never overwritten. */
-export const storageProblem = signal<string | undefined>(undefined);
+/** Where the release 0.1 kept the file's text, in localStorage. */
+const releasedKey = "phasewalk-progress";
+const key = "student";
+const nobody: Student = { name: "", tasks: {} };
 
-function change(apply: (old: Progress) => Progress, shouldStore = true): void {
-  const changed = apply(progress.peek());
-  progress.value = changed;
-  try {
-    const stored = localStorage.getItem(storageKey);
-    progress.value = mergeProgress(changed, stored ? readProgress(stored) : noProgress);
-    if (shouldStore) localStorage.setItem(storageKey, JSON.stringify(progress.peek()));
-    storageProblem.value = undefined;
-  } catch (error) {
-    const cause = error instanceof DOMException ? "Its storage is full or switched off." : messageOf(error);
-    storageProblem.value = `This browser is not keeping your progress, so export it from Course before you leave. ${cause}`;
-  }
+const stored = new Collection<Student>({ name: "progress", version: 1, asFile: progressFile });
+
+export const student = computed(() => stored.entries.value.get(key) ?? nobody);
+
+function change(apply: (old: Student) => Student): Promise<boolean> {
+  return stored.change(key, (old = nobody) => apply(old));
 }
 
-export function progressOf(key: string): TaskProgress {
-  return progress.value.tasks[key] ?? untouched;
+export function progressOf(task: string): TaskProgress {
+  return student.value.tasks[task] ?? untouched;
 }
 
-export function record(key: string, changes: Partial<TaskProgress>): void {
-  change((old) => {
-    const before = old.tasks[key] ?? untouched;
-    // Progress may have come from a computer whose clock is ahead.
-    const task = { ...before, ...changes, time: Math.max(Date.now(), before.time + 1) };
-    return mergeProgress(old, { ...noProgress, tasks: { [key]: task } });
-  });
+/** `apply` must be pure. It is run again on what is stored, which another tab may have changed. */
+export function changeTask(task: string, apply: (old: TaskProgress) => TaskProgress): void {
+  const before = student.peek().tasks[task] ?? untouched;
+  if (JSON.stringify(apply(before)) === JSON.stringify(before)) return;
+  void change((old) => ({ ...old, tasks: { ...old.tasks, [task]: apply(old.tasks[task] ?? untouched) } }));
 }
 
 export function rememberName(name: string): void {
-  change((old) => ({ ...old, name }));
+  void change((old) => ({ ...old, name }));
 }
 
-export function importProgress(data: string | Uint8Array): void {
-  const imported = readProgress(data);
-  change((old) => mergeProgress(old, imported));
+export function progressFile(): SavedFile {
+  const assignments = allWordings.peek();
+  const progress: Progress = { phasewalk: "progress", version: progressVersion, ...student.peek(), assignments };
+  return { name: "phasewalk.progress.json", data: writeDocument(progress) };
 }
 
-/** For the next student at a shared computer. */
-export function forgetProgress(): void {
-  progress.value = noProgress;
+/** Resolves to whether it was stored. */
+export function importProgress({ name, tasks, assignments }: Progress): Promise<boolean> {
+  for (const assignment of assignments) void keepAssignment(assignment);
+  return change((old) => {
+    const merged = Object.entries(tasks).map(([task, theirs]) => [
+      task,
+      mergeTask(old.tasks[task] ?? untouched, theirs),
+    ]);
+    return { name: old.name || name, tasks: { ...old.tasks, ...Object.fromEntries(merged) } };
+  });
+}
+
+export async function loadProgress(): Promise<void> {
+  await stored.load(key);
+  const released = ifAllowed(() => localStorage.getItem(releasedKey));
   try {
-    localStorage.removeItem(storageKey);
-    storageProblem.value = undefined;
-  } catch {
-    // Storage is forbidden, so it holds nothing.
+    if (released && (await importProgress(readProgress(released)))) localStorage.removeItem(releasedKey);
+  } catch (error) {
+    notify(`The progress that this browser held is left as it is. ${messageOf(error)}`, "warning");
   }
 }
-
-const reload = (): void => change((old) => old, false);
-
-reload();
-addEventListener("storage", ({ key, newValue }) => {
-  if (key !== storageKey) return;
-  if (newValue === null) progress.value = noProgress;
-  else reload();
-});

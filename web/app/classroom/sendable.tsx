@@ -1,17 +1,19 @@
 import type { JSX } from "preact";
-import { writeDocument } from "../../classroom/documents.ts";
+import { useMemo } from "preact/hooks";
+import { type Assignment, assignmentLink } from "../../classroom/assignment.ts";
 import { longestSafeLink } from "../shell/share.tsx";
+import type { SavedFile } from "../state/index.ts";
 import { Button, Copyable, formatCount, Note, saveFile } from "../ui/index.ts";
+import { assignmentFile } from "./files.ts";
 
 interface SendableProps {
   label: string;
   fragment: string;
-  fileName: string;
-  document: object;
+  file: SavedFile;
 }
 
 /** An assignment or a hand-in, as a link to copy and a file to save. */
-export function Sendable({ label, fragment, fileName, document }: SendableProps): JSX.Element {
+export function Sendable({ label, fragment, file }: SendableProps): JSX.Element {
   const link = location.href.replace(/#.*/s, "") + fragment;
   return (
     <>
@@ -21,10 +23,18 @@ export function Sendable({ label, fragment, fileName, document }: SendableProps)
         <Copyable label={label} text={link} />
       )}
       <div>
-        <Button icon="download" onClick={() => saveFile(fileName, writeDocument(document), "application/json")}>
+        <Button icon="download" onClick={() => saveFile(file.name, file.data, "application/json")}>
           Save as a file
         </Button>
       </div>
     </>
   );
+}
+
+export function SendableAssignment({ assignment }: { assignment: Assignment }): JSX.Element {
+  const sendable = useMemo(
+    () => ({ fragment: assignmentLink(assignment), file: assignmentFile(assignment) }),
+    [assignment],
+  );
+  return <Sendable label="Assignment link" {...sendable} />;
 }

@@ -1,6 +1,6 @@
 // Where the playground's work stands against the open task, by the same checks that marking makes.
 import type { SearchResult } from "phasewalk";
-import { useEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { brokenRule, judge, type Verdict } from "../../classroom/check.ts";
 import {
   type Attempt,
@@ -11,7 +11,7 @@ import {
 } from "../../classroom/goals.ts";
 import { exploration, isHeld, last, type Session, searching, settings, view } from "../state/index.ts";
 import { useAsync } from "../ui/index.ts";
-import { record } from "./progress.ts";
+import { isKept, saveVerdict, shownAttempt } from "./attempts.ts";
 import { answersOf, fillIn, isOnTask, type Task } from "./tasks.ts";
 
 export interface Standing {
@@ -59,14 +59,14 @@ function benchOn(session: Session): Bench {
   };
 }
 
-/** While the next is worked out, `standing` is the last one, so that nothing flickers. It is saved as progress. */
+/** While the next is worked out, `standing` is the last one, so that nothing flickers. */
 export function useStanding(task: Task): {
   standing: Standing | undefined;
   isCurrent: boolean;
   error?: string;
   retry?: () => void;
 } {
-  const { key, assignment } = task;
+  const { assignment } = task;
   const state = isOnTask.value && settings.value.begun ? last.value : undefined;
   const answers = answersOf(assignment);
   const result = useAsync(() => {
@@ -85,10 +85,12 @@ export function useStanding(task: Task): {
     isHeld.value,
   ]);
 
-  useEffect(() => {
+  const isOwn = shownAttempt.value && isKept(shownAttempt.value);
+  // Not a later effect, by which time the playground may show something else.
+  useLayoutEffect(() => {
     const { attempt, verdict } = result.value ?? {};
-    if (attempt) record(key, { ...attempt, ...(verdict && { solved: verdict.passed, best: verdict.cost }) });
-  }, [result]);
+    if (attempt && verdict) saveVerdict(attempt, verdict);
+  }, [result, isOwn]);
 
   const latest = useRef<Standing | undefined>(undefined);
   if (result.status !== "pending" || !isOnTask.value) latest.current = result.value;

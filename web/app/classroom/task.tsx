@@ -1,17 +1,22 @@
 // One lesson, challenge or assignment. Its text scrolls, and its goals stay in sight below.
-import { batch } from "@preact/signals";
 import type { JSX } from "preact";
-import { useEffect, useRef } from "preact/hooks";
+import { useEffect, useMemo, useRef } from "preact/hooks";
 import { rewardOf } from "../../classroom/assignment.ts";
-import { allowRunning, decisionsIn, isHeld, isOpening, sequence, settings } from "../state/index.ts";
+import { attemptToResume, isBlank } from "../../classroom/progress.ts";
+import { isSameWording } from "../../classroom/wordings.ts";
+import { allowRunning, isHeld, isOpening, sequence, settings } from "../state/index.ts";
 import { Button, formatCount, Note, plural, Section } from "../ui/index.ts";
+import { AttemptList, NotYourAttempt, WhoseSteps } from "./attempt-list.tsx";
+import { takeAttempt } from "./attempts.ts";
 import { goTo } from "./entry.tsx";
 import { GoalList } from "./goal-list.tsx";
 import { HandInForm, showHandIn } from "./hand-in.tsx";
+import { library, preferWording } from "./library.ts";
 import { Markdown } from "./markdown.tsx";
-import { progressOf, record, storageProblem } from "./progress.ts";
+import { changeTask, progressOf } from "./progress.ts";
+import { SendableAssignment } from "./sendable.tsx";
 import { type Standing, useStanding } from "./standing.ts";
-import { course, fillIn, isOnTask, openTask, setUp, type Task } from "./tasks.ts";
+import { answersOf, course, isOnTask, openTask, showAttempt, type Task } from "./tasks.ts";
 
 function captionOf({ key, kind }: Task): string {
   if (kind === "assignment") return "Assignment";
@@ -22,7 +27,7 @@ function captionOf({ key, kind }: Task): string {
 function Par({ task: { key, assignment } }: { task: Task }): JSX.Element | null {
   const { par, target } = assignment;
   if (!par || target === undefined) return null;
-  const { best } = progressOf(key);
+  const { lowestCost: best } = progressOf(key);
   return (
     <Note>
       Par is {formatCount(target)} {rewardOf(assignment).unit}.{" "}
@@ -34,14 +39,12 @@ function Par({ task: { key, assignment } }: { task: Task }): JSX.Element | null 
   );
 }
 
-function Hints({ task: { key, assignment } }: { task: Task }): JSX.Element {
+function Hints({ task }: { task: Task }): JSX.Element {
+  const { key, assignment } = task;
   const { hints, solution } = assignment;
   const shown = Math.min(progressOf(key).hints, hints.length);
-  const showSolution = (): void =>
-    batch(() => {
-      fillIn(assignment, solution?.answers ?? {});
-      setUp(assignment, solution?.passes ?? [], decisionsIn(solution?.answers ?? {}));
-    });
+  const showHint = (): void => changeTask(key, (old) => ({ ...old, hints: Math.max(old.hints, shown + 1) }));
+  const showSolution = (): void => solution && takeAttempt(task, solution);
   return (
     <div class="stack">
       <ol class="hints" aria-label="Hints" aria-live="polite">
@@ -53,12 +56,23 @@ function Hints({ task: { key, assignment } }: { task: Task }): JSX.Element {
       </ol>
       {(shown < hints.length || solution) && (
         <div>
-          <Button onClick={shown < hints.length ? () => record(key, { hints: shown + 1 }) : showSolution}>
+          <Button onClick={shown < hints.length ? showHint : showSolution}>
             {shown < hints.length ? `Show hint ${shown + 1} of ${hints.length}` : "Fill in a solution"}
           </Button>
         </div>
       )}
     </div>
+  );
+}
+
+function OtherWording({ task: { key, assignment } }: { task: Task }): JSX.Element | null {
+  const kept = library.value.get(key)?.assignment;
+  const isOther = useMemo(() => kept && !isSameWording(kept, assignment), [kept, assignment]);
+  if (!isOther) return null;
+  return (
+    <Note actions={<Button onClick={() => preferWording(assignment)}>Use this one</Button>}>
+      This link's text differs from the copy that is listed under Course. The rules are the same.
+    </Note>
   );
 }
 
@@ -79,9 +93,11 @@ function Outcome({ task, standing }: { task: Task; standing: Standing | undefine
         )}
       </p>
       {task.kind === "assignment" ? (
-        <Button kind={isPassed ? "primary" : "plain"} onClick={showHandIn}>
-          Hand in
-        </Button>
+        !settings.value.review && (
+          <Button kind={isPassed ? "primary" : "plain"} onClick={showHandIn}>
+            Hand in
+          </Button>
+        )
       ) : (
         <Button
           kind={isPassed ? "primary" : "quiet"}
@@ -97,7 +113,15 @@ function Outcome({ task, standing }: { task: Task; standing: Standing | undefine
 export function TaskView({ task }: { task: Task }): JSX.Element {
   const { key, kind, assignment } = task;
   const { standing, isCurrent, error, retry } = useStanding(task);
-  const { solved, hints, passes } = progressOf(key);
+  const { solved, hints } = progressOf(key);
+  const { review } = settings.value;
+  const goBack = (): void => {
+    const saved = attemptToResume(progressOf(key));
+    showAttempt(
+      assignment,
+      review || isBlank(saved) ? { passes: sequence.value, answers: answersOf(assignment) } : saved,
+    );
+  };
   const isAstray = !isOnTask.value && !isOpening.value && !!settings.value.begun;
 
   // What has just appeared at the end of the text may be out of sight.
@@ -118,6 +142,7 @@ export function TaskView({ task }: { task: Task }): JSX.Element {
           <p class="hint">{captionOf(task)}</p>
           <h2 class="task-title">{assignment.title}</h2>
         </header>
+        {review ? <WhoseSteps task={task} token={review} /> : <OtherWording task={task} />}
         {assignment.instructions && <Markdown text={assignment.instructions} />}
         <Par task={task} />
         <div ref={help}>
@@ -130,16 +155,27 @@ export function TaskView({ task }: { task: Task }): JSX.Element {
             </Section>
           </div>
         )}
-        {kind === "assignment" && <HandInForm assignment={assignment} standing={isCurrent ? standing : undefined} />}
-        {storageProblem.value && <Note kind="warning">{storageProblem.value}</Note>}
+        {!review && <AttemptList task={task} />}
+        {kind === "assignment" && (
+          <details>
+            <summary>This assignment's link</summary>
+            <div class="stack">
+              <SendableAssignment assignment={assignment} />
+            </div>
+          </details>
+        )}
+        {kind === "assignment" && !review && (
+          <HandInForm assignment={assignment} standing={isCurrent ? standing : undefined} />
+        )}
       </article>
       <div class="task-goals" aria-busy={!isCurrent}>
         <GoalList task={task} verdict={standing?.verdict} />
         {isAstray && (
-          <Note kind="warning" actions={<Button onClick={() => setUp(assignment, passes)}>Go back</Button>}>
+          <Note kind="warning" actions={<Button onClick={goBack}>Go back</Button>}>
             This {kind} has another program or reward.
           </Note>
         )}
+        <NotYourAttempt task={task} />
         {standing?.broken && <Note kind="warning">{standing.broken}</Note>}
         {error && (
           <Note

@@ -6,21 +6,22 @@ import { passesOf } from "../../classroom/check.ts";
 import { challenges, lessons } from "../../classroom/course/index.ts";
 import { writeToken } from "../../classroom/documents.ts";
 import { type Attempt, fieldsOf } from "../../classroom/goals.ts";
+import type { HandIn } from "../../classroom/hand-in.ts";
 import { choiceOf, identityOf } from "../../classroom/program.ts";
+import { attemptToResume, isBlank } from "../../classroom/progress.ts";
 import {
   choice,
   decisionParameters,
   decisionsIn,
-  draft,
-  edit,
   isOpening,
   messageOf,
   newStep,
   optionText,
+  sequence,
   setOptionText,
   settings,
-  steps,
   taskRules,
+  visit,
   work,
 } from "../state/index.ts";
 import { isMarking } from "./entry.tsx";
@@ -90,16 +91,18 @@ export function answersOf({ goals }: Assignment): Record<string, string> {
   return Object.fromEntries(goals.flatMap(fieldsOf).map(({ key }) => [key, answerText(key)]));
 }
 
-/** Puts the assignment's program and reward in the playground, with these steps. */
-export function setUp(assignment: Assignment, passes: string[], decisions = work.peek().decisions): void {
+/** Puts the assignment's program and reward in the playground, with this attempt. Nothing stored is written. */
+export function showAttempt(assignment: Assignment, { passes, answers }: Attempt): void {
   const wanted = heldChoice(assignment);
   const isLoaded = identity.peek() === identityOf(wanted);
-  draft.value = undefined;
-  edit({
-    choice: isLoaded ? choice.peek() : wanted,
-    reward: assignment.reward,
-    steps: passes.map((name) => newStep(name)),
-    decisions,
+  batch(() => {
+    fillIn(assignment, answers);
+    visit({
+      choice: isLoaded ? choice.peek() : wanted,
+      reward: assignment.reward,
+      steps: passes.map((name) => newStep(name)),
+      decisions: decisionsIn(answers),
+    });
   });
 }
 
@@ -114,35 +117,42 @@ export function fillIn({ goals, passes, searches, stepLimit }: Assignment, answe
     if (goal.kind === "search") {
       for (const [name, value] of Object.entries(goal.options)) setOptionText(goal.algorithm, name, String(value));
     }
-    // Decisions are part of the work, which setUp changes.
+    // Decisions are part of the work, which showAttempt changes.
     if (goal.kind === "decisions") continue;
     for (const { key, start } of fieldsOf(goal)) setAnswerText(key, answers[key] ?? start);
   }
 }
 
-/** With the student's latest attempt, unless told. What was in the playground can be had back by undo. */
-export function openTask({ key, kind, assignment }: Task, attempt: Attempt = progressOf(key)): void {
+function enter({ key, kind, assignment }: Task, attempt: Attempt, extras: Record<string, string> = {}): void {
   const place: Record<string, string> =
     kind === "assignment" ? { assignment: writeToken(assignment) } : { lesson: key };
   batch(() => {
-    settings.value = { ...assignment.settings, ...place, begun: "1" };
-    fillIn(assignment, attempt.answers);
-    setUp(assignment, attempt.passes, decisionsIn(attempt.answers));
+    settings.value = { ...assignment.settings, ...place, begun: "1", ...extras };
+    showAttempt(assignment, attempt);
   });
+}
+
+/** With the student's latest attempt. What was in the playground can be had back by undo. */
+export function openTask(task: Task): void {
+  enter(task, attemptToResume(progressOf(task.key)));
+}
+
+export function reviewHandIn(assignment: Assignment, handIn: HandIn): void {
+  enter(taskOf(assignment), handIn, { review: writeToken(handIn) });
 }
 
 /** For a task that a link names. `begun` goes in first, so that Back and a reload do not start it again. */
 function begin({ key, assignment }: Task): void {
-  const saved = progressOf(key);
+  const saved = attemptToResume(progressOf(key));
+  const linked = { passes: sequence.peek(), answers: decisionParameters(work.peek().decisions) };
+  const attempt = isBlank(linked) ? saved : { ...linked, answers: { ...saved.answers, ...linked.answers } };
   batch(() => {
     settings.value = { ...assignment.settings, ...settings.peek(), begun: "1" };
-    fillIn(assignment, saved.answers);
+    fillIn(assignment, attempt.answers);
   });
-  const own = steps.peek().map(({ name }) => name);
-  const decided = Object.values(decisionsIn(saved.answers)).some(Boolean);
-  if (!isOnTask.peek() || (own.length === 0 && saved.passes.length > 0) || decided) {
-    setUp(assignment, own.length > 0 ? own : saved.passes, decisionsIn(saved.answers));
-  }
+  const addsWork =
+    isBlank(linked) && (saved.passes.length > 0 || Object.values(decisionsIn(saved.answers)).some(Boolean));
+  if (addsWork || !isOnTask.peek()) showAttempt(assignment, attempt);
 }
 
 function actionNamed(name: string): ActionInfo {
@@ -168,10 +178,13 @@ export function followTask(): void {
     const { assignment } = task ?? {};
     taskRules.value = assignment && {
       actions: [...new Set(passesOf(assignment))].map(actionNamed),
+      listsActions: assignment.passes !== undefined,
+      stepLimit: assignment.stepLimit,
+      goalSearches: assignment.goals.flatMap((goal) => (goal.kind === "search" ? goal.algorithm : [])),
       previews: assignment.previews,
       searches: assignment.searches,
     };
-    if (task?.kind === "assignment") untracked(() => keepAssignment(task.assignment));
+    if (task?.kind === "assignment") untracked(() => void keepAssignment(task.assignment));
   });
   effect(() => {
     const { task } = taskInLink.value;
