@@ -127,6 +127,17 @@ test("the best attempt outlasts a worse one, an empty one, and another tab's", a
   await expect(attempts(page)).toHaveText([/^Best, 28 .*simplifycfg/, /^Latestsimplifycfg/, /^Earlierinstcombine/]);
 });
 
+test("Hand in offers the best attempt while a worse one is shown", async ({ page }) => {
+  await page.goto(task);
+  await solve(page);
+  await expect(pane(page)).not.toContainText("would rank higher");
+  await page.getByRole("button", { name: "Remove all steps" }).click();
+  await take(page, "inline");
+  await expect(pane(page)).toContainText("Your best attempt would rank higher than this one.");
+  await button(page, "Open it").click();
+  await expectSteps(page, "collatz", solution);
+});
+
 test("a hand-in that is opened says whose it is, and nothing done to it is saved", async ({ page }) => {
   await page.goto(task);
   await expectSteps(page, "collatz", []);

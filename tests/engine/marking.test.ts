@@ -194,6 +194,24 @@ describe("phasewalk grade", () => {
     expect(marks.flatMap(({ flags }) => flags).join()).not.toContain("This name is on");
   });
 
+  test("refuses a gradebook that it cannot write or that holds hand-ins, and replaces an earlier one", () => {
+    const inbox = join(folder, "slips");
+    mkdirSync(inbox);
+    const table = `Ann,${linkTo(classOf(1)[0])}\n`;
+    writeFileSync(join(inbox, "form.csv"), table);
+    const gradeTo = (name: string) =>
+      phasewalk("grade", samplePath("v1.assignment.json"), inbox, `--csv=${join(inbox, name)}`);
+    expect(gradeTo("nodir/marks.csv")).toMatchObject({
+      status: 1,
+      stdout: "",
+      stderr: expect.stringContaining("there is no folder"),
+    });
+    expect(gradeTo("form.csv")).toMatchObject({ status: 1, stderr: expect.stringContaining("holds hand-ins") });
+    expect(readFileSync(join(inbox, "form.csv"), "utf8")).toBe(table);
+    expect([gradeTo("marks.csv").status, gradeTo("marks.csv").status]).toEqual([0, 0]);
+    expect(rowsOf(readFileSync(join(inbox, "marks.csv")))).toHaveLength(1);
+  });
+
   test("fails with one message if the arguments are the wrong way round", () => {
     const { status, stderr } = phasewalk("grade", samplePath("v1.hand-in.json"), samplePath("v1.assignment.json"));
     expect(status).toBe(1);

@@ -100,9 +100,18 @@ export function withAttempt(task: TaskProgress, attempt: Attempt, base: Attempt 
   return { ...task, current: attempt, earlier: isContinued ? task.earlier : distinct([...task.earlier, task.current]) };
 }
 
+function judgedOf(attempt: Attempt, { cost, goals }: Verdict): JudgedAttempt {
+  return { ...attempt, goalsMet: goals.filter(({ met }) => met).length, cost };
+}
+
+export function beatsAttempt(best: JudgedAttempt, attempt: Attempt, verdict: Verdict): boolean {
+  return compare(best, judgedOf(attempt, verdict)) < 0;
+}
+
 /** For an attempt of the student's own. */
-export function withVerdict(task: TaskProgress, attempt: Attempt, { cost, goals, passed }: Verdict): TaskProgress {
-  const judged = { ...attempt, goalsMet: goals.filter(({ met }) => met).length, cost };
+export function withVerdict(task: TaskProgress, attempt: Attempt, verdict: Verdict): TaskProgress {
+  const { cost, passed } = verdict;
+  const judged = judgedOf(attempt, verdict);
   const best = !isBlank(attempt) && compare(judged, task.best) < 0 && { best: judged };
   return { ...task, solved: task.solved || passed, ...lowestOf(task.lowestCost, cost), ...best };
 }

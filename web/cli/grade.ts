@@ -1,5 +1,5 @@
 // `phasewalk grade`: replays a class's hand-ins against an assignment, and ranks them.
-import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { buffer } from "node:stream/consumers";
 import type { Command } from "commander";
@@ -13,6 +13,7 @@ import { gradebookOf } from "../classroom/gradebook.ts";
 import { type Mark, markAll, summaryOf } from "../classroom/marking.ts";
 import { readInputFile } from "./input-files.ts";
 import { clearStatus, formatTable, note, showStatus, toJson } from "./output.ts";
+import { checkOutput, isStream, writeOutput } from "./output-files.ts";
 
 interface GradeFlags {
   csv?: string;
@@ -81,13 +82,22 @@ function printMarks(assignment: Assignment, marks: Mark[]): void {
   console.log(`\n${assignment.title}, ${summaryOf(marks)}`);
 }
 
+/** An earlier gradebook may be replaced. A table of hand-ins may not, even where only its folder was named. */
+async function checkGradebookPath(path: string, inputs: string[]): Promise<void> {
+  if (inputs.some((input) => resolve(input) === resolve(path))) {
+    throw new PhasewalkError(`${path} is one of the files to read. Give --csv another name.`);
+  }
+  checkOutput(path);
+  if (!isStream(path) && (await collectFile(path)).some(({ handIn }) => handIn)) {
+    throw new PhasewalkError(`${path} holds hand-ins. Give --csv another name.`);
+  }
+}
+
 async function grade(given: string, sources: string[], { csv, json }: GradeFlags): Promise<void> {
   if (json && csv === "-") throw new PhasewalkError("--json and --csv=- both want standard output. Give --csv a file.");
   const assignment = openAssignment(given);
   const own = [given, csv ?? given].map((path) => resolve(path));
-  if (csv && csv !== "-" && [given, ...sources].some((path) => resolve(path) === resolve(csv))) {
-    throw new PhasewalkError(`${csv} is one of the files to read. Give --csv another name.`);
-  }
+  if (csv !== undefined && csv !== "-") await checkGradebookPath(csv, [given, ...sources]);
   const files: Found[][] = [];
   for (const [position, source] of sources.entries()) files.push(...(await collect(source, position, own)));
   const deliveries = asDeliveries(files.map((found) => ({ found })));
@@ -98,7 +108,7 @@ async function grade(given: string, sources: string[], { csv, json }: GradeFlags
   if (csv === "-") return void process.stdout.write(gradebookOf(marks));
   if (json) console.log(toJson({ title: assignment.title, assignment: hashOfAssignment(assignment), marks }));
   else printMarks(assignment, marks);
-  if (csv) writeFileSync(csv, gradebookOf(marks));
+  if (csv) writeOutput(csv, gradebookOf(marks));
 }
 
 export function addGrade(root: Command): void {

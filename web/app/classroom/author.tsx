@@ -95,7 +95,7 @@ function AbsentSubject(): JSX.Element | null {
       </Note>
       <div class="row">
         <Button onClick={() => openSubject(subject)}>Open the draft's program</Button>
-        <Button onClick={moveDraftHere}>Use the page's</Button>
+        <Button onClick={moveDraftHere}>Move the draft to the page's</Button>
       </div>
     </div>
   );
@@ -146,10 +146,12 @@ export default function Author(): JSX.Element {
       <Section
         title="Set an assignment"
         hint={
-          <>
-            It is on <b>{open?.program.name ?? "…"}</b>, scored in {reward.value.unit}. To change that, use Program,
-            Your code and Reward at the top of the page.
-          </>
+          !absentSubject.value && (
+            <>
+              It is on <b>{open?.program.name ?? "…"}</b>, scored in {reward.value.unit}. To change that, use Program,
+              Your code and Reward at the top of the page.
+            </>
+          )
         }
       >
         <AbsentSubject />

@@ -1,13 +1,15 @@
 // Making a hand-in of the present attempt.
 import type { JSX } from "preact";
-import type { Assignment } from "../../classroom/assignment.ts";
 import { oneLine, writeDocument } from "../../classroom/documents.ts";
 import { handInLink, makeHandIn } from "../../classroom/hand-in.ts";
-import { Field, Section } from "../ui/index.ts";
+import { beatsAttempt } from "../../classroom/progress.ts";
+import { Button, Field, Note, Section } from "../ui/index.ts";
+import { takeAttempt } from "./attempts.ts";
 import { fileStem } from "./files.ts";
-import { rememberName, student } from "./progress.ts";
+import { progressOf, rememberName, student } from "./progress.ts";
 import { Sendable } from "./sendable.tsx";
 import type { Standing } from "./standing.ts";
+import type { Task } from "./tasks.ts";
 
 const formId = "hand-in";
 
@@ -18,14 +20,10 @@ export function showHandIn(): void {
 }
 
 /** `standing` is of the very steps in the playground, or nothing. */
-export function HandInForm({
-  assignment,
-  standing,
-}: {
-  assignment: Assignment;
-  standing: Standing | undefined;
-}): JSX.Element {
+export function HandInForm({ task, standing }: { task: Task; standing: Standing | undefined }): JSX.Element {
+  const { assignment } = task;
   const { name } = student.value;
+  const { best } = progressOf(task.key);
   const { attempt, verdict, broken } = standing ?? {};
   const handIn = attempt && verdict && oneLine(name) && makeHandIn(assignment, name, attempt, verdict.cost);
   return (
@@ -33,6 +31,11 @@ export function HandInForm({
       <Section title="Hand in" hint="Nothing is sent for you. Give your teacher the link or the file.">
         <Field label="Your name" value={name} onChange={rememberName} />
         {broken && <p class="hint">Steps that break a rule cannot be handed in.</p>}
+        {best && attempt && verdict && beatsAttempt(best, attempt, verdict) && (
+          <Note actions={<Button onClick={() => takeAttempt(task, best)}>Open it</Button>}>
+            Your best attempt would rank higher than this one.
+          </Note>
+        )}
         {handIn && (
           <>
             {!verdict.passed && <p class="hint">You can hand this in, though it does not yet meet every goal.</p>}

@@ -164,9 +164,7 @@ export function TaskView({ task }: { task: Task }): JSX.Element {
             </div>
           </details>
         )}
-        {kind === "assignment" && !review && (
-          <HandInForm assignment={assignment} standing={isCurrent ? standing : undefined} />
-        )}
+        {kind === "assignment" && !review && <HandInForm task={task} standing={isCurrent ? standing : undefined} />}
       </article>
       <div class="task-goals" aria-busy={!isCurrent}>
         <GoalList task={task} verdict={standing?.verdict} />
