@@ -32,9 +32,9 @@ constexpr std::pair<StringLiteral, StringLiteral> renamedPasses[] = {
 
 /// What editors, slides and web pages make of plain characters, and what LLVM puts before a list.
 constexpr std::pair<StringLiteral, StringLiteral> typography[] = {
-    {"\uFEFF", ""},   {"\u200B", ""},  {"\u00A0", " "}, {"\u2011", "-"},          {"\u2013", "-"},
-    {"\u2014", "-"},  {"\u2212", "-"}, {"\u2018", "'"}, {"\u2019", "'"},          {"\u201C", "\""},
-    {"\u201D", "\""}, {"\\\r\n", " "}, {"\\\n", " "},   {"Pass Arguments:", " "},
+    {"\uFEFF", ""},   {"\u200B", ""},  {"\u00A0", " "}, {"\u2011", "-"}, {"\u2013", "-"},
+    {"\u2014", "-"},  {"\u2212", "-"}, {"\u2018", "'"}, {"\u2019", "'"}, {"\u201C", "\""},
+    {"\u201D", "\""}, {"\r\n", "\n"},  {"\r", "\n"},    {"\\\n", " "},   {"Pass Arguments:", " "},
 };
 
 std::string plainText(StringRef text) {

@@ -12,6 +12,8 @@ import { sum } from "../support/sum.ts";
 
 const learn = "search gcd --algorithm=tabular-q --episodes=40 --no-validate";
 const greedy = "--algorithm=greedy --actions=sroa,gvn";
+const classroom = join(import.meta.dirname, "../support/classroom");
+const grade = `grade '${classroom}/v1.assignment.json' '${classroom}/v1.hand-in.json'`;
 const precious = {
   "own.ll": sum.data,
   "own.c": '#include "own.h"\n',
@@ -50,6 +52,7 @@ test.each([
   ["mlgo trace gcd --problem=inlining -o nodir/a.npz", "there is no folder nodir"],
   ["mlgo trace gcd --problem=inlining --buckets=res.csv", "it is not a folder"],
   ["mlgo train gcd --problem=inlining -o nodir/a.policy", "there is no folder nodir"],
+  [`${grade} --csv=nodir/marks.csv`, "there is no folder nodir"],
   ["mlgo train own.c --problem=inlining -o own.c", "this command reads it"],
 ])("%s does no work and changes no file", (command, message) => {
   const folder = folderWith(precious);
@@ -89,6 +92,7 @@ describe("on a full disk", () => {
     [1, "run dijkstra --observe=Ir --output=own.ll"],
     [1, "run dijkstra --save-prepared=old.bc"],
     [0, `evaluate gcd sieve ${greedy} --output=res.csv`],
+    [0, `${grade} --csv=res.csv`],
     [0, "mlgo train qsort --problem=inlining --resume=bundled --generations=1 --probes=0 -o old.bc"],
   ])("with room for %i KiB, %s fails and changes no file", (room, command) => {
     const folder = folderWith(precious);

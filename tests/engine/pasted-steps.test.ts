@@ -74,6 +74,7 @@ test.each([
   ["opt -passes=sroa a.ll | opt -passes=gvn | llc -O2", "sroa gvn"],
   ["opt -passes=sroa a.ll -o a.ll; opt -passes=gvn a.ll -o a.ll", "sroa gvn"],
   ["$ clang -O2 -S -emit-llvm a.c\r\n$ opt -sroa a.ll -o b.ll\r\n$ opt -gvn b.ll\r\n", "sroa gvn"],
+  ["# mine\ropt -passes=sroa \\\r a.ll -o b.ll\ropt -passes=gvn b.ll\r", "sroa gvn"],
   ["; RUN: opt < %s -passes=sroa,gvn -S | FileCheck %s", "sroa gvn"],
   ["opt -passes=dce -passes=sroa,gvn -print-after-all -stats a.ll 2> log", "sroa gvn"],
   ["opt -passes=sroa,\n  gvn a.ll", "sroa gvn"],
