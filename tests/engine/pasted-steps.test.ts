@@ -1,7 +1,7 @@
 // Sequences as other tools print them. Native opt says what a pasted command means.
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
-import { loadProgram, make, parseSequence, readSequence } from "phasewalk";
+import { catalog, loadProgram, make, parseSequence, readSequence } from "phasewalk";
 import { expect, test } from "vitest";
 import { phasewalk, phasewalkJson } from "../support/cli.ts";
 import { nativeTool } from "../support/native.ts";
@@ -142,4 +142,13 @@ test("names from still older releases are mapped or dropped, each with a note", 
       expect.stringMatching(/scalarrepl as sroa\.$/),
     ],
   });
+});
+
+test("in CompilerGym's form, no step is taken for an option", async () => {
+  const steps = [
+    ...catalog.actions.map(({ name }) => name),
+    "simplifycfg<bonus-inst-threshold=2;no-keep-loops>",
+    "debugify",
+  ];
+  expect(await readSequence(`opt -${steps.join(" -")} input.bc -o output.bc`)).toEqual({ steps, notes: [] });
 });
