@@ -105,21 +105,21 @@ export function isComplete(row: Row): boolean {
   return players.every((player) => costOf(row, player) !== undefined);
 }
 
-export function lowestCost(row: Row): number {
-  return Math.min(...players.map((player) => costOf(row, player) ?? Number.POSITIVE_INFINITY));
+export function lowestCost(row: Row, among = players): number {
+  return Math.min(...among.map((player) => costOf(row, player) ?? Number.POSITIVE_INFINITY));
 }
 
 /** Best first, over the programs that all have played. */
-export function standings(rows: Row[]): Standing[] {
-  const played = rows.filter(isComplete);
+export function standings(rows: Row[], among = players): Standing[] {
+  const played = rows.filter((row) => among.every((player) => costOf(row, player) !== undefined));
   if (played.length === 0) return [];
   const standingOf = (player: string): Standing => {
     const logs = played.map((row) => Math.log(Number(costOf(row, player)) / Number(row.agent?.oz)));
     return {
       player,
       ratio: Math.exp(logs.reduce((sum, log) => sum + log, 0) / logs.length),
-      wins: played.filter((row) => costOf(row, player) === lowestCost(row)).length,
+      wins: played.filter((row) => costOf(row, player) === lowestCost(row, among)).length,
     };
   };
-  return players.map(standingOf).sort((a, b) => a.ratio - b.ratio);
+  return among.map(standingOf).sort((a, b) => a.ratio - b.ratio);
 }
