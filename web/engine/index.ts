@@ -29,7 +29,7 @@ export { pack, unpack } from "./packing.ts";
 export { defaultWorkers, memoryInUse } from "./pool.ts";
 export { loadProgram, type Program, type ProgramChoice, readBenchmarkSource } from "./program.ts";
 export { filesOf, isProgramFile, nameOfProgram, type ProgramFile, type ProgramFiles } from "./program-files.ts";
-export type { ProgramOptions } from "./program-options.ts";
+export { type ProgramOptions, runSettingsOf } from "./program-options.ts";
 export { type ExecuteOptions, type ExecuteResult, execute } from "./run.ts";
 export { explore, minimise, search } from "./search.ts";
 export type * from "./search-types.ts";
