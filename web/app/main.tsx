@@ -12,8 +12,10 @@ import { followBranches } from "./state/document/branches.ts";
 import { followEdits } from "./state/own-program.ts";
 import { followWork } from "./state/shown.ts";
 import { followPrograms } from "./state/storage/programs.ts";
+import { loadResultList } from "./state/storage/results.ts";
 
 followPrograms();
+void loadResultList();
 followBranches();
 followAddress();
 followWork();

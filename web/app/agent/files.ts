@@ -4,6 +4,7 @@ import greedy from "../../../docs/examples/agents/greedy.mjs?raw";
 import qLearning from "../../../docs/examples/agents/q-learning.mjs?raw";
 import random from "../../../docs/examples/agents/random.mjs?raw";
 import { setting } from "../state/index.ts";
+import { stemOf } from "../ui/index.ts";
 
 const version = 1;
 const keyPrefix = "phasewalk-agent:";
@@ -82,14 +83,38 @@ export function writeFile(name: string, text: string | undefined): void {
 }
 
 /** It never replaces other code: a name that is taken gets a number. */
-export async function openFile(file: File): Promise<void> {
-  if (file.size > mostBytes) throw new Error(`${file.name} is over the limit of ${mostBytes >> 20} MiB for an agent.`);
-  const text = (await file.text()).replace(/\r\n?/g, "\n");
-  if (text.includes("\0")) throw new Error(`${file.name} is not UTF-8 text.`);
-  const stem = file.name.replace(/\.\w+$/, "");
+function addFile(stem: string, text: string): void {
   let name = `${stem}.mjs`;
   for (let copy = 2; (own.peek().get(name) ?? templates.get(name) ?? text) !== text; copy++)
     name = `${stem}-${copy}.mjs`;
   writeFile(name, text);
   chooseFile(name);
+}
+
+/** Gives the function that brings it back. */
+export function removeFile(name: string): () => void {
+  const text = own.peek().get(name);
+  writeFile(name, undefined);
+  return () => {
+    if (text === undefined) return;
+    if (own.peek().has(name)) return addFile(stemOf(name), text);
+    writeFile(name, text);
+    chooseFile(name);
+  };
+}
+
+export async function openFile(file: File): Promise<void> {
+  if (file.size > mostBytes) throw new Error(`${file.name} is over the limit of ${mostBytes >> 20} MiB for an agent.`);
+  const text = (await file.text()).replace(/\r\n?/g, "\n");
+  if (text.includes("\0")) throw new Error(`${file.name} is not UTF-8 text.`);
+  addFile(stemOf(file.name), text);
+}
+
+const identities = new Map<string, object>();
+
+/** What stands for the file in the editor, which keeps each file's undo apart. */
+export function identityOf(name: string): object {
+  const identity = identities.get(name) ?? {};
+  identities.set(name, identity);
+  return identity;
 }

@@ -20,7 +20,7 @@ export function RunControls({ run, seconds, onRun }: RunControlsProps): JSX.Elem
   const isRunning = run?.status === "running";
   return (
     <>
-      <Button kind="primary" icon={isRunning ? "stop" : "play"} onClick={isRunning ? stop : onRun}>
+      <Button once kind="primary" icon={isRunning ? "stop" : "play"} onClick={isRunning ? stop : onRun}>
         {isRunning ? "Stop" : "Run"}
       </Button>
       <Select label="Agent" value={fileName.value} options={fileNames.value} onChange={chooseFile} />

@@ -2,9 +2,10 @@
 import { signal } from "@preact/signals";
 import type { ProgramChoice } from "phasewalk";
 import { type Problem, readSeconds } from "../../agent/play.ts";
-import { holdContest, type Row, type Score, score } from "../../agent/score.ts";
+import { type Contest, holdContest, type Row, type Score, score } from "../../agent/score.ts";
 import { choice, messageOf, reward, type Session } from "../state/index.ts";
 import { stemOf } from "../ui/index.ts";
+import { keepEntry } from "./boards.ts";
 import { code, fileName } from "./files.ts";
 import { AgentError, type Listener, type Played, Player } from "./player.ts";
 import { type Line, mostLines } from "./sandbox/protocol.ts";
@@ -27,6 +28,8 @@ export interface Trial extends Run {
 }
 
 export interface ContestRun extends Run {
+  /** Undefined if the seconds cannot be read. */
+  terms?: Contest;
   rows: Row[];
 }
 
@@ -37,6 +40,11 @@ export const contest = signal<ContestRun | undefined>(undefined);
 export const graceSeconds = 2;
 const drawMilliseconds = 100;
 let current: AbortController | undefined;
+
+/** A failure is shown only under the file that failed. */
+export function forOpenFile<Shown extends Run>(run: Shown | undefined): Shown | undefined {
+  return run?.error && run.file !== fileName.value ? undefined : run;
+}
 
 export function stop(): void {
   current?.abort();
@@ -109,6 +117,7 @@ export function runContest(programs: string[], seconds: string): Promise<void> {
   const { target, minsize } = choice.peek();
   return conduct<Omit<ContestRun, keyof Run>>(contest, { rows: [] }, async (run, { start, stopped }) => {
     const terms = { programs, options: { target, minsize }, reward: reward.peek().name, seconds: readSeconds(seconds) };
+    run.terms = terms;
     let player: Player | undefined;
     async function playAgent(problem: Problem): Promise<Played> {
       if (!player || player.isClosed) player = start();
@@ -117,7 +126,11 @@ export function runContest(programs: string[], seconds: string): Promise<void> {
       stopped.throwIfAborted();
       return { ...played, note: played.isCutShort ? "It ran out of time, and was stopped." : undefined };
     }
-    await holdContest(terms, playAgent, (rows) => (run.rows = rows), stopped);
+    function onRows(rows: Row[]): void {
+      run.rows = rows;
+      keepEntry({ terms, unit: run.unit, file: run.file, rows, time: Date.now() });
+    }
+    await holdContest(terms, playAgent, onRows, stopped);
     await player?.finish();
   });
 }

@@ -1,6 +1,6 @@
 // The difference between two texts of IR or assembly, function by function and line by line.
 import { diff } from "@codemirror/merge";
-import { cutIntoParts, type DiffLanguage, type Line, makeInterner } from "./parts.ts";
+import { cutIntoParts, type DiffLanguage, type Line, makeInterner, type Part } from "./parts.ts";
 
 export interface Side {
   texts: string[];
@@ -126,6 +126,23 @@ function compareLines(before: Line[], after: Line[], deadline: number): Omit<Par
   return { before: sideOf(before), after: sideOf(after), left, right, kinds, removed, added };
 }
 
+/** What a function is called once its name is stripped, in IR and in assembly. */
+const unnamed = /^(\d+|(\.L)?__unnamed_\d+)$/;
+
+/** Stripping renames functions and keeps their order. Each is then compared with itself, under both names. */
+function pairRenamed(old: Map<string, Part>, next: Map<string, Part>): [Map<string, Part>, Map<string, Part>] {
+  const gone = [...old.keys()].filter((title) => !next.has(title));
+  const fresh = [...next.keys()].filter((title) => !old.has(title));
+  const areStripped = [gone, fresh].some((titles) => titles.every((title) => unnamed.test(title)));
+  if (gone.length !== fresh.length || !areStripped) return [old, next];
+  const retitle = (parts: Map<string, Part>, own: string[]): Map<string, Part> => {
+    const titles = new Map(own.map((title, index) => [title, `${gone[index]} → ${fresh[index]}`]));
+    const retitled = [...parts.values()].map((part) => ({ ...part, title: titles.get(part.title) ?? part.title }));
+    return new Map(retitled.map((part) => [part.title, part]));
+  };
+  return [retitle(old, gone), retitle(next, fresh)];
+}
+
 /** `onStart` gets the first changed parts as soon as they fill a screen. The result starts with the same ones. */
 export function compareCode(
   before: string,
@@ -136,7 +153,7 @@ export function compareCode(
   const deadline = Date.now() + patienceMilliseconds;
   const intern = makeInterner();
   const byTitle = (text: string) => new Map(cutIntoParts(text, language, intern).map((part) => [part.title, part]));
-  const [old, next] = [byTitle(before), byTitle(after)];
+  const [old, next] = pairRenamed(byTitle(before), byTitle(after));
   const all = [...new Map([...next, ...old]).values()].sort((a, b) => Number(b.isFunction) - Number(a.isFunction));
   const parts: PartDiff[] = [];
   let unchangedFunctions = 0;

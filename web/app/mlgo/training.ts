@@ -1,15 +1,16 @@
-// The user's own policy for each problem, and its training, which goes on while another view is open.
+// The user's own policies for each problem, and their training, which goes on while another view is open.
 import { computed, signal } from "@preact/signals";
 import {
   evaluatePolicy,
+  nameOfProgram,
   type Policy,
   type ProblemName,
   type ProgramChoice,
   type TrainingProgress,
   trainPolicy,
 } from "phasewalk";
-import { get, set } from "../state/database.ts";
-import { messageOf } from "../state/index.ts";
+import { codeDigest, digestOf, messageOf, newKey, type Setting, setting } from "../state/index.ts";
+import { type OwnPolicy, ownPolicies, policies } from "./policies.ts";
 import { programFor } from "./replays.ts";
 
 const mostFileBytes = 4 << 20;
@@ -29,52 +30,57 @@ function continued(before: TrainingProgress | undefined, now: TrainingProgress):
 
 class Trainer {
   readonly problem: ProblemName;
-  readonly policy = signal<Policy | undefined>(undefined);
-  readonly progress = signal<TrainingProgress | undefined>(undefined);
   readonly error = signal<string | undefined>(undefined);
-  /** False if the browser refuses to keep the policy, which then lasts as long as the page. */
-  readonly isStored = signal(true);
+  /** The latest first. */
+  readonly kept = computed(() => ownPolicies.value.filter(({ problem }) => problem === this.problem));
+  /** The key of the policy that this tab trained, opened or chose. Without one, it has the latest. */
+  readonly chosen: Setting;
+  readonly own = computed(() => this.kept.value.find(({ key }) => key === this.chosen.value) ?? this.kept.value[0]);
+  readonly policy = computed(() => this.own.value?.policy);
   /** Whose advice the problem's view shows. */
-  readonly adviser = signal<"bundled" | "own">("bundled");
+  readonly adviser: Setting<"bundled" | "own">;
   readonly advice = computed(() => (this.adviser.value === "own" && this.policy.value) || "bundled");
   readonly #control = signal<AbortController | undefined>(undefined);
   readonly isRunning = computed(() => this.#control.value !== undefined);
+  readonly #live = signal<TrainingProgress | undefined>(undefined);
+  readonly progress = computed(() => (this.isRunning.value ? this.#live.value : this.own.value?.progress));
   #runs = 0;
-  /** The curves of one set of programs say nothing of another. */
-  #trainedOn: ProgramChoice | undefined;
 
   constructor(problem: ProblemName) {
     this.problem = problem;
-    get<Policy>(`policy-${problem}`).then(
-      (stored) => (this.policy.value ??= stored),
-      () => (this.isStored.value = false),
-    );
+    this.chosen = setting(`${problem}.own`, "");
+    this.adviser = setting(`${problem}.policy`, "bundled", ["bundled", "own"]);
   }
 
   /** On the bundled programs, or `only` on the open one. */
   async start(resumes: boolean, only?: ProgramChoice): Promise<void> {
     const control = new AbortController();
-    const before = resumes && this.#trainedOn === only ? this.progress.value : undefined;
-    this.#trainedOn = only;
+    const from = resumes ? this.own.value : undefined;
+    const trainedOn = only && codeDigest(only);
+    // The curves of one set of programs say nothing of another.
+    const before = from?.trainedOn === trainedOn ? from?.progress : undefined;
+    const origin = only ? nameOfProgram(only.program) || (only.benchmark ?? "") : "the bundled programs";
+    const key = newKey();
     this.#control.value = control;
-    this.progress.value = before;
+    this.#live.value = before;
     this.error.value = undefined;
-    const onProgress = (now: TrainingProgress): void => {
-      this.progress.value = continued(before, now);
-      if (now.policy) this.#keep(now.policy);
+    let latest: Policy | undefined;
+    const onProgress = (now: TrainingProgress, isLast = false): void => {
+      const progress = continued(before, now);
+      this.#live.value = progress;
+      if (!now.policy || (now.policy === latest && !isLast)) return;
+      // To go on with the same programs makes a later version, which takes the place of the one that it came from.
+      if (from && before && !latest) void policies.set(from.key, undefined);
+      latest = now.policy;
+      this.#keep(key, { policy: now.policy, origin, trainedOn, progress });
     };
-    const train = async (): Promise<TrainingProgress> =>
-      trainPolicy({
-        problem: this.problem,
-        programs: only && [{ program: await programFor(this.problem) }],
-        resume: resumes ? this.policy.value : undefined,
-        seed: this.#runs++,
-        signal: control.signal,
-        onProgress,
-      });
-    await train().then(onProgress, (error: unknown) => {
+    try {
+      const programs = only && [{ program: await programFor(this.problem) }];
+      const options = { problem: this.problem, programs, resume: from?.policy, seed: this.#runs++ };
+      onProgress(await trainPolicy({ ...options, signal: control.signal, onProgress: (now) => onProgress(now) }), true);
+    } catch (error) {
       this.error.value = messageOf(error);
-    });
+    }
     this.#control.value = undefined;
   }
 
@@ -90,20 +96,16 @@ class Trainer {
       const policy = await file.text();
       await evaluatePolicy({ benchmark: "gcd", problem: this.problem, policy });
       if (this.isRunning.value) throw new Error("Stop the training first.");
-      this.progress.value = this.error.value = undefined;
-      this.#keep(policy);
+      this.error.value = undefined;
+      this.#keep(digestOf(policy), { policy, origin: file.name });
     } catch (error) {
       this.error.value = `${file.name}: ${messageOf(error)}`;
     }
   }
 
-  #keep(policy: Policy): void {
-    if (policy === this.policy.value) return;
-    this.policy.value = policy;
-    set(`policy-${this.problem}`, policy).then(
-      () => (this.isStored.value = true),
-      () => (this.isStored.value = false),
-    );
+  #keep(key: string, own: Omit<OwnPolicy, "problem" | "time">): void {
+    void policies.set(key, { ...own, problem: this.problem, time: Date.now() });
+    this.chosen.value = key;
   }
 }
 

@@ -12,6 +12,12 @@ export interface Shelf {
 /** A lesson's few passes all stay in sight. */
 const mostUnfolded = 12;
 
+/** The pipeline of one of LLVM's levels, such as `Oz` or `-O2`, which is no pass's name. */
+export function levelNamed(query: string): string | undefined {
+  const [, level] = /^-*O([0-3sz])$/i.exec(query.trim()) ?? [];
+  return level && `default<O${level.toLowerCase()}>`;
+}
+
 /** The best match first: by the whole name, its start, a part of it, and then the explanation. */
 export function findActions(query: string): ActionInfo[] {
   const wanted = query.trim().toLowerCase().replace(/^-+/, "");

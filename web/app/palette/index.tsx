@@ -1,18 +1,18 @@
 // The passes to choose from, each with what it would do to the selected state.
 import "./palette.css";
 import { type ActionInfo, parseSequence } from "phasewalk";
-import type { JSX } from "preact";
-import { useRef, useState } from "preact/hooks";
-import { insertSteps, messageOf, rules, session, setting, shown } from "../state/index.ts";
+import type { JSX, RefObject } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { insertSteps, loadError, messageOf, rules, session, setting, shown } from "../state/index.ts";
 import { Button, Delta, Icon, Note, Segmented } from "../ui/index.ts";
-import { arrange, findActions, type Shelf } from "./arrange.ts";
+import { arrange, findActions, levelNamed, type Shelf } from "./arrange.ts";
 import { isComplete, type Preview, type Previews, usePreviews } from "./previews.ts";
 
 const order = setting("order", "gain", ["gain", "kind"]);
 
 function Effect({ preview }: { preview: Preview | undefined }): JSX.Element {
   if (preview?.kind === "changes") return <Delta change={preview.change} />;
-  if (preview?.kind !== "fails") return <span class="muted">{preview ? "no-op" : "…"}</span>;
+  if (preview?.kind !== "fails") return <span class="muted">{preview ? "no-op" : !loadError.value && "…"}</span>;
   return (
     <span class="bad" title={preview.error}>
       fails
@@ -74,16 +74,29 @@ function onArrowKey(event: KeyboardEvent): void {
   stops[at + by]?.focus();
 }
 
+/** A pass that has run moves down the list, or is folded away. The keyboard then goes to the row now in its place. */
+function useSteadyFocus(): RefObject<HTMLDivElement | null> {
+  const list = useRef<HTMLDivElement>(null);
+  const buttons = (): HTMLElement[] => [...(list.current?.querySelectorAll("button") ?? [])];
+  const place = buttons().indexOf(document.activeElement as HTMLElement);
+  useLayoutEffect(() => {
+    if (place >= 0) (buttons()[place] ?? buttons().at(-1))?.focus({ preventScroll: true });
+  });
+  return list;
+}
+
 export function Palette(): JSX.Element {
   const [query, setQuery] = useState("");
   const [error, setError] = useState("");
+  const list = useSteadyFocus();
   const previews = usePreviews(shown.value);
   // Rows keep their places until all the new results are in, so that none moves at every result.
   const settled = useRef<Previews | undefined>(undefined);
   if (isComplete(previews)) settled.current = previews;
 
   const isFiltered = query.trim() !== "";
-  const matches = isFiltered ? findActions(query) : [];
+  const level = levelNamed(query);
+  const matches = isFiltered && !level ? findActions(query) : [];
   const shelves = isFiltered ? [{ title: "", actions: matches }] : arrange(settled.current ?? previews, order.value);
 
   async function onSubmit(event: Event): Promise<void> {
@@ -92,7 +105,7 @@ export function Palette(): JSX.Element {
     const typed = query;
     setQuery("");
     try {
-      insertSteps(matches[0] ? [matches[0].name] : await parseSequence(typed));
+      insertSteps(matches[0] ? [matches[0].name] : await parseSequence(level ?? typed));
     } catch (problem) {
       setQuery(typed);
       setError(messageOf(problem));
@@ -134,7 +147,7 @@ export function Palette(): JSX.Element {
         />
       </form>
       <div class="palette-progress" style={{ scale: `${isBusy ? previews.size / rules.value.actions.length : 0} 1` }} />
-      <div class="passes" aria-busy={isBusy}>
+      <div class="passes" ref={list} aria-busy={isBusy}>
         {shelves.map((shelf, index) => (
           <ShelfView key={shelf.title} shelf={shelf} previews={previews} isFirst={index === 0} />
         ))}
@@ -142,13 +155,17 @@ export function Palette(): JSX.Element {
           <div class="stack no-pass">
             {error ? (
               <Note kind="error">{error}</Note>
+            ) : level ? (
+              <p class="hint">
+                That is a level, and not a pass. Its whole pipeline is the step <code>{level}</code>.
+              </p>
             ) : (
               <p class="hint">
                 No pass in the list matches. Any LLVM pipeline is a step too, such as <code>default&lt;Oz&gt;</code>.
               </p>
             )}
             <Button icon="plus" onClick={onSubmit}>
-              Add it as typed
+              {level ? "Add that step" : "Add it as typed"}
             </Button>
           </div>
         )}

@@ -54,6 +54,7 @@ export const panels: PanelRow[] = [
 
   // Program: its source, and running it.
   { id: "source", group: "Program", title: "Source", load: () => import("./source/index.tsx"), standalone: true },
+  { id: "kept", group: "Program", title: "Your programs", load: () => import("./kept/index.tsx"), standalone: true },
   { id: "run", group: "Program", title: "Run", load: () => import("./run/index.tsx"), standalone: true },
   { id: "export", group: "Program", title: "Download", load: () => import("./export/index.tsx") },
 

@@ -1,61 +1,37 @@
 // Code that is pasted or dropped anywhere on the page, or picked from the disk.
 import { catalog, filesOf, type ProgramFile } from "phasewalk";
 import { takeClassroomFiles } from "../classroom/entry.tsx";
-import {
-  applyEdits,
-  editedChoice,
-  editFiles,
-  isLinkFile,
-  notify,
-  openFiles,
-  openLinkFile,
-  view,
-} from "../state/index.ts";
+import { showView } from "../shell/show-view.ts";
+import { addFiles, editedChoice, isLinkFile, notify, openFiles, openLinkFile } from "../state/index.ts";
+import { guessExtension } from "./language.ts";
 
-/** Earlier rows win. */
-const signs: [extension: string, sign: RegExp][] = [
-  ["ll", /^\W?\s*(?:define .*@.*\{|declare .*@|target (?:triple|datalayout) ?=|; ModuleID)/m],
-  ["cpp", /^\s*(?:#\s*include\s*<\w+>|template\s*<|(?:using )?namespace \w|class \w+[\w\s:]*\{)|\bstd::\w/m],
-  ["c", /^\s*#\s*include\b|\)\s*\{/m],
-];
-
-/** The extension that text seems to call for, if it looks like code at all. */
-export function guessExtension(text: string): string | undefined {
-  const start = text.slice(0, 20_000);
-  return signs.find(([, sign]) => sign.test(start))?.[0];
-}
-
-function isHeader({ name }: ProgramFile): boolean {
-  return /\.(h|hh|hpp|hxx|inc|def)$/i.test(name);
-}
-
-/** Files replace the program, unless they are only headers or `beside` says that they join it. */
-export async function takeFiles(picked: File[], beside?: ProgramFile[]): Promise<void> {
-  if (takeClassroomFiles(picked)) return;
-  const link = picked.find(isLinkFile);
-  if (link) return openLinkFile(link);
+async function readFiles(picked: File[]): Promise<ProgramFile[]> {
   const { programBytes } = catalog.limits;
   if (picked.reduce((bytes, { size }) => bytes + size, 0) > programBytes) {
-    return notify(`${picked[0]?.name} is over the limit of ${programBytes >> 20} MiB for a program.`);
+    throw new Error(`${picked[0]?.name} is over the limit of ${programBytes >> 20} MiB for a program.`);
   }
   const read = async (file: File): Promise<ProgramFile> => ({
     name: file.name,
     data: new Uint8Array(await file.arrayBuffer()),
   });
-  const files = await Promise.all(picked.map(read)).catch(() => {
-    notify("That could not be read. Drop files, and not their folder.");
-    return [];
+  return Promise.all(picked.map(read)).catch(() => {
+    throw new Error("That could not be read. Drop files, and not their folder.");
   });
-  if (files.length === 0) return;
+}
 
-  const present = beside ?? (files.every(isHeader) ? filesOf(editedChoice.peek().program) : []);
-  if (present.length > 0) {
-    editFiles([...present.filter((old) => !files.some(({ name }) => name === old.name)), ...files]);
-    applyEdits();
-  } else {
-    openFiles(files);
+/** The files join those that `beside` gives once they are read. If it gives none, they are a new program. */
+export async function takeFiles(picked: File[], beside: () => ProgramFile[]): Promise<void> {
+  if (takeClassroomFiles(picked)) return;
+  try {
+    for (const link of picked.filter(isLinkFile)) await openLinkFile(link);
+    const files = await readFiles(picked.filter((file) => !isLinkFile(file)));
+    if (files.length === 0) return;
+    if (beside().length > 0) addFiles(files, beside());
+    else openFiles(files);
+    showView("source");
+  } catch (error) {
+    notify(error);
   }
-  view.value = "source";
 }
 
 export function followArrivals(): void {
@@ -66,7 +42,7 @@ export function followArrivals(): void {
     if (!hasFiles(event)) return;
     event.preventDefault();
     event.stopPropagation();
-    void takeFiles([...(event.dataTransfer?.files ?? [])]);
+    void takeFiles([...(event.dataTransfer?.files ?? [])], () => filesOf(editedChoice.peek().program));
   };
   addEventListener("drop", onDrop, { capture: true });
 
@@ -78,6 +54,6 @@ export function followArrivals(): void {
     const extension = guessExtension(data);
     if (!extension) return;
     openFiles([{ name: `main.${extension}`, data }]);
-    view.value = "source";
+    showView("source");
   });
 }

@@ -1,7 +1,7 @@
-import type { ProgramOptions } from "phasewalk";
+import { type ProgramOptions, runSettingsOf } from "phasewalk";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { editedChoice, editOptions } from "../state/index.ts";
+import { editedChoice, editOptions, messageOf } from "../state/index.ts";
 import { Field } from "../ui/index.ts";
 import { joinWords, splitWords } from "./words.ts";
 
@@ -17,6 +17,19 @@ const readers = {
   runTimeout: (text: string) => (text.trim() ? Number(text.replace(",", ".")) : ""),
 } satisfies Partial<Record<keyof ProgramOptions, (text: string) => unknown>>;
 
+/** A time limit that the engine would refuse stops the whole program from loading, so it never becomes the option. */
+function errorIn(name: keyof typeof readers, text: string): string | undefined {
+  try {
+    if (name === "runTimeout") runSettingsOf({ runTimeout: readers.runTimeout(text) || (text.trim() ? 0 : undefined) });
+    return undefined;
+  } catch (error) {
+    return messageOf(error).replace(
+      /^The option \w+(.*), not .*/,
+      `This$1. Until then the limit is ${runSettingsOf({}).timeout} s.`,
+    );
+  }
+}
+
 interface OptionFieldProps {
   name: keyof typeof readers;
   label: string;
@@ -30,11 +43,13 @@ export function OptionField({ name, ...rest }: OptionFieldProps): JSX.Element {
   const [typed, setTyped] = useState<{ text: string; value: unknown } | undefined>(undefined);
   const written = Array.isArray(value) ? joinWords(value) : String(value ?? "");
   const onChange = (text: string): void => {
-    const read = readers[name](text);
-    const value = read === "" || (Array.isArray(read) && read.length === 0) ? undefined : read;
-    setTyped({ text, value });
-    editOptions({ [name]: value });
+    const read = errorIn(name, text) ? "" : readers[name](text);
+    const next = read === "" || (Array.isArray(read) && read.length === 0) ? undefined : read;
+    setTyped({ text, value: next });
+    if (next !== value) editOptions({ [name]: next });
   };
   const text = typed && Object.is(typed.value, value) ? typed.text : written;
-  return <Field {...rest} value={text} numeric={name === "runTimeout"} onChange={onChange} />;
+  return (
+    <Field {...rest} value={text} error={errorIn(name, text)} numeric={name === "runTimeout"} onChange={onChange} />
+  );
 }

@@ -18,6 +18,7 @@ export function BeatOz(): JSX.Element | null {
   return (
     <div class="beat">
       <Button
+        once
         kind="primary"
         icon={isRunning ? "stop" : "spark"}
         disabled={!session.value}

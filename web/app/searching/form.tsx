@@ -28,7 +28,7 @@ export function SearchForm({ algorithm, main, verb, run, onStart, onStop, childr
       <OptionsForm algorithm={algorithm} main={main} />
       <Forecast algorithm={algorithm} />
       <div class="row">
-        <Button type="submit" kind="primary" icon={run?.isRunning ? "stop" : "play"}>
+        <Button type="submit" once kind="primary" icon={run?.isRunning ? "stop" : "play"}>
           {run?.isRunning ? "Stop" : verb}
         </Button>
         <RunStatus run={run} />

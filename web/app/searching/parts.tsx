@@ -1,9 +1,9 @@
 // What the views of the searches have in common.
 import "./searching.css";
-import type { SearchProgress } from "phasewalk";
+import type { SearchProgress, SearchResult } from "phasewalk";
 import type { JSX } from "preact";
-import { type Run, sequence, setSequence } from "../state/index.ts";
-import { Button, Note, plural } from "../ui/index.ts";
+import { type Run, reward, sequence, setSequence } from "../state/index.ts";
+import { Button, formatCount, Note, plural, Section } from "../ui/index.ts";
 
 export type AnyRun = Run<unknown, SearchProgress, unknown>;
 
@@ -52,7 +52,7 @@ export function StepNames({ actions }: { actions: string[] }): JSX.Element {
   );
 }
 
-export function LoadButton({ actions }: { actions: string[] }): JSX.Element {
+export function LoadButton({ actions, label = "Load" }: { actions: string[]; label?: string }): JSX.Element {
   const isLoaded = actions.join() === sequence.value.join();
   return (
     <Button
@@ -60,7 +60,21 @@ export function LoadButton({ actions }: { actions: string[] }): JSX.Element {
       title="Make this the sequence"
       onClick={() => isLoaded || setSequence(actions)}
     >
-      {isLoaded ? "Loaded" : "Load"}
+      {isLoaded ? "Loaded" : label}
     </Button>
+  );
+}
+
+/** Tabular Q answers with what its table chooses, though an episode may have come upon something better. */
+export function BestSeen({ result: { best, bestSeen } }: { result: SearchResult }): JSX.Element | null {
+  if (!bestSeen || bestSeen.cost >= best.cost) return null;
+  return (
+    <Section
+      title={`The best sequence seen: ${formatCount(bestSeen.cost)} ${reward.value.unit}`}
+      hint={`An episode came upon it, but the table has not learnt it: its own choice leaves ${formatCount(best.cost)}.`}
+      actions={<LoadButton actions={bestSeen.actions} label="Load the best seen" />}
+    >
+      <StepNames actions={bestSeen.actions} />
+    </Section>
   );
 }

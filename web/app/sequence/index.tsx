@@ -1,28 +1,28 @@
 // The card that holds the sequence: as a timeline, or as text.
 import "./sequence.css";
 import type { JSX } from "preact";
-import { canRedo, canUndo, draft, redo, rules, sequence, setSequence, steps, undo, view } from "../state/index.ts";
+import { useState } from "preact/hooks";
+import { showView } from "../shell/show-view.ts";
+import { canRedo, canUndo, draft, redo, rules, setSequence, steps, undo } from "../state/index.ts";
 import { Button } from "../ui/index.ts";
 import { MinimiseButton, MinimiseOutcome } from "./minimise.tsx";
 import { TextForm } from "./text-form.tsx";
 import { Timeline } from "./timeline.tsx";
 
 export function Sequence(): JSX.Element {
-  const isText = draft.value !== undefined;
+  const [isAskedFor, setAskedFor] = useState(false);
+  const isText = isAskedFor || draft.value !== undefined;
+  const setText = (isOpen: boolean): void => {
+    draft.value = undefined;
+    setAskedFor(isOpen);
+  };
   return (
     <section class="card sequence" aria-label="Sequence">
       <div class="card-head">
         <h2>Sequence</h2>
         <Button icon="undo" label="Undo" title="Undo (Ctrl+Z)" disabled={!canUndo.value} onClick={undo} />
         <Button icon="redo" label="Redo" title="Redo (Ctrl+Shift+Z)" disabled={!canRedo.value} onClick={redo} />
-        <Button
-          icon="edit"
-          label="Edit as text"
-          pressed={isText}
-          onClick={() => {
-            draft.value = isText ? undefined : sequence.value.join("\n");
-          }}
-        />
+        <Button icon="edit" label="Edit as text" pressed={isText} onClick={() => setText(!isText)} />
         <Button
           icon="trash"
           label="Remove all steps"
@@ -30,7 +30,7 @@ export function Sequence(): JSX.Element {
           onClick={() => setSequence([])}
         />
       </div>
-      {isText ? <TextForm /> : <Timeline />}
+      {isText ? <TextForm onClose={() => setText(false)} /> : <Timeline />}
       <MinimiseOutcome />
       {!isText && (
         <div class="sequence-foot">
@@ -39,9 +39,7 @@ export function Sequence(): JSX.Element {
             kind="quiet"
             icon="branch"
             title="Every sequence that you have tried"
-            onClick={() => {
-              view.value = "branches";
-            }}
+            onClick={() => showView("branches")}
           >
             Branches
           </Button>

@@ -7,6 +7,7 @@ export function MinimiseButton(): JSX.Element {
   const isRunning = minimising.run.value?.isRunning;
   return (
     <Button
+      once
       kind="quiet"
       icon={isRunning ? "stop" : "shrink"}
       title={isRunning ? "Keep the shortest so far" : "Drop the steps that the reward does not need"}

@@ -1,25 +1,29 @@
-import { parseSequence } from "phasewalk";
+// The sequence as text. Until the user types in it, it follows the steps.
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { draft, messageOf, sequence, setSequence } from "../state/index.ts";
+import { draft, edit, messageOf, mostSteps, steps, tooManySteps } from "../state/index.ts";
 import { Button, Note } from "../ui/index.ts";
+import { readSteps, writeSteps } from "./spelling.ts";
 
-export function TextForm(): JSX.Element {
+export function TextForm({ onClose }: { onClose: () => void }): JSX.Element {
   const field = useRef<HTMLTextAreaElement>(null);
   const [error, setError] = useState("");
   useLayoutEffect(() => field.current?.focus(), []);
 
   function close(): void {
     field.current?.closest("section")?.querySelector<HTMLElement>("[aria-pressed]")?.focus();
-    draft.value = undefined;
+    onClose();
   }
   async function apply(event: Event): Promise<void> {
     event.preventDefault();
-    const text = draft.value ?? "";
+    const text = draft.value;
+    if (text === undefined) return close();
     try {
-      const names = await parseSequence(text);
+      const typed = await readSteps(text);
       if (draft.value !== text) return;
-      if (names.join() === sequence.value.join() || setSequence(names)) close();
+      if (typed.length > mostSteps) throw new Error(tooManySteps);
+      close();
+      if (writeSteps(typed) !== writeSteps(steps.value)) edit({ steps: typed });
     } catch (problem) {
       setError(messageOf(problem));
     }
@@ -38,14 +42,14 @@ export function TextForm(): JSX.Element {
         placeholder="Passes, with commas, spaces or lines between them. Or paste an opt command."
         spellcheck={false}
         autocapitalize="off"
-        value={draft.value}
+        value={draft.value ?? writeSteps(steps.value)}
         onKeyDown={onKeyDown}
         onInput={(event) => {
           draft.value = event.currentTarget.value;
           setError("");
         }}
       />
-      {error && <Note kind="error">{error}</Note>}
+      {error && draft.value !== undefined && <Note kind="error">{error}</Note>}
       <div class="row">
         <Button type="submit" title="Ctrl+Enter">
           Apply

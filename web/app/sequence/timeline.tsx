@@ -3,6 +3,7 @@ import { useComputed } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import {
+  loadError,
   moveStep,
   removeStep,
   retrySteps,
@@ -56,6 +57,8 @@ function StepRow({ step, index }: { step: Step; index: number }): JSX.Element {
               <Delta change={state.cost - before.cost} />
             ) : state ? (
               "no-op"
+            ) : loadError.value ? (
+              "–"
             ) : (
               "…"
             )}
@@ -69,6 +72,7 @@ function StepRow({ step, index }: { step: Step; index: number }): JSX.Element {
             onClick={() => toggleStep(index)}
           />
           <Button
+            once
             icon="close"
             label={`Remove step ${index + 1}`}
             tabIndex={tabIndex}

@@ -3,11 +3,15 @@ import { catalog, findByName, nameOfProgram } from "phasewalk";
 import type { JSX } from "preact";
 import { ClassroomButton } from "../classroom/entry.tsx";
 import { OfflineButton } from "../offline/index.tsx";
-import { choice, reward, setProgram, setReward, view } from "../state/index.ts";
+import { choice, keptPrograms, openKey, openProgram, reward, setProgram, setReward } from "../state/index.ts";
 import { Button, formatCount, isDark, Select } from "../ui/index.ts";
 import { Share } from "./share.tsx";
+import { showView } from "./show-view.ts";
 
 const isSharing = signal(false);
+/** Of Your programs, the menu has the latest. */
+const mostOffered = 8;
+const wholeList = "*";
 
 function ProgramPicker(): JSX.Element {
   const { benchmark = "", program, target, minsize } = choice.value;
@@ -17,14 +21,19 @@ function ProgramPicker(): JSX.Element {
     label: `${file} (${formatCount(instructions)})`,
     group: "Bundled programs (instructions)",
   }));
-  const own = bundled ? [] : [{ value: "", label: nameOfProgram(program) || benchmark }];
+  const kept = keptPrograms.value.filter(({ key }, index) => index < mostOffered || key === openKey.value);
+  const own = kept.map(({ key, name }) => ({ value: key, label: name, group: "Your programs" }));
+  const all = keptPrograms.value.length > 0 ? [{ value: wholeList, label: "See all…", group: "Your programs" }] : [];
+  const value = bundled?.name ?? kept.find(({ key }) => key === openKey.value)?.key ?? "";
+  const unlisted = value ? [] : [{ value, label: nameOfProgram(program) || benchmark }];
+  function onChange(chosen: string): void {
+    const stored = kept.find(({ key }) => key === chosen);
+    if (stored) void openProgram(stored);
+    else if (chosen === wholeList) showView("kept");
+    else setProgram({ benchmark: chosen, target, minsize });
+  }
   return (
-    <Select
-      label="Program"
-      value={bundled?.name ?? ""}
-      options={[...own, ...options]}
-      onChange={(name) => setProgram({ benchmark: name, target, minsize })}
-    />
+    <Select label="Program" value={value} options={[...unlisted, ...own, ...all, ...options]} onChange={onChange} />
   );
 }
 
@@ -37,13 +46,7 @@ export function Header(): JSX.Element {
       </h1>
       <div class="header-choices">
         <ProgramPicker />
-        <Button
-          icon="edit"
-          title="Edit the source, or bring your own C, C++ or IR"
-          onClick={() => {
-            view.value = "source";
-          }}
-        >
+        <Button icon="edit" title="Edit the source, or bring your own C, C++ or IR" onClick={() => showView("source")}>
           Your code
         </Button>
         <Select

@@ -1,7 +1,7 @@
 // The messages under the header.
 import { strToU8, zipSync } from "fflate";
 import type { JSX } from "preact";
-import { dismiss, notices, notify, refused } from "../state/index.ts";
+import { dismiss, notices, notify, refused, retryRefused } from "../state/index.ts";
 import { Button, Note, saveFile, stemOf } from "../ui/index.ts";
 
 async function saveRefused(): Promise<void> {
@@ -20,15 +20,12 @@ async function saveRefused(): Promise<void> {
 function Unstored(): JSX.Element | null {
   const { length } = refused.value;
   if (length === 0) return null;
-  const retry = (): void => {
-    for (const item of refused.peek()) item.retry();
-  };
   const actions = (
     <>
       <Button icon="download" onClick={() => saveRefused().catch(notify)}>
         {length === 1 ? "Save as a file" : `Save ${length} files`}
       </Button>
-      <Button onClick={retry}>Try again</Button>
+      <Button onClick={retryRefused}>Try again</Button>
     </>
   );
   return (

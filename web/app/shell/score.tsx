@@ -3,10 +3,13 @@ import type { Baseline } from "phasewalk";
 import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
 import { BeatOz } from "../searching/beat-oz.tsx";
-import { reward, type State, session, shown, taskRules } from "../state/index.ts";
+import { loadError, reward, type State, session, shown, taskRules } from "../state/index.ts";
 import { formatAgainst, formatCount } from "../ui/index.ts";
 
 const levels: Baseline[] = ["O0", "O3", "Oz"];
+
+/** Stands for a figure that is on its way, or that will not come. */
+const noFigure = (): string => (loadError.value ? "–" : "…");
 
 function Bars({ cost }: { cost: number | undefined }): JSX.Element {
   const baselines = session.value?.baselines.value;
@@ -24,7 +27,7 @@ function Bars({ cost }: { cost: number | undefined }): JSX.Element {
             <span class="bar-track">
               <span class="bar" style={{ scale: `${(value ?? 0) / most} 1` }} />
             </span>
-            <span class="bar-value">{value === undefined ? "…" : formatCount(value)}</span>
+            <span class="bar-value">{value === undefined ? noFigure() : formatCount(value)}</span>
           </dd>
         </div>
       ))}
@@ -44,17 +47,20 @@ export function Score(): JSX.Element {
   const caveat = session.value?.caveat.value;
   const instructions = <span data-testid="instruction-count">{state?.instructions}</span>;
   return (
-    <section class="card score" aria-label="Score" aria-busy={!state}>
+    <section class="card score" aria-label="Score" aria-busy={!state && !loadError.value}>
       <div class="score-figures" role="status">
         <p>
           <span class="score-cost">
             {countsInstructions && instructions}
-            {!(countsInstructions && state) && <span class={state ? undefined : "muted"}>{figures?.cost ?? "…"}</span>}
+            {!(countsInstructions && state) && (
+              <span class={state ? undefined : "muted"}>{figures?.cost ?? noFigure()}</span>
+            )}
           </span>{" "}
           {unit}
           {!countsInstructions && <span class="hint"> from {instructions} instructions</span>}
         </p>
         <p class="score-verdict">
+          {loadError.value && <span class="bad">The program does not load.</span>}
           {figures && oz !== undefined && (
             <span class={figures.cost < oz ? "good" : undefined}>{formatAgainst(figures.cost, oz, "-Oz")}</span>
           )}

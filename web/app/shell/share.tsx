@@ -1,9 +1,23 @@
 // Taking the work elsewhere: as a link, as Markdown, as an `opt` command or as a file.
-import { nameOfProgram } from "phasewalk";
-import type { JSX } from "preact";
+import { nameOfProgram, type ProblemName, replayDecisions } from "phasewalk";
+import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { embedSnippet } from "../embed/index.tsx";
-import { choice, currentLink, last, linkFileEnding, messageOf, openLinkFile, type State } from "../state/index.ts";
+import { words } from "../mlgo/problems.ts";
+import { programFor } from "../mlgo/replays.ts";
+import {
+  choice,
+  currentLink,
+  decisions,
+  last,
+  linkFileEnding,
+  messageOf,
+  openLinkFile,
+  type State,
+  shown,
+  view,
+  work,
+} from "../state/index.ts";
 import {
   Await,
   Button,
@@ -18,17 +32,53 @@ import {
   useAsync,
 } from "../ui/index.ts";
 
-/** Chat programs, mail and issue trackers start to cut text off at about this length. */
+/** Mail and issue trackers start to cut text off at about this length. */
 export const longestSafeLink = 8000;
+/** The most that Discord takes in one message. */
+const longestChatLink = 2000;
 
-function asMarkdown({ session, cost, actions }: State, link: string): string {
-  const name = session.program.name.replace(/\s+/g, " ").replace(/[!-,/:-@[-`{-~]/g, "\\$&");
-  const oz = session.baselines.value?.Oz;
-  const against = oz === undefined ? "" : `, ${formatAgainst(cost, oz, "-Oz")}`;
-  return `[${name}: ${formatCount(cost)} ${session.reward.unit} after ${plural(actions.length, "step")}${against}](${link})`;
+/** The MLGO problem whose decisions are on the screen, in place of the sequence. */
+function shownProblem(): ProblemName | undefined {
+  return (Object.keys(words) as ProblemName[]).find((name) => words[name].view === view.value.toLowerCase());
 }
 
-function Links({ state }: { state: State | undefined }): JSX.Element {
+function describeState({ session, cost, actions }: State): string {
+  const oz = session.baselines.value?.Oz;
+  const against = oz === undefined ? "" : `, ${formatAgainst(cost, oz, "-Oz")}`;
+  return `${formatCount(cost)} ${session.reward.unit} after ${plural(actions.length, "step")}${against}`;
+}
+
+async function describeDecisions(problem: ProblemName): Promise<string> {
+  const made = decisions[problem].made.peek() ?? [];
+  const { cost, defaultCost } = await replayDecisions({ program: await programFor(problem), problem, decisions: made });
+  const { title, format } = words[problem];
+  const count = plural(made.length, `${title.toLowerCase()} decision`);
+  return `${format(cost)} after ${count}, ${formatAgainst(cost, defaultCost, "LLVM's heuristic")}`;
+}
+
+function Markdown({ link }: { link: string }): JSX.Element | null {
+  const [problem, state] = [shownProblem(), shown.value];
+  const played = useAsync(() => problem && describeDecisions(problem), [problem, work.value]);
+  const description = problem ? played.value : state && describeState(state);
+  if (!state || !description) return null;
+  const name = state.session.program.name.replace(/\s+/g, " ").replace(/[!-,/:-@[-`{-~]/g, "\\$&");
+  return <Copyable label="Markdown" text={`[${name}: ${description}](${link})`} />;
+}
+
+/** Says where a link is too long to go, if it is. */
+export function LengthNote({ link, actions }: { link: string; actions?: ComponentChildren }): JSX.Element | null {
+  if (link.length <= longestChatLink) return null;
+  return (
+    <Note actions={actions}>
+      The link has {formatCount(link.length)} characters,{" "}
+      {link.length > longestSafeLink
+        ? "too many to paste safely. Send a file instead."
+        : `and a chat may take only ${formatCount(longestChatLink)}. Send a file there instead.`}
+    </Note>
+  );
+}
+
+function Links(): JSX.Element {
   let link: string;
   try {
     link = currentLink();
@@ -38,18 +88,16 @@ function Links({ state }: { state: State | undefined }): JSX.Element {
   const { program, benchmark = "" } = choice.value;
   const save = (): void =>
     saveFile(stemOf(nameOfProgram(program) || benchmark) + linkFileEnding, `${link}\n`, "text/plain");
-  if (link.length > longestSafeLink) {
-    return (
-      <Note actions={<Button onClick={save}>Save as a file</Button>}>
-        The link has {formatCount(link.length)} characters, too many to paste safely. Send a file instead.
-      </Note>
-    );
-  }
   return (
     <>
-      <Copyable label="Link" text={link} />
-      {state && <Copyable label="Markdown" text={asMarkdown(state, link)} />}
-      <Copyable label="Embed code" text={embedSnippet(link)} />
+      <LengthNote link={link} actions={<Button onClick={save}>Save as a file</Button>} />
+      {link.length <= longestSafeLink && (
+        <>
+          <Copyable label="Link" text={link} />
+          <Markdown link={link} />
+          <Copyable label="Embed code" text={embedSnippet(link)} />
+        </>
+      )}
     </>
   );
 }
@@ -66,7 +114,7 @@ function Command({ state }: { state: State }): JSX.Element {
         <div class="field">
           <Copyable label="opt command" text={command} />
           <p class="hint">
-            For LLVM 19.{" "}
+            For LLVM 19{state === last.value ? "" : ", as far as the selected step"}.{" "}
             {!startsFromOwnFile && (
               <button type="button" class="link-button" onClick={() => saveFile(input, program.bitcode)}>
                 Download {input}
@@ -88,7 +136,8 @@ export function Share({ onClose }: { onClose: () => void }): JSX.Element {
     void openLinkFile(file);
     close();
   };
-  const state = last.value;
+  // No opt command can spell decisions.
+  const state = shownProblem() ? undefined : shown.value;
   return (
     <dialog class="dialog" aria-label="Share" ref={dialog} onClose={onClose} closedby="any">
       <div class="stack">
@@ -99,7 +148,7 @@ export function Share({ onClose }: { onClose: () => void }): JSX.Element {
           </div>
           <Button icon="close" label="Close" onClick={close} />
         </div>
-        <Links state={state} />
+        <Links />
         {state && <Command state={state} />}
         <div>
           <FileButton kind="quiet" accept={linkFileEnding} onFiles={openPicked}>

@@ -3,6 +3,7 @@ import type { ComponentChildren, JSX } from "preact";
 import { useErrorBoundary } from "preact/hooks";
 import { groups, type PanelRow, panels } from "../panels/table.ts";
 import { AllowRunning } from "../programs/allow-running.tsx";
+import { LoadErrorText } from "../programs/load-error.tsx";
 import { download, loadError, messageOf, retryLoading, rules, session, view } from "../state/index.ts";
 import { Failure, Lazy, Loading, Panel } from "../ui/index.ts";
 
@@ -48,7 +49,9 @@ function Tabs({ label, tabs, class: className }: TabsProps): JSX.Element {
 export function OpenPanel({ row }: { row: PanelRow }): ComponentChildren {
   const [crash, retry] = useErrorBoundary();
   function obstacle(): ComponentChildren {
-    const problem = crash ? `This view failed: ${messageOf(crash)}` : !row.standalone && loadError.value;
+    const problem = crash
+      ? `This view failed: ${messageOf(crash)}`
+      : !row.standalone && loadError.value && <LoadErrorText />;
     if (problem) {
       return (
         <Panel>

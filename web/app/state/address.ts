@@ -144,7 +144,7 @@ function onNavigation(): void {
 
 async function openFirst(): Promise<void> {
   // Frames of one site share sessionStorage with each other.
-  const memory = window === top ? await recallTab() : undefined;
+  const memory = window === top ? await recallTab().catch(() => undefined) : undefined;
   if (window === top) {
     forgetTabMemory();
     addEventListener("pagehide", () => {

@@ -15,6 +15,7 @@
 export { currentLink } from "./address.ts";
 export { decisions } from "./decisions.ts";
 export { branches, startsWith } from "./document/branches.ts";
+export { codeDigest, digestOf, programDigest } from "./document/digest.ts";
 export * from "./document/edits.ts";
 export { decisionParameters, decisionsIn, linkFileEnding } from "./document/spelling.ts";
 export * from "./document/work.ts";
@@ -29,5 +30,6 @@ export * from "./settings.ts";
 export * from "./shown.ts";
 export * from "./state-graph.ts";
 export { startAfresh } from "./storage/afresh.ts";
-export { Collection, refused, type SavedFile } from "./storage/collection.ts";
+export { Collection, newKey, refused, retryRefused, type SavedFile } from "./storage/collection.ts";
 export * from "./storage/programs.ts";
+export * from "./storage/results.ts";

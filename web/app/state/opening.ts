@@ -5,6 +5,7 @@ import {
   findByName,
   holdRuns,
   type Link,
+  nameOfProgram,
   type ProgramChoice,
   parseSequence,
   type ReadLink,
@@ -135,7 +136,12 @@ export function isLinkFile(file: File): boolean {
 export async function openLinkFile(file: File): Promise<void> {
   const text = await file.text();
   if (!/#.*\bv=/is.test(text)) return notify(`${file.name} holds no Phasewalk link.`);
-  await openLink(text.replace(/\s+/g, ""), { onOpened: (opened) => opened.choice.program && keepProgram(opened) });
+  const title = file.name.slice(0, -linkFileEnding.length);
+  function onOpened(opened: Work): void {
+    const { program } = opened.choice;
+    if (program) void keepProgram(opened, nameOfProgram(program).startsWith(`${title}.`) ? undefined : title);
+  }
+  await openLink(text.replace(/\s+/g, ""), { onOpened });
 }
 
 export function followLinks(): void {

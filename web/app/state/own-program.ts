@@ -9,9 +9,9 @@ import {
   watchCompiler,
 } from "phasewalk";
 import { setProgram } from "./document/edits.ts";
-import { applyEdits, choice, editChoice, editedChoice, work } from "./document/work.ts";
+import { applyEdits, choice, editChoice, editedChoice, undo, type Work, work } from "./document/work.ts";
 import { loadError, retryLoading, session } from "./shown.ts";
-import { keepProgram, updateListing } from "./storage/programs.ts";
+import { keepProgram, keptPrograms, markUpheaval, openKey, updateListing } from "./storage/programs.ts";
 
 const pauseMilliseconds = 600;
 
@@ -26,12 +26,53 @@ export const compilerDownload = signal<number | undefined>(undefined);
 /** They have arrived, so linking needs no download. */
 export const hasCompiler = signal(false);
 
+/** What a change did to whole files, by their names. */
+interface FileChange {
+  added?: string[];
+  replaced?: string[];
+  removed?: string[];
+  /** The files that were added or put in place of others. */
+  arrived?: ProgramFile[];
+  /** The name of the program that a new one left among Your programs. */
+  left?: string | undefined;
+}
+
+const latestFileChange = signal<{ change: FileChange; after: Work } | undefined>(undefined);
+
+/** For as long as it is the last change, and so the one that undo takes back. */
+export const fileChange = computed(() => {
+  const { change, after } = latestFileChange.value ?? {};
+  return after === work.value && after.choice === editedChoice.value ? change : undefined;
+});
+
 export function editOptions(changes: ProgramOptions): void {
   editChoice({ ...editedChoice.peek(), ...changes });
 }
 
 export function editFiles(files: ProgramFile[]): void {
   editChoice({ ...editedChoice.peek(), benchmark: undefined, program: files });
+}
+
+/** One step of undo, at once. If a file's text is lost by it, the version before stays among Your programs. */
+export function changeFiles(files: ProgramFile[], change: FileChange): void {
+  batch(() => {
+    applyEdits();
+    editFiles(files);
+    if (change.replaced?.length || change.removed?.length) markUpheaval(editedChoice.peek());
+    applyEdits();
+    latestFileChange.value = { change, after: work.peek() };
+  });
+}
+
+/** Each takes the place of its namesake among `present`, or else goes at the end. */
+export function addFiles(arrived: ProgramFile[], present: ProgramFile[]): void {
+  const byName = new Map(arrived.map((file) => [file.name, file]));
+  const fresh = arrived.filter(({ name }) => !present.some((old) => old.name === name));
+  changeFiles([...present.map((old) => byName.get(old.name) ?? old), ...fresh], {
+    added: fresh.map(({ name }) => name),
+    replaced: present.map(({ name }) => name).filter((name) => byName.has(name)),
+    arrived,
+  });
 }
 
 /** A new program, which joins Your programs beside the one that was open. */
@@ -44,8 +85,21 @@ export function startProgram(next: ProgramChoice): void {
 
 /** A new program. Of the options, only those that suit any program stay. */
 export function openFiles(files: ProgramFile[]): void {
-  const { target, minsize } = editedChoice.peek();
-  startProgram({ program: files, target, minsize });
+  batch(() => {
+    applyEdits();
+    const { target, minsize } = choice.peek();
+    const left = keptPrograms.peek().find(({ key }) => key === openKey.peek())?.name;
+    startProgram({ program: files, target, minsize });
+    if (left) latestFileChange.value = { change: { left }, after: work.peek() };
+  });
+}
+
+/** Takes back the addition of these files, and makes them a program of their own. */
+export function openFilesInstead(files: ProgramFile[]): void {
+  batch(() => {
+    undo();
+    openFiles(files);
+  });
 }
 
 /** Call it only on a click. */

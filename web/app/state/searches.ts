@@ -1,7 +1,8 @@
-// The latest search, exploration and minimising. They run from the program as loaded, and go on
-// while another view is open.
-import { computed, effect, type ReadonlySignal, signal } from "@preact/signals";
+// Searching, exploring and minimising. They run from the program as loaded, and go on while another view is open.
+// The results of the first two are kept (storage/results.ts).
+import { batch, computed, effect, type ReadonlySignal, signal } from "@preact/signals";
 import {
+  catalog,
   type ExploreOptions,
   type ExploreProgress,
   type ExploreResult,
@@ -19,6 +20,7 @@ import { choice, reward, sequence, steps } from "./document/work.ts";
 import { messageOf } from "./notices.ts";
 import { chosenOptions } from "./search-settings.ts";
 import { last } from "./shown.ts";
+import { type KeptRun, keepResult, keptRunOf } from "./storage/results.ts";
 
 export interface Run<Options, Progress, Result> {
   choice: ProgramChoice;
@@ -32,7 +34,7 @@ export interface Run<Options, Progress, Result> {
 }
 
 export interface Runner<Options, Progress, Result> {
-  /** Undefined unless it is of today's program and reward. */
+  /** The latest run that this page began. Undefined unless it is of today's program and reward. */
   run: ReadonlySignal<Run<Options, Progress, Result> | undefined>;
   /** Resolves to nothing if it failed, or if another run or program has taken its place. */
   start(options: Options): Promise<Result | undefined>;
@@ -54,8 +56,10 @@ function isCurrent(run: { choice: ProgramChoice; reward: string } | undefined): 
   return run?.choice === choice.value && run.reward === reward.value.name;
 }
 
-function createRunner<Options extends object, Progress, Result extends Progress>(
+/** `algorithmOf` gives the name under which a result is kept. */
+function createRunner<Options extends object, Progress, Result extends Progress & SearchResult>(
   engine: (options: Options) => Promise<Result>,
+  algorithmOf?: (options: Options) => string,
 ): Runner<Options, Progress, Result> {
   type ThisRun = Run<Options, Progress, Result>;
   const latest = signal<ThisRun | undefined>(undefined);
@@ -80,7 +84,11 @@ function createRunner<Options extends object, Progress, Result extends Progress>
         signal: control.signal,
         onProgress: (progress: Progress) => update({ progress }),
       });
-      update({ progress: result, result, isRunning: false });
+      batch(() => {
+        if (algorithmOf)
+          keepResult(algorithmOf(options), { choice: began.choice, reward: began.reward, options, result });
+        update({ progress: result, result, isRunning: false });
+      });
     } catch (error) {
       update({ error: messageOf(error), isRunning: false });
     }
@@ -91,29 +99,55 @@ function createRunner<Options extends object, Progress, Result extends Progress>
   return { run, start, stop: () => own?.abort() };
 }
 
-export const exploration = createRunner<ExploreOptions, ExploreProgress, ExploreResult>(explore);
-
 /** A larger graph would hold up the page as it arrives. */
 const mostStatesInGraph = 20_000;
 
+/** An exploration that outgrows its graph starts again without one, from the workers' caches. It keeps the graph so far. */
+async function exploreWithGraph(options: ExploreOptions): Promise<ExploreResult> {
+  const { maxStates = Number.POSITIVE_INFINITY, signal } = options;
+  if (!(maxStates > mostStatesInGraph)) return explore({ ...options, graph: true });
+  const first = await explore({ ...options, graph: true, maxStates: mostStatesInGraph });
+  if (!first.stopped || signal?.aborted) return first;
+  const whole = await explore({ ...options, graph: false });
+  return whole.states > first.states ? { ...whole, graph: first.graph } : first;
+}
+
+export const exploration = createRunner<ExploreOptions, ExploreProgress, ExploreResult>(
+  exploreWithGraph,
+  () => "explore",
+);
+
 /** With the options of the Explore view. */
 export function startExploration(): Promise<ExploreResult | undefined> {
-  const options = chosenOptions("explore");
-  return exploration.start({ ...options, graph: Number(options.maxStates) <= mostStatesInGraph });
+  return exploration.start(chosenOptions("explore"));
 }
 
 /** The view validates the result, so that it is shown without waiting for the linker. */
-export const searching = createRunner<SearchOptions, SearchProgress, SearchResult>((options) =>
-  search({ ...options, validate: false }),
+export const searching = createRunner<SearchOptions, SearchProgress, SearchResult>(
+  (options) => search({ ...options, validate: false }),
+  ({ algorithm = "auto" }) => algorithm,
 );
 export const minimising = createRunner<MinimiseOptions, SearchProgress, SearchResult>(minimise);
 
-const learnt = signal<NonNullable<typeof searching.run.value> | undefined>(undefined);
-/** The last result with a Q table. Other searches, and runs that fail, leave it in place. */
-export const latestLearnt = computed(() => (isCurrent(learnt.value) ? learnt.value?.result : undefined));
-effect(() => {
-  if (searching.run.value?.result?.table) learnt.value = searching.run.value;
-});
+/** The run that is under way, or else the kept result. A run that failed adds its error, and leaves that result in place. */
+function liveOrKept<Shown extends Run<object, unknown, unknown>>(
+  live: Shown | undefined,
+  kept: KeptRun | undefined,
+): Shown | undefined {
+  if (live?.isRunning || !kept) return live?.result ? undefined : live;
+  return { ...kept, isRunning: false, progress: kept.result, error: live?.error } as Shown;
+}
+
+const keptRuns = new Map(catalog.algorithms.map(({ name }) => [name, keptRunOf(name)]));
+
+/** What the views show of exploring, on today's program and reward. */
+export const shownExploration = computed(() => liveOrKept(exploration.run.value, keptRuns.get("explore")?.value));
+
+/** What the views show of one search, on today's program and reward. */
+export function shownSearch(algorithm: string): typeof searching.run.value {
+  const live = searching.run.value;
+  return liveOrKept(live?.options.algorithm === algorithm ? live : undefined, keptRuns.get(algorithm)?.value);
+}
 
 /** With the algorithm's options as typed, unless `options` says otherwise. */
 export function startSearch(algorithm: string, options: SearchOptions = {}): Promise<SearchResult | undefined> {

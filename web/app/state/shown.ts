@@ -54,6 +54,12 @@ export const shown = computed<State | undefined>(() => trace.value[selected.valu
 export const shownBefore = computed<State | undefined>(() => trace.value[selected.value - 1]?.state);
 export const last = computed<State | undefined>(() => trace.value[steps.value.length]?.state);
 
+/** Why the step that ends at this position did not run, if it did not. */
+export function whyPassedOver(position: number): "off" | "failed" | undefined {
+  if (steps.value[position - 1]?.disabled) return "off";
+  return trace.value[position]?.error ? "failed" : undefined;
+}
+
 export function retryLoading(): void {
   attempts.value++;
 }

@@ -1,8 +1,9 @@
 // The graph of the latest exploration, gathered as it grows, whichever view is open. It keeps a few
 // numbers for every state, and edges only for the best of each depth, so its size never slows a view.
-import { effect, signal } from "@preact/signals";
+import { computed, effect, signal } from "@preact/signals";
 import type { ExploreGraph } from "phasewalk";
-import { exploration } from "./searches.ts";
+import { exploration, shownExploration } from "./searches.ts";
+import type { KeptRun } from "./storage/results.ts";
 
 export interface GraphState {
   id: number;
@@ -47,12 +48,6 @@ export class StateGraph {
     this.edgeCount += edges.length;
   }
 
-  /** Adds what the reports of progress left out. Only now is it known which states a beam dropped. */
-  complete({ nodes, edges }: ExploreGraph): void {
-    this.add({ nodes: nodes.slice(this.states.length), edges: edges.slice(this.edgeCount) });
-    for (const state of this.states) state.isDropped = nodes[state.id]?.dropped ?? false;
-  }
-
   /** The best state of all, and the shortest way to it among equals. */
   get best(): GraphState | undefined {
     const leaders = this.depths.flatMap(({ best }) => best[0] ?? []);
@@ -80,25 +75,32 @@ export function pathTo<Node extends { parent: Node | undefined }>(end: Node | un
   return path.reverse();
 }
 
-/** A new object whenever the graph has grown. */
-export const stateGraph = signal<{ graph: StateGraph } | undefined>(undefined);
-
-const graphs = new WeakMap<object, StateGraph>();
-const gathered = new WeakSet<object>();
+/** Gathered from the reports of progress. Only the result tells which states a beam dropped. */
+const growing = signal<{ graph: StateGraph; options: object } | undefined>(undefined);
+const gathered = new WeakSet<ExploreGraph>();
+const finished = new WeakMap<ExploreGraph, { graph: StateGraph }>();
 
 effect(() => {
-  const run = exploration.run.value;
-  if (!run?.options.graph) {
-    stateGraph.value = undefined;
-    return;
-  }
-  const graph = graphs.get(run.options) ?? new StateGraph();
-  graphs.set(run.options, graph);
-  const growth = run.progress?.graphGrowth;
+  const { isRunning, options, progress } = exploration.run.value ?? {};
+  const growth = progress?.graphGrowth;
+  const before = growing.peek();
+  const graph = before && before.options === options ? before.graph : new StateGraph();
   if (growth && !gathered.has(growth)) {
     gathered.add(growth);
     graph.add(growth);
   }
-  if (run.result?.graph) graph.complete(run.result.graph);
-  stateGraph.value = { graph };
+  growing.value = isRunning && options ? { graph, options } : undefined;
+});
+
+/** A new object whenever the graph has grown. */
+export const stateGraph = computed((): { graph: StateGraph } | undefined => {
+  const { graph: whole, edgeCount = 0 }: Partial<KeptRun["result"]> = shownExploration.value?.result ?? {};
+  if (!whole) return growing.value;
+  if (!finished.has(whole)) {
+    const graph = new StateGraph();
+    graph.add(whole);
+    graph.edgeCount = edgeCount;
+    finished.set(whole, { graph });
+  }
+  return finished.get(whole);
 });

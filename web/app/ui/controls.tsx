@@ -13,11 +13,28 @@ interface ButtonProps {
   disabled?: boolean | undefined;
   pressed?: boolean;
   tabIndex?: number | undefined;
+  /** A double click counts as one. For a button whose first click gives it, or its place, another meaning. */
+  once?: boolean;
   onClick?: (event: MouseEvent) => void;
   children?: ComponentChildren;
 }
 
-export function Button({ kind, icon, label, title, pressed, children, ...rest }: ButtonProps): JSX.Element {
+/** A handler that passes over the second click of a double click. */
+export function onceOnly(onClick: ((event: MouseEvent) => void) | undefined): (event: MouseEvent) => void {
+  return (event) => (event.detail > 1 ? event.preventDefault() : onClick?.(event));
+}
+
+export function Button({
+  kind,
+  icon,
+  label,
+  title,
+  pressed,
+  once,
+  onClick,
+  children,
+  ...rest
+}: ButtonProps): JSX.Element {
   const look = children ? (kind ?? "plain") : `${kind ?? "quiet"} icon-only`;
   return (
     <button
@@ -26,6 +43,7 @@ export function Button({ kind, icon, label, title, pressed, children, ...rest }:
       aria-label={label}
       title={title ?? label}
       aria-pressed={pressed}
+      onClick={once ? onceOnly(onClick) : onClick}
       {...rest}
     >
       {icon && <Icon name={icon} />}
@@ -58,12 +76,18 @@ export function Select<Value extends string>(props: ChoiceProps<Value> & { hideL
           {label}
         </option>
       ));
+  function onChange({ currentTarget: select }: { currentTarget: HTMLSelectElement }): void {
+    const chosen = select.value as Value;
+    // An option may be a command, which changes no value and so draws nothing again.
+    select.value = props.value;
+    props.onChange(chosen);
+  }
   return (
     <span class="inline-field">
       <label for={id} class={props.hideLabel ? "visually-hidden" : undefined}>
         {props.label}
       </label>
-      <select id={id} value={props.value} onChange={(event) => props.onChange(event.currentTarget.value as Value)}>
+      <select id={id} value={props.value} onChange={onChange}>
         {[...new Set(options.map(({ group }) => group))].map((group) =>
           group ? (
             <optgroup key={group} label={group}>
@@ -113,6 +137,8 @@ interface FieldProps {
   value: string;
   onChange: (value: string) => void;
   hint?: string | undefined;
+  /** What is wrong with the text. */
+  error?: string | undefined;
   placeholder?: string | undefined;
   numeric?: boolean;
   /** It takes a whole row of a "fields" grid. */
@@ -120,7 +146,7 @@ interface FieldProps {
 }
 
 /** A line of text under its label. Put several in an element of class "fields". */
-export function Field({ label, value, onChange, hint, placeholder, numeric, wide }: FieldProps): JSX.Element {
+export function Field({ label, value, onChange, hint, error, placeholder, numeric, wide }: FieldProps): JSX.Element {
   const id = useId();
   return (
     <div class={wide ? "field wide" : "field"}>
@@ -134,12 +160,13 @@ export function Field({ label, value, onChange, hint, placeholder, numeric, wide
         spellcheck={false}
         autocapitalize="off"
         autocomplete="off"
-        aria-describedby={hint && `${id}-hint`}
+        aria-invalid={error ? true : undefined}
+        aria-describedby={(error || hint) && `${id}-hint`}
         onInput={(event) => onChange(event.currentTarget.value)}
       />
-      {hint && (
-        <p class="hint" id={`${id}-hint`}>
-          {hint}
+      {(error || hint) && (
+        <p class={error ? "hint bad" : "hint"} id={`${id}-hint`} role={error ? "alert" : undefined}>
+          {error || hint}
         </p>
       )}
     </div>

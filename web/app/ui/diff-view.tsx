@@ -137,7 +137,9 @@ export function ComparisonView({ label, comparison, language }: ComparisonProps)
   if (whole.status === "failed") return <Note kind="error">{whole.error}</Note>;
   if (!whole.value && onlyPart.value && !only) return <Loading />;
   if (parts.length === 0) return <Empty title="No difference">The code is the same, apart from its numbering.</Empty>;
-  const changed = parts.filter((part) => part.isFunction).length;
+  const functions = parts.filter((part) => part.isFunction);
+  const fresh = functions.filter((part) => part.before.texts.length === 0).length;
+  const changed = functions.length - fresh;
   const all = changed + unchangedFunctions;
   return (
     <>
@@ -152,7 +154,8 @@ export function ComparisonView({ label, comparison, language }: ComparisonProps)
           }}
         />
         <span class="hint spacer">
-          {whole.value && all > 0 && `${formatCount(changed)} of ${plural(all, "function")} changed`}
+          {whole.value && all + fresh > 0 && `${formatCount(changed)} of ${plural(all, "function")} changed`}
+          {whole.value && fresh > 0 && `, and ${formatCount(fresh)} new`}
         </span>
         <Segmented
           label="Layout"

@@ -37,3 +37,8 @@ export function Delta({ change }: { change: number }): JSX.Element {
     </span>
   );
 }
+
+/** A time in milliseconds since 1970, as the reader's own clock and calendar show it. */
+export function formatTime(time: number): string {
+  return new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+}

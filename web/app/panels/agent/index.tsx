@@ -4,11 +4,20 @@ import type { Diagnostic } from "phasewalk";
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import { defaultSeconds } from "../../../agent/play.ts";
-import { code, fileName, openFile, storageProblem, templates, writeFile } from "../../agent/files.ts";
+import {
+  code,
+  fileName,
+  identityOf,
+  openFile,
+  removeFile,
+  storageProblem,
+  templates,
+  writeFile,
+} from "../../agent/files.ts";
 import { Console, RunControls, RunStatus } from "../../agent/parts.tsx";
-import { runTrial, type Trial, trial } from "../../agent/runs.ts";
+import { forOpenFile, runTrial, type Trial, trial } from "../../agent/runs.ts";
 import { LoadButton } from "../../searching/parts.tsx";
-import { notify, session, setting } from "../../state/index.ts";
+import { notify, offerUndo, session, setting } from "../../state/index.ts";
 import { Chart } from "../../ui/chart.tsx";
 import { Button, FileButton, formatAgainst, formatCount, Note, Panel, plural, saveFile } from "../../ui/index.ts";
 import { SourceEditor } from "../../ui/source-editor.tsx";
@@ -21,14 +30,14 @@ function FileButtons(): JSX.Element {
   const name = fileName.value;
   const template = templates.get(name);
   function discard(): void {
-    const question = template ? `Replace your ${name} with the template?` : `Remove ${name} from this browser?`;
-    if (confirm(question)) writeFile(name, undefined);
+    offerUndo(template ? `${name} is the template again.` : `Deleted ${name}.`, removeFile(name));
   }
   return (
     <span>
       <FileButton label="Open an agent's file" accept=".mjs,.js" onFiles={([file]) => openFile(file).catch(notify)} />
       <Button icon="download" label="Save this agent" title={`Save it, to run with: node ${name}`} onClick={save} />
       <Button
+        once
         icon="trash"
         label={template ? "Go back to the template" : "Remove this agent"}
         disabled={code.value === template}
@@ -78,7 +87,7 @@ function Answer({ run: { score, unit, session: played } }: { run: Trial }): JSX.
 }
 
 export default function AgentPanel(): JSX.Element {
-  const run = trial.value;
+  const run = forOpenFile(trial.value);
   const name = fileName.value;
   const error = run?.code === code.value ? run.error : undefined;
   const marks = useMemo(
@@ -100,14 +109,17 @@ export default function AgentPanel(): JSX.Element {
         </Note>
       )}
       <SourceEditor
-        key={name}
+        file={identityOf(name)}
         label="Agent code"
         grammar={javascript}
         isIr={false}
         text={code.value}
         diagnostics={marks}
         target={marks[0]}
-        onChange={(text) => writeFile(name, text)}
+        onChange={(text) => {
+          writeFile(name, text);
+          return identityOf(name);
+        }}
       />
       {run?.error && <Note kind="error">{run.error.message}</Note>}
       <div class="agent-output">

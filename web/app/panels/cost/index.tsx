@@ -1,6 +1,6 @@
 // The cost and the reward along the sequence.
 import type { JSX } from "preact";
-import { reward, select, selected, session, steps, trace } from "../../state/index.ts";
+import { reward, select, selected, session, steps, trace, whyPassedOver } from "../../state/index.ts";
 import { Chart } from "../../ui/chart.tsx";
 import { saveCsv } from "../../ui/csv.ts";
 import { Button, capitalised, Delta, formatCount, Panel, Section, stemOf, Table } from "../../ui/index.ts";
@@ -24,7 +24,7 @@ export default function CostPanel(): JSX.Element {
   const save = (): void =>
     saveCsv(`${stemOf(session.value?.program.name ?? "")}-steps.csv`, [
       ["step", "action", unit, "change", "reward", "total_reward"],
-      ...rows.map((row) => Object.values(row)),
+      ...rows.filter(({ position }) => !whyPassedOver(position)).map((row) => Object.values(row)),
     ]);
   const Unit = capitalised(unit);
   return (
@@ -63,9 +63,13 @@ export default function CostPanel(): JSX.Element {
             {
               title: "Change",
               numeric: true,
-              cell: ({ position, change }) => position > 0 && <Delta change={change} />,
+              cell: ({ position, change }) => position > 0 && (whyPassedOver(position) ?? <Delta change={change} />),
             },
-            { title: "Reward", numeric: true, cell: (row) => row.position > 0 && formatCount(row.reward) },
+            {
+              title: "Reward",
+              numeric: true,
+              cell: (row) => row.position > 0 && !whyPassedOver(row.position) && formatCount(row.reward),
+            },
             { title: "Total reward", numeric: true, cell: ({ total }) => formatCount(total) },
           ]}
         />

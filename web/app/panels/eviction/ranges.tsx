@@ -91,6 +91,7 @@ export function Ranges({ turn, scene, isWhole }: { turn: Turn; scene: EvictionSc
           title: "Evict",
           cell: ({ position, title, ranges }) => (
             <Button
+              once
               label={position === evictNothing ? "Evict nothing" : `Evict from ${title}`}
               title={`Position ${position}: ${ranges.map(({ name }) => name).join(", ")}`}
               pressed={turn.taken === position}

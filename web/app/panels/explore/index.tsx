@@ -4,7 +4,7 @@ import type { JSX } from "preact";
 import { BestCurve } from "../../searching/curve.tsx";
 import { SearchForm } from "../../searching/form.tsx";
 import { LoadButton, StepNames } from "../../searching/parts.tsx";
-import { algorithmNamed, exploration, reward, startExploration } from "../../state/index.ts";
+import { algorithmNamed, exploration, reward, shownExploration, startExploration } from "../../state/index.ts";
 import { type Column, capitalised, Figures, formatCount, Panel, Section, Table } from "../../ui/index.ts";
 
 const edgeTitles: Record<EdgeKind, string> = {
@@ -73,7 +73,7 @@ function Results({ progress }: { progress: ExploreProgress }): JSX.Element {
 }
 
 export default function ExplorePanel(): JSX.Element {
-  const run = exploration.run.value;
+  const run = shownExploration.value;
   return (
     <Panel>
       <Section title="Explore" hint={algorithmNamed("explore").description}>

@@ -1,7 +1,7 @@
 // The counts that a learning agent sees: what each means, and how the steps move them.
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { notify, session, setting, shownBefore, steps, trace } from "../../state/index.ts";
+import { notify, session, setting, shownBefore, steps, trace, whyPassedOver } from "../../state/index.ts";
 import { saveCsv } from "../../ui/csv.ts";
 import {
   Await,
@@ -56,6 +56,7 @@ function FeatureTable({ hidesSteady }: { hidesSteady: boolean }): JSX.Element {
 async function saveAllSteps(): Promise<void> {
   const set = featureSet.value;
   const names = ["", ...steps.peek().map(({ name }) => name)];
+  const ran = names.map((_, position) => !whyPassedOver(position));
   const file = `${stemOf(session.peek()?.program.name ?? "")}-${set}.csv`;
   const vectors = await vectorsOf(
     trace.peek().map(({ state }) => state),
@@ -63,7 +64,7 @@ async function saveAllSteps(): Promise<void> {
   );
   saveCsv(file, [
     ["step", "action", ...featureSets[set].map(({ name }) => name)],
-    ...vectors.map((vector, position) => [position, names[position], ...vector]),
+    ...vectors.flatMap((vector, position) => (ran[position] ? [[position, names[position], ...vector]] : [])),
   ]);
 }
 

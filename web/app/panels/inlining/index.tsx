@@ -11,7 +11,7 @@ import { CodeView } from "../../ui/code-view.tsx";
 import { clip, type Scene } from "../../ui/graph/scene.ts";
 import { GraphViewer } from "../../ui/graph/viewer.tsx";
 import { layOutWith } from "../../ui/graph/worker-client.ts";
-import { Await, formatCount, Panel, plural, Segmented, Table, useAsync } from "../../ui/index.ts";
+import { Await, formatCount, onceOnly, Panel, plural, Segmented, Table, useAsync } from "../../ui/index.ts";
 import type { CallGraphRequest } from "./graphviz-worker.ts";
 
 const details = [
@@ -95,7 +95,12 @@ function CallSite({ turn }: { turn: Turn }): JSX.Element {
   const scene = turn.asked.scene as CallSiteScene;
   const nameOf = (index: number): string => clip(scene.graph.functions[index]?.label ?? "");
   const answer = (action: number, title: string): JSX.Element => (
-    <button type="button" class="call-answer" aria-current={turn.taken === action} onClick={() => turn.choose(action)}>
+    <button
+      type="button"
+      class="call-answer"
+      aria-current={turn.taken === action}
+      onClick={onceOnly(() => turn.choose(action))}
+    >
       <span class="row">
         <strong>{title}</strong> <Backers turn={turn} action={action} />
       </span>

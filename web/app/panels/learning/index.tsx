@@ -3,7 +3,16 @@ import type { QTable, SearchOptions, SearchProgress, SearchResult } from "phasew
 import type { JSX } from "preact";
 import { BestCurve } from "../../searching/curve.tsx";
 import { SearchForm } from "../../searching/form.tsx";
-import { algorithmNamed, latestLearnt, searching, session, startSearch } from "../../state/index.ts";
+import { BestSeen } from "../../searching/parts.tsx";
+import {
+  algorithmNamed,
+  optionText,
+  searching,
+  session,
+  setOptionText,
+  shownSearch,
+  startSearch,
+} from "../../state/index.ts";
 import { Chart } from "../../ui/chart.tsx";
 import {
   Button,
@@ -16,7 +25,7 @@ import {
   stemOf,
   useAsync,
 } from "../../ui/index.ts";
-import { Entries, formatValue, GreedyPath } from "./table-views.tsx";
+import { Entries, formatValue, GreedyPath, knownStart } from "./table-views.tsx";
 
 const algorithm = "tabular-q";
 
@@ -36,16 +45,27 @@ async function load(file: File): Promise<void> {
   } catch {
     // The engine reads it too, and says what is wrong with it.
   }
-  await startSearch(algorithm, { ...options, table: table || "null", episodes: 0 });
+  const result = await startSearch(algorithm, { ...options, table: table || "null", episodes: 0 });
+  if (result && optionText(algorithm, "episodeLength")) {
+    setOptionText(algorithm, "episodeLength", String(options.episodeLength ?? ""));
+  }
+}
+
+/** With the table's own episode length, unless one is typed. */
+function learnMore(table: QTable): void {
+  const { episodeLength, ...fixed } = optionsFor(table);
+  const isTyped = optionText(algorithm, "episodeLength").trim() !== "";
+  void startSearch(algorithm, { ...fixed, ...(!isTyped && { episodeLength }), table });
 }
 
 function Curve({ progress }: { progress: SearchProgress }): JSX.Element {
   const { episodes = 0, learning: points = [] } = progress;
-  const { table, greedyPath, best, bestSeen = best } = progress as Partial<SearchResult>;
+  const { table, greedyPath = [], best, bestSeen = best } = progress as Partial<SearchResult>;
   const open = session.value;
   const oz = useAsync(() => open?.stateAfter(["default<Oz>"]), [open]).value?.totalReward;
-  const isGreedy = greedyPath?.map(({ action }) => action).join() === best?.actions.join();
-  const greedy = isGreedy ? best?.reward : points.at(-1)?.reward;
+  const isGreedy = table && greedyPath.map(({ action }) => action).join() === best?.actions.join();
+  const isGuessed = knownStart(greedyPath).length < greedyPath.length;
+  const greedy = isGuessed ? undefined : isGreedy ? best?.reward : points.at(-1)?.reward;
   return (
     <>
       <Figures
@@ -75,8 +95,8 @@ function Curve({ progress }: { progress: SearchProgress }): JSX.Element {
 }
 
 export default function LearningPanel(): JSX.Element {
-  const run = searching.run.value?.options.algorithm === algorithm ? searching.run.value : undefined;
-  const result = run?.isRunning ? undefined : latestLearnt.value;
+  const run = shownSearch(algorithm);
+  const result = run?.result;
   const progress = result ?? run?.progress;
   const { table, greedyPath = [] } = result ?? {};
   const name = `${stemOf(session.value?.program.name ?? "")}-q-table.json`;
@@ -92,10 +112,7 @@ export default function LearningPanel(): JSX.Element {
           onStop={searching.stop}
         >
           {table && (
-            <Button
-              title="Go on from this table"
-              onClick={() => startSearch(algorithm, { ...optionsFor(table), table })}
-            >
+            <Button title="Go on from this table" onClick={() => learnMore(table)}>
               Learn more
             </Button>
           )}
@@ -111,6 +128,7 @@ export default function LearningPanel(): JSX.Element {
       </Section>
       {progress && <Curve progress={progress} />}
       {table && greedyPath.length > 0 && <GreedyPath greedyPath={greedyPath} table={table} />}
+      {result && <BestSeen result={result} />}
       {progress && <BestCurve progress={progress} />}
       {table && <Entries table={table} />}
     </Panel>

@@ -5,7 +5,7 @@ import { useMemo, useState } from "preact/hooks";
 import { LoadButton } from "../../searching/parts.tsx";
 import { setSequence } from "../../state/index.ts";
 import { type HeatCell, HeatGrid } from "../../ui/heat-grid.tsx";
-import { Button, formatCount, plural, Section, Select, Table } from "../../ui/index.ts";
+import { Button, formatCount, Note, plural, Section, Select, Table } from "../../ui/index.ts";
 
 type Entry = QTable["entries"][number];
 
@@ -18,9 +18,24 @@ export function formatValue(value: number): string {
   return value < 0 && Number(size) > 0 ? `−${size}` : size;
 }
 
+/** In a state for which the table has no value, the engine takes a random action. That is not the table's choice. */
+export function knownStart(path: Learnt["greedyPath"]): Learnt["greedyPath"] {
+  const unknown = path.findIndex(({ values }) => values.every((value) => value === null));
+  return unknown < 0 ? path : path.slice(0, unknown);
+}
+
 export function GreedyPath({ greedyPath, table }: Pick<Learnt, "greedyPath" | "table">): JSX.Element {
-  const path = greedyPath.slice(0, mostSteps);
-  const taken = greedyPath.map(({ action }) => action);
+  const known = knownStart(greedyPath);
+  if (known.length === 0) {
+    return (
+      <Note>
+        This table has never met the state in which this program starts, so it has no path here. Learn more teaches it
+        this program too.
+      </Note>
+    );
+  }
+  const path = known.slice(0, mostSteps);
+  const taken = known.map(({ action }) => action);
   // Later steps have less left to gain, so each has its own scale.
   const scales = path.map(({ values }) => Math.max(...values.map((value) => Math.abs(value ?? 0))) || 1);
   function cell(row: number, step: number): HeatCell {
@@ -35,10 +50,11 @@ export function GreedyPath({ greedyPath, table }: Pick<Learnt, "greedyPath" | "t
     };
   }
   const cut = path.length < taken.length ? ` These are the first ${mostSteps} steps.` : "";
+  const end = known.length < greedyPath.length ? " The path ends at a state that the table has never met." : "";
   return (
     <Section
       title="Along the greedy path"
-      hint={`The reward that the table expects from each action onwards. The outlined one is taken, and a blank one was never tried. Click a cell to follow the path that far and take that action.${cut}`}
+      hint={`The reward that the table expects from each action onwards. The outlined one is taken, and a blank one was never tried. Click a cell to follow the path that far and take that action.${cut}${end}`}
       actions={<LoadButton actions={taken} />}
     >
       <HeatGrid

@@ -2,9 +2,10 @@
 import "../../mlgo/mlgo.css";
 import type { ProblemName, TrainingProgress } from "phasewalk";
 import type { JSX } from "preact";
+import { policies } from "../../mlgo/policies.ts";
 import { words } from "../../mlgo/problems.ts";
 import { trainers } from "../../mlgo/training.ts";
-import { choice, setting, view } from "../../state/index.ts";
+import { choice, offerUndo, refused, setting, view } from "../../state/index.ts";
 import { Chart } from "../../ui/chart.tsx";
 import {
   Button,
@@ -13,6 +14,7 @@ import {
   FileButton,
   formatAgainst,
   formatCount,
+  formatTime,
   Note,
   Panel,
   Section,
@@ -139,14 +141,33 @@ function PolicyFiles({ problem }: { problem: ProblemName }): JSX.Element {
   );
 }
 
+function OwnPolicies({ problem }: { problem: ProblemName }): JSX.Element | null {
+  const trainer = trainers[problem];
+  const own = trainer.own.value;
+  if (!own) return null;
+  const remove = (): void => offerUndo(`Deleted the policy from ${own.origin}.`, policies.remove(own.key));
+  return (
+    <div class="row">
+      <Select
+        label="Your policies"
+        value={own.key}
+        options={trainer.kept.value.map(({ key, origin, time }) => ({
+          value: key,
+          label: `From ${origin}, ${formatTime(time)}`,
+        }))}
+        onChange={(key) => (trainer.chosen.value = key)}
+      />
+      <Button once icon="trash" label="Delete this policy" onClick={remove} />
+    </div>
+  );
+}
+
 export default function PoliciesPanel(): JSX.Element {
   const problem = chosenProblem.value;
   const trainer = trainers[problem];
   const [progress, isRunning] = [trainer.progress.value, trainer.isRunning.value];
   const start = (resumes: boolean): Promise<void> =>
     trainer.start(resumes, scope.value === "open" ? choice.value : undefined);
-  const startAfresh = (): unknown =>
-    (!trainer.policy.value || confirm("Replace your policy? Save it first if you want to keep it.")) && start(false);
   const toolbar = (
     <>
       <Segmented
@@ -165,9 +186,10 @@ export default function PoliciesPanel(): JSX.Element {
         onChange={(value) => (scope.value = value)}
       />
       <Button
+        once
         kind="primary"
         icon={isRunning ? "stop" : "play"}
-        onClick={() => (isRunning ? trainer.stop() : startAfresh())}
+        onClick={() => (isRunning ? trainer.stop() : start(false))}
       >
         {isRunning ? "Stop" : trainer.policy.value ? "Train a new one" : "Train"}
       </Button>
@@ -182,7 +204,7 @@ export default function PoliciesPanel(): JSX.Element {
         {isRunning && <span class="spinner" />}
         {isRunning
           ? phases[progress?.phase ?? "tracing"]
-          : progress?.policy && trainer.isStored.value && "The best policy is kept in this browser."}
+          : progress?.policy && refused.value.length === 0 && "The best policy is kept in this browser."}
       </span>
       <PolicyFiles problem={problem} />
     </>
@@ -190,9 +212,7 @@ export default function PoliciesPanel(): JSX.Element {
   return (
     <Panel toolbar={toolbar}>
       {trainer.error.value && <Note kind="error">{trainer.error.value}</Note>}
-      {trainer.policy.value && !trainer.isStored.value && (
-        <Note kind="warning">The browser's storage is full or switched off. Save the policy before you leave.</Note>
-      )}
+      {!isRunning && <OwnPolicies problem={problem} />}
       {progress ? (
         <Curves problem={problem} progress={progress} />
       ) : trainer.policy.value && !isRunning ? (

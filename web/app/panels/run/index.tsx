@@ -2,6 +2,7 @@
 import { type ExecuteOptions, type ExecuteResult, execute, type Validation, validate } from "phasewalk";
 import type { JSX } from "preact";
 import { useId, useState } from "preact/hooks";
+import { LoadErrorText } from "../../programs/load-error.tsx";
 import { OptionField } from "../../programs/option-field.tsx";
 import { Verdict } from "../../programs/validation.tsx";
 import {
@@ -134,7 +135,7 @@ export default function RunPanel(): JSX.Element {
           {(value) => ("status" in value ? <Checked validation={value} /> : <Ran run={value} />)}
         </Await>
       ) : loadError.value && !isHeld.value ? (
-        <Failure error={loadError.value} retry={retryLoading} />
+        <Failure error={<LoadErrorText />} retry={retryLoading} />
       ) : (
         <Empty title={whyNot ? "This program cannot run here" : "Nothing has run yet"}>
           <p>

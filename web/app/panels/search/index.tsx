@@ -4,8 +4,18 @@ import type { JSX } from "preact";
 import { SearchVerdict } from "../../programs/validation.tsx";
 import { BestCurve } from "../../searching/curve.tsx";
 import { SearchForm } from "../../searching/form.tsx";
-import { LoadButton, StepNames } from "../../searching/parts.tsx";
-import { algorithmNamed, type Run, reward, searching, session, setting, startSearch, view } from "../../state/index.ts";
+import { BestSeen, LoadButton, StepNames } from "../../searching/parts.tsx";
+import {
+  algorithmNamed,
+  type Run,
+  reward,
+  searching,
+  session,
+  setting,
+  shownSearch,
+  startSearch,
+  view,
+} from "../../state/index.ts";
 import {
   Button,
   Empty,
@@ -27,6 +37,8 @@ function Best({ run }: { run: Run<unknown, SearchProgress, SearchResult> }): JSX
   const { best, evaluations, seconds } = progress;
   const oz = progress.baselines?.Oz ?? session.value?.baselines.value?.Oz;
   const verdict = oz === undefined ? "–" : formatAgainst(best.cost, oz, "-Oz").replace(/ (than|as) -Oz$/, "");
+  const isTablesChoice = result?.table && !result.stopped;
+  const isGuessed = isTablesChoice && result.greedyPath?.some(({ values }) => values.every((value) => value === null));
   const openTable = (): void => {
     view.value = "learning";
   };
@@ -34,7 +46,7 @@ function Best({ run }: { run: Run<unknown, SearchProgress, SearchResult> }): JSX
     <>
       <Figures
         items={[
-          [`Best, in ${reward.value.unit}`, formatCount(best.cost)],
+          [`${isTablesChoice ? "The table's choice" : "Best"}, in ${reward.value.unit}`, formatCount(best.cost)],
           [
             "Against -Oz",
             <span key="verdict" class={best.cost < (oz ?? 0) ? "good" : undefined}>
@@ -52,8 +64,12 @@ function Best({ run }: { run: Run<unknown, SearchProgress, SearchResult> }): JSX
         </div>
       )}
       <Section
-        title={`${result?.table && !result.stopped ? "What the table chooses" : "The best sequence"}: ${plural(best.actions.length, "step")}`}
-        hint={result?.best.verified && "A fresh replay from the start gave the same code."}
+        title={`${isTablesChoice ? "What the table chooses" : "The best sequence"}: ${plural(best.actions.length, "step")}`}
+        hint={
+          isGuessed
+            ? "The table has never met some of these states. From the first of those on, the steps are random."
+            : result?.best.verified && "A fresh replay from the start gave the same code."
+        }
         actions={
           <>
             {result?.table && <Button onClick={openTable}>See the table</Button>}
@@ -63,6 +79,7 @@ function Best({ run }: { run: Run<unknown, SearchProgress, SearchResult> }): JSX
       >
         <StepNames actions={best.actions} />
       </Section>
+      {result && <BestSeen result={result} />}
     </>
   );
 }
@@ -71,7 +88,7 @@ export default function SearchPanel(): JSX.Element {
   const name = algorithm.value;
   // While one search runs it stays in sight, with its Stop, whichever is chosen for next time.
   const latest = searching.run.value;
-  const run = latest?.isRunning || latest?.options.algorithm === name ? latest : undefined;
+  const run = latest?.isRunning ? latest : shownSearch(name);
   const choose = (chosen: string): void => {
     algorithm.value = chosen;
   };

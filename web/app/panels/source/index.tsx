@@ -1,16 +1,31 @@
 // The program's files, to edit. Editing a bundled program makes it the user's own.
-import { CompileError, type Diagnostic, filesOf, type ProgramFile, readBenchmarkSource } from "phasewalk";
+import { CompileError, catalog, type Diagnostic, filesOf, type ProgramFile, readBenchmarkSource } from "phasewalk";
 import type { JSX } from "preact";
 import { useMemo, useRef, useState } from "preact/hooks";
-import { guessExtension, takeFiles } from "../../programs/arrivals.ts";
-import { choice, editedChoice, editFiles, loadFailure, openFiles, session } from "../../state/index.ts";
+import { takeFiles } from "../../programs/arrivals.ts";
+import { guessExtension } from "../../programs/language.ts";
+import {
+  changeFiles,
+  choice,
+  editedChoice,
+  editFiles,
+  loadFailure,
+  openFiles,
+  redo,
+  session,
+  undo,
+} from "../../state/index.ts";
 import { Await, Button, Empty, Field, Panel, Select, stemOf, useAsync } from "../../ui/index.ts";
-import { SourceEditor } from "../../ui/source-editor.tsx";
+import { type Place, passOnHistory, SourceEditor } from "../../ui/source-editor.tsx";
+import { ChangeNote } from "./change-note.tsx";
 import { examples } from "./examples.ts";
 import { Options } from "./options.tsx";
 import { Report } from "./report.tsx";
 
 const none: Diagnostic[] = [];
+const sourceName = /\.(c|cc|cpp|cxx|c\+\+|i|ii)$/i;
+
+const indexOf = (files: ProgramFile[], wanted: string): number => files.findIndex(({ name }) => name === wanted);
 
 /** Nothing for bitcode. */
 function textOf({ data }: ProgramFile): string | undefined {
@@ -24,13 +39,24 @@ function newHeader(files: ProgramFile[]): ProgramFile {
   return { name: `file${number}.h`, data: "" };
 }
 
+/** Code that is pasted over all of a program's only file decides its language, and is no longer the bundled program. */
+function nameForPasted({ name }: ProgramFile, data: string): string {
+  const extension = guessExtension(data);
+  const stem = catalog.benchmarks.some(({ file }) => file === name) ? "main" : stemOf(name);
+  // Text with no sign of C++ may well be C++ still.
+  const keepsEnding = !extension || (extension === "c" && sourceName.test(name));
+  return stem + (keepsEnding ? name.slice(stemOf(name).length) : `.${extension}`);
+}
+
 function Files({ files }: { files: ProgramFile[] }): JSX.Element {
-  const [wanted, setWanted] = useState(0);
+  // By name, so that a file which comes or goes does not put another under the cursor.
+  const [wanted, setWanted] = useState({ name: "", index: 0 });
   const [showsOptions, setShowsOptions] = useState(false);
-  const [target, setTarget] = useState<Diagnostic | undefined>(undefined);
+  const [target, setTarget] = useState<Place | undefined>(undefined);
   const picker = useRef<HTMLInputElement>(null);
   const addsPicked = useRef(false);
-  const index = Math.min(wanted, files.length - 1);
+  const named = files[wanted.index]?.name === wanted.name ? wanted.index : indexOf(files, wanted.name);
+  const index = named >= 0 ? named : Math.min(wanted.index, files.length - 1);
   const file = files[index] as ProgramFile;
   const text = useMemo(() => textOf(file), [file.data]);
 
@@ -40,48 +66,63 @@ function Files({ files }: { files: ProgramFile[] }): JSX.Element {
   const isCurrent = editedChoice.value === choice.value;
   const own = useMemo(() => known?.filter((diagnostic) => diagnostic.file === file.name), [known, file.name]);
 
-  const show = (at: number, place?: Diagnostic): void => {
-    setWanted(at);
+  /** The keyboard goes to the editor too, so that a paste lands in this file. */
+  const show = (name: string, at: number, place: Place = {}): void => {
+    setWanted({ name, index: at });
     setTarget(place);
   };
-  const onEdit = (data: string, isAllPasted: boolean): void => {
-    const extension = isAllPasted && files.length === 1 && guessExtension(data);
-    // Text with no sign of C++ may well be C++ still.
-    const keepsName = !extension || (extension === "c" && /\.(cpp|cc|cxx)$/i.test(file.name));
-    const stem = editedChoice.peek().program ? stemOf(file.name) : "main";
-    editFiles(files.with(index, { name: keepsName ? file.name : `${stem}.${extension}`, data }));
+  const onEdit = (data: string, isAllPasted: boolean): ProgramFile => {
+    const next = { name: isAllPasted && files.length === 1 ? nameForPasted(file, data) : file.name, data };
+    if (isAllPasted && text?.trim() && editedChoice.peek().program) {
+      changeFiles(files.with(index, next), { replaced: [file.name] });
+    } else editFiles(files.with(index, next));
+    return next;
+  };
+  const rename = (name: string): void => {
+    const next = { ...file, name };
+    passOnHistory(file, next);
+    setWanted({ name, index });
+    editFiles(files.with(index, next));
+  };
+  const remove = (): void => {
+    const others = files.toSpliced(index, 1);
+    const at = Math.min(index, others.length - 1);
+    setWanted({ name: others[at]?.name ?? "", index: at });
+    changeFiles(others, { removed: [file.name] });
   };
   const pick = (adds: boolean): void => {
     addsPicked.current = adds;
     picker.current?.click();
   };
   const onPicked = ({ currentTarget: input }: { currentTarget: HTMLInputElement }): void => {
-    void takeFiles([...(input.files ?? [])], addsPicked.current ? files : undefined);
+    const present = (): ProgramFile[] => filesOf(editedChoice.peek().program ?? files);
+    void takeFiles([...(input.files ?? [])], addsPicked.current ? present : () => []);
+    addsPicked.current = false;
     input.value = "";
   };
   const onNew = (kind: string): void => {
     const example = examples[kind];
-    show(kind === "empty" ? files.length : 0);
-    if (example) openFiles([example]);
-    else if (kind === "disk") pick(true);
-    else {
-      editFiles([...files, newHeader(files)]);
+    if (example) {
+      openFiles([{ ...example }]);
+      show(example.name, 0);
+    } else if (kind === "empty") {
+      const header = newHeader(files);
+      editFiles([...files, header]);
+      show(header.name, files.length);
       setShowsOptions(true);
-    }
+    } else pick(true);
   };
 
   const toolbar = (
     <>
       <div class="row source-files">
         {files.map(({ name }, at) => (
-          <Button key={String(at)} kind="quiet" pressed={at === index} onClick={() => show(at)}>
+          <Button key={String(at)} kind="quiet" pressed={at === index} onClick={() => show(name, at)}>
             {name || "unnamed"}
           </Button>
         ))}
       </div>
-      {files.length > 1 && (
-        <Button icon="trash" label={`Remove ${file.name}`} onClick={() => editFiles(files.toSpliced(index, 1))} />
-      )}
+      {files.length > 1 && <Button once icon="trash" label={`Remove ${file.name}`} onClick={remove} />}
       <span class="spacer" />
       <Select
         label="New"
@@ -89,13 +130,13 @@ function Files({ files }: { files: ProgramFile[] }): JSX.Element {
         value=""
         options={[
           { value: "", label: "New…" },
-          ...Object.keys(examples).map((value) => ({ value, label: `${value} program`, group: "Start again" })),
+          ...Object.keys(examples).map((value) => ({ value, label: `${value} program`, group: "Start a new program" })),
           { value: "empty", label: "An empty file", group: "Add to this program" },
           { value: "disk", label: "Files from the disk", group: "Add to this program" },
         ]}
         onChange={onNew}
       />
-      <Button icon="upload" onClick={() => pick(false)}>
+      <Button icon="upload" title="Start a new program from files on the disk" onClick={() => pick(false)}>
         Open files
       </Button>
       <input ref={picker} type="file" multiple hidden aria-label="Files to open" onChange={onPicked} />
@@ -107,12 +148,8 @@ function Files({ files }: { files: ProgramFile[] }): JSX.Element {
   return (
     <Panel fill toolbar={toolbar}>
       {showsOptions && (
-        <Options hasSource={files.some(({ name }) => /\.(c|cc|cpp|cxx)$/i.test(name))}>
-          <Field
-            label="File name"
-            value={file.name}
-            onChange={(name) => editFiles(files.with(index, { ...file, name }))}
-          />
+        <Options hasSource={files.some(({ name }) => sourceName.test(name))}>
+          <Field label="File name" value={file.name} onChange={rename} />
         </Options>
       )}
       {text === undefined ? (
@@ -121,23 +158,20 @@ function Files({ files }: { files: ProgramFile[] }): JSX.Element {
         </Empty>
       ) : (
         <SourceEditor
-          key={index}
+          file={file}
           text={text}
           isIr={/\.ll$/i.test(file.name)}
           diagnostics={isCurrent ? own : undefined}
           target={target}
           onChange={onEdit}
+          beyond={{ undo, redo }}
         />
       )}
+      <ChangeNote />
       <Report
         diagnostics={known ?? none}
         files={files.map(({ name }) => name)}
-        onPick={(place) =>
-          show(
-            files.findIndex(({ name }) => name === place.file),
-            place,
-          )
-        }
+        onPick={(place) => show(place.file, indexOf(files, place.file), place)}
       />
     </Panel>
   );

@@ -2,6 +2,7 @@
 import { type Diagnostic, HeldError } from "phasewalk";
 import type { JSX } from "preact";
 import { AllowRunning } from "../../programs/allow-running.tsx";
+import { LoadErrorText } from "../../programs/load-error.tsx";
 import { choice, editedChoice, loadError, loadFailure, retryLoading, session } from "../../state/index.ts";
 import { Button, Note, plural } from "../../ui/index.ts";
 
@@ -50,7 +51,7 @@ export function Report({ diagnostics, files, onPick }: ReportProps): JSX.Element
             )
           }
         >
-          {diagnostics.length > 0 ? list : error}
+          {diagnostics.length > 0 ? list : <LoadErrorText />}
         </Note>
       ) : (
         diagnostics.length > 0 && <Note kind="warning">{list}</Note>

@@ -9,6 +9,7 @@ import {
   reward,
   setSequence,
   shown,
+  shownExploration,
   startExploration,
   stateGraph,
   view,
@@ -56,7 +57,7 @@ function DepthList({ number, depth }: { number: number; depth: Depth }): JSX.Ele
 export default function StatesPanel(): JSX.Element {
   const [kinds, setKinds] = useState<LinkKind[]>(["unpruned", "cross_pruned", "back_pruned"]);
   const [listed, setListed] = useState(-1);
-  const run = exploration.run.value;
+  const run = shownExploration.value;
   const grown = stateGraph.value;
   const best = grown?.graph.best;
   if (run?.error)
@@ -82,6 +83,7 @@ export default function StatesPanel(): JSX.Element {
 
   const { states, depths, edgeCount } = grown.graph;
   const depth = depths[listed];
+  const found = run?.progress?.states ?? 0;
   const toolbar = (
     <>
       {Object.entries(kindNames).map(([kind, label]) => (
@@ -98,7 +100,7 @@ export default function StatesPanel(): JSX.Element {
       ))}
       <span class="spacer" />
       {run?.isRunning && (
-        <Button icon="stop" onClick={exploration.stop}>
+        <Button once icon="stop" onClick={exploration.stop}>
           Stop
         </Button>
       )}
@@ -106,10 +108,19 @@ export default function StatesPanel(): JSX.Element {
   );
   return (
     <Panel toolbar={toolbar}>
+      {found > states.length && (
+        <Note>
+          These are the first of the {formatCount(found)} states that were found. Explore lists the best of all.
+        </Note>
+      )}
       <Section
         title={`${plural(states.length, "state")} and ${plural(edgeCount, "edge")}${run?.isRunning ? " so far" : ""}`}
         hint={`Each state shows its ${reward.value.unit}, and is greener for more reward. The thick line is the best path. Click a state to make its steps your sequence.`}
-        actions={<Button onClick={() => open(best)}>Open the best, {formatCount(best.cost)}</Button>}
+        actions={
+          <Button once onClick={() => open(best)}>
+            Open the best, {formatCount(best.cost)}
+          </Button>
+        }
       >
         <Drawing grown={grown} kinds={kinds} current={shown.value?.actions} onOpen={open} onList={setListed} />
       </Section>

@@ -38,7 +38,7 @@ export interface Moment {
   selected: number;
   /** The change between this moment and its neighbour toward the present was an edit of one and the same program. */
   isRevision?: boolean | undefined;
-  /** Steps that were typed and not applied when a visit closed their editor. */
+  /** Steps that were typed and not applied when other steps took their place. */
   draft?: string | undefined;
 }
 
@@ -124,16 +124,19 @@ function goTo({ work: after, selected: position, isRevision = false }: Moment, w
   });
 }
 
-function advance(changes: Partial<Work>, position: number, why: Cause, left: Partial<Moment> = {}): void {
+function advance(changes: Partial<Work>, position: number, why: Cause, isRevision = false): void {
   const before = work.peek();
   // Decisions mean nothing for other code. Those that answer a lesson stay, since the student will come back to its program.
   const losesDecisions =
     changes.choice && !taskRules.peek() && codeDigest(changes.choice) !== codeDigest(before.choice);
   const after = { ...before, ...(losesDecisions && { decisions: noDecisions }), ...changes };
+  // Text that stayed open over other steps would overwrite them when applied. Undo brings it back.
+  const closesDraft = why === "visit" || after.steps !== before.steps;
   batch(() => {
-    past.value = [...past.peek(), { ...now(), ...left }];
+    past.value = [...past.peek(), { ...now(), isRevision, draft: closesDraft ? draft.peek() : undefined }];
+    if (closesDraft) draft.value = undefined;
     future.value = [];
-    goTo({ work: after, selected: position, isRevision: left.isRevision }, why);
+    goTo({ work: after, selected: position, isRevision }, why);
   });
 }
 
@@ -148,7 +151,7 @@ export function applyEdits(): void {
   if (!next) return;
   batch(() => {
     waiting.value = undefined;
-    advance({ choice: next }, selected.peek(), "edit", { isRevision: true });
+    advance({ choice: next }, selected.peek(), "edit", true);
   });
 }
 
@@ -168,8 +171,7 @@ export function edit(changes: Partial<Work>, position = Number.POSITIVE_INFINITY
 export function visit(changes: Partial<Work>, position = Number.POSITIVE_INFINITY): void {
   batch(() => {
     applyEdits();
-    advance(changes, position, "visit", { draft: draft.peek() });
-    draft.value = undefined;
+    advance(changes, position, "visit");
   });
 }
 
@@ -184,8 +186,13 @@ function travel(from: typeof past, to: typeof past, why: Cause): void {
     const moment = from.peek().at(-1);
     if (!moment) return;
     from.value = from.peek().slice(0, -1);
-    to.value = [...to.peek(), { ...now(), isRevision: moment.isRevision }];
-    draft.value ??= moment.draft;
+    // A draft stays open through undo, since the next edit would discard it with all that can be redone.
+    const swapsDraft = moment.draft !== undefined || (why === "redo" && moment.work.steps !== work.peek().steps);
+    to.value = [
+      ...to.peek(),
+      { ...now(), isRevision: moment.isRevision, draft: swapsDraft ? draft.peek() : undefined },
+    ];
+    if (swapsDraft) draft.value = moment.draft;
     goTo(moment, why);
   });
 }

@@ -35,12 +35,30 @@ interface Change<Value> extends Write<Value> {
 
 interface Refused {
   asFile(): SavedFile;
-  retry(): void;
 }
 
 const refusedByPath = signal<ReadonlyMap<string, Refused>>(new Map());
 /** What the user made and the browser has not taken, because its storage is full or switched off. */
 export const refused = computed(() => [...refusedByPath.value.values()]);
+
+const retries: (() => void)[] = [];
+
+/** Offers storage all that it has refused, in one transaction, since one value may mean nothing without another. */
+export function retryRefused(): void {
+  for (const retry of retries) retry();
+}
+
+/** A key that no other tab will choose. */
+export function newKey(): string {
+  return crypto.getRandomValues(new Uint32Array(3)).join("-");
+}
+
+/** One way back from several removals. */
+export function together(...restorers: (() => void)[]): () => void {
+  return () => {
+    for (const restore of restorers) restore();
+  };
+}
 
 export class Collection<Value> {
   readonly #prefix: string;
@@ -58,6 +76,9 @@ export class Collection<Value> {
   constructor({ name, version, asFile }: CollectionOptions<Value>) {
     this.#prefix = `${name}/${version}/`;
     this.#asFile = asFile;
+    retries.push(() => {
+      for (const key of this.#pending.keys()) void this.#retry(key);
+    });
     watchOtherTabs((path) => {
       const key = path.slice(this.#prefix.length);
       if (path.startsWith(this.#prefix) && (this.#loadingAll || this.#stored.has(key))) void this.#read(key);
@@ -147,7 +168,7 @@ export class Collection<Value> {
       // It stays listed while a later change is tried, so that the page's message does not flicker.
       const isRefused = toRetry.length > 0 || (refusals.has(path) && pending.length > 0);
       if (!asFile || value === undefined || !isRefused) refusals.delete(path);
-      else refusals.set(path, { asFile: () => asFile(key, value), retry: () => void this.#retry(key) });
+      else refusals.set(path, { asFile: () => asFile(key, value) });
     }
     batch(() => {
       this.#entries.value = entries;

@@ -3,24 +3,29 @@
 // A program is filed under the digest of its content, so no write can replace other content. An edit stores the new
 // version and deletes the one that it was made from. If another tab has edited that one first, both results are kept.
 import { computed } from "@preact/signals";
-import { areRunsHeld, holdRuns, nameOfProgram, type ProgramChoice } from "phasewalk";
+import { areRunsHeld, filesOf, holdRuns, nameOfProgram, type ProgramChoice } from "phasewalk";
 import { programDigest, sizeOf } from "../document/digest.ts";
 import { linkFileEnding, linkOf, restoreSteps, type StoredSteps, storeSteps, wholeLink } from "../document/spelling.ts";
-import { type Change, firstWork, onChange, visit, type Work } from "../document/work.ts";
+import { type Change, firstWork, onChange, choice as openChoice, visit, type Work } from "../document/work.ts";
 import { notify } from "../notices.ts";
-import { Collection, type SavedFile } from "./collection.ts";
+import { Collection, type SavedFile, together } from "./collection.ts";
 
 interface Listing extends StoredSteps {
   /** The name that the user gave it, if any, and that of its first file. */
   title?: string | undefined;
   fileName: string;
+  /** A line of its code, to tell it from others of that name. */
+  excerpt: string;
+  files: number;
   bytes: number;
   /** When it was last changed, in milliseconds since 1970. */
   time: number;
   /** It began as somebody's link, and the user has not yet asked to run it. */
   isHeld: boolean;
-  /** An earlier version of a large program. It is not listed, and is there for undo and Back after a reload. */
+  /** A later version has taken its place, by removing or replacing a whole file unless `isForUndo`. */
   isEarlier?: boolean;
+  /** It is not listed, and is kept only because undo and Back cannot carry so large a program across a reload. */
+  isForUndo?: boolean;
 }
 
 export interface KeptProgram extends Listing {
@@ -30,20 +35,28 @@ export interface KeptProgram extends Listing {
 
 /** Neither the address nor the tab's memory can be relied on to hold a larger program. */
 export const largeProgramBytes = 500_000;
-const mostEarlierVersions = 4;
+/** The oldest earlier versions go once there are more than this, or once they take more room than this. */
+export const earlierLimits = { count: 30, bytes: 200_000_000 };
+const mostKeptForUndo = 4;
 
 const listings = new Collection<Listing>({ name: "programs", version: 1 });
 const sources = new Collection<ProgramChoice>({ name: "sources", version: 1, asFile: fileOf });
 
 let latestWrite: { key: string; done: Promise<boolean> } | undefined;
 
-/** The latest first. */
-export const keptPrograms = computed(() =>
+const allPrograms = computed(() =>
   [...listings.entries.value]
-    .filter(([, { isEarlier }]) => !isEarlier)
     .map(([key, listing]): KeptProgram => ({ ...listing, key, name: listing.title || listing.fileName }))
     .sort((a, b) => b.time - a.time),
 );
+
+/** The latest first. */
+export const keptPrograms = computed(() => allPrograms.value.filter(({ isEarlier }) => !isEarlier));
+export const earlierVersions = computed(() =>
+  allPrograms.value.filter((program) => program.isEarlier && !program.isForUndo),
+);
+
+export const openKey = computed(() => programDigest(openChoice.value));
 
 export const loadProgramList = (): Promise<void> => listings.loadAll();
 export const isProgramStored = (key: string): boolean => sources.isStored(key);
@@ -57,6 +70,16 @@ function fileOf(key: string, choice: ProgramChoice): SavedFile {
   return { name: name + linkFileEnding, data: `${wholeLink(linkOf(work))}\n` };
 }
 
+function excerptOf({ program }: ProgramChoice): string {
+  const start =
+    filesOf(program)
+      .find(({ name }) => name === nameOfProgram(program))
+      ?.data.slice(0, 4096) ?? "";
+  const text = typeof start === "string" ? start : new TextDecoder().decode(start);
+  const firstFunction = text.includes("\0") ? undefined : /^\w.*\(.*/m.exec(text);
+  return firstFunction?.[0].slice(0, 120) ?? "";
+}
+
 /** Adds the work's program to the list. Resolves to whether the browser took it. */
 export function keepProgram(work: Work, title?: string): Promise<boolean> {
   const { choice } = work;
@@ -65,6 +88,8 @@ export function keepProgram(work: Work, title?: string): Promise<boolean> {
     ...storeSteps(work),
     title: listings.entries.peek().get(key)?.title ?? title,
     fileName: nameOfProgram(choice.program) || "unnamed",
+    excerpt: excerptOf(choice),
+    files: filesOf(choice.program).length,
     bytes: sizeOf(choice),
     time: Date.now(),
     isHeld: areRunsHeld(choice),
@@ -85,15 +110,22 @@ function drop(key: string): void {
   void sources.set(key, undefined);
 }
 
-function retire(key: string): void {
+/** A later version has taken this one's place. */
+function retire(key: string, isWorthKeeping: boolean): void {
   const listing = listings.entries.peek().get(key);
-  if (!listing || listing.bytes <= largeProgramBytes) {
-    if (listing) drop(key);
+  if (!listing || listing.isEarlier) return;
+  if (!isWorthKeeping && listing.bytes <= largeProgramBytes) {
+    drop(key);
     return;
   }
-  void listings.set(key, { ...listing, isEarlier: true, time: Date.now() });
-  const earlier = [...listings.entries.peek()].filter(([, { isEarlier }]) => isEarlier);
-  for (const [oldest] of earlier.sort(([, a], [, b]) => b.time - a.time).slice(mostEarlierVersions)) drop(oldest);
+  void listings.set(key, { ...listing, isEarlier: true, isForUndo: !isWorthKeeping, time: Date.now() });
+  const forUndo = allPrograms.peek().filter(({ isForUndo }) => isForUndo);
+  for (const { key } of forUndo.slice(mostKeptForUndo)) drop(key);
+  let room = earlierLimits.bytes;
+  for (const [index, { key, bytes }] of earlierVersions.peek().entries()) {
+    room -= bytes;
+    if (index >= earlierLimits.count || room < 0) drop(key);
+  }
 }
 
 /** Brings a listed program's steps, and whether it may run, up to date. */
@@ -102,6 +134,13 @@ export function updateListing(work: Work): void {
   const changes = { ...storeSteps(work), isHeld: areRunsHeld(work.choice), time: Date.now() };
   const key = programDigest(work.choice);
   if (listings.entries.peek().has(key)) void listings.change(key, (old) => old && { ...old, ...changes });
+}
+
+const upheavals = new WeakSet<ProgramChoice>();
+
+/** This edit removes or replaces a whole file, so the version before it is set aside, and not only left to undo. */
+export function markUpheaval(next: ProgramChoice): void {
+  upheavals.add(next);
 }
 
 /** The latest version of the program, while undo is taking its edits back. */
@@ -119,7 +158,7 @@ function follow({ before, after, cause, isRevision }: Change): void {
   if (cause === "visit" || !staysOwn) return;
   if (isRevision) void keepProgram(after, title);
   else updateListing(after);
-  if (from !== programDigest(after.choice)) retire(from);
+  if (from !== programDigest(after.choice)) retire(from, cause !== "undo" && upheavals.has(after.choice));
 }
 
 export function followPrograms(): void {
@@ -140,9 +179,12 @@ async function requireProgram({ key, name }: KeptProgram): Promise<ProgramChoice
   return choice;
 }
 
-/** With the reward, the steps and the decisions that it had. */
-export function openProgram(program: KeptProgram): Promise<void> {
-  return requireProgram(program).then((choice) => visit({ ...restoreSteps(program), choice }), notify);
+/** With the reward, the steps and the decisions that it had. Resolves to whether it is open. */
+export async function openProgram(program: KeptProgram): Promise<boolean> {
+  if (program.key === openKey.peek()) return true;
+  const choice = await requireProgram(program).catch(notify);
+  if (choice) visit({ ...restoreSteps(program), choice });
+  return choice !== undefined;
 }
 
 export async function exportProgram(program: KeptProgram): Promise<SavedFile> {
@@ -156,8 +198,5 @@ export function renameProgram({ key }: KeptProgram, title: string): void {
 /** Resolves to the function that brings it back. */
 export async function deleteProgram({ key }: KeptProgram): Promise<() => void> {
   await sources.load(key);
-  const restorers = [listings.remove(key), sources.remove(key)];
-  return () => {
-    for (const restore of restorers) restore();
-  };
+  return together(listings.remove(key), sources.remove(key));
 }
