@@ -5,9 +5,11 @@ import { catalog, loadProgram } from "phasewalk";
 import { buildTargets } from "../wasm/toolchain/core-build.ts";
 import { announce, runScript } from "../wasm/toolchain/shell.ts";
 import { corpusFiles, csmithPrograms } from "../web/training/corpus.ts";
+import { withBrowser } from "./support/chromium.ts";
 import { searchWhileKilling } from "./support/killing.ts";
 import { walkSanitized } from "./support/sanitized.ts";
 import { compareWithOpt, loadCsmith, validateSearch, validateSeed } from "./support/sweeps.ts";
+import { takeWalk } from "./support/walks/walk.ts";
 
 /** Each gives its checks. A check gives what is wrong, if anything is. */
 const sweeps: Record<string, () => Promise<(() => Promise<string | undefined>)[]>> = {
@@ -35,6 +37,10 @@ const sweeps: Record<string, () => Promise<(() => Promise<string | undefined>)[]
   async sanitizers() {
     await buildTargets("sanitized", ["phasewalk-native"]);
     return Array.from({ length: 100 }, (_, index) => () => walkSanitized(index + 1));
+  },
+  async walks() {
+    const walk = (seed: number) => withBrowser((browser, site) => takeWalk(browser, site, seed));
+    return Array.from({ length: 100 }, (_, index) => () => walk(index + 1).then(() => undefined));
   },
   async killing() {
     return [() => searchWhileKilling(600)];

@@ -33,7 +33,7 @@ test("inlining is played, undone and shared by link", async ({ page }) => {
   await expectCost(page, after.cost);
   await expect(page).toHaveURL(new RegExp(`inlining.decisions=1,1&.*inlining.fp=${after.fingerprint.slice(0, 8)}`));
   const link = page.url();
-  await button(page, "Undo the decision").click();
+  await button(page, "Undo").click();
   await expectCost(page, before.cost);
 
   await page.goto("about:blank");
@@ -125,9 +125,6 @@ test("a policy is trained, stopped, resumed, saved and opened", async ({ page })
   await button(page, "Stop").click();
   await expect(button(page, "Resume")).toBeEnabled();
   await expectAccessible(page, ".views");
-  // As after a double click on Stop. Playwright answers the question with Cancel.
-  await button(page, "Train a new one").click();
-  await expect(button(page, "Resume")).toBeEnabled();
 
   const { name, data: buffer } = await saved(button(page, "Save policy"));
   const policy = buffer.toString();

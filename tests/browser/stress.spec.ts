@@ -164,10 +164,12 @@ test("where storage is full, all works, and says what will not last", async ({ p
 
   await open(page, "program=hash-table&view=policies&train-on=open");
   await button(view(page), "Train").click();
-  await expect(view(page)).toContainText("Save the policy before you leave");
+  await expect(button(view(page), "Save policy")).toBeVisible();
+  await expect(page.locator(".notices")).toContainText("storage is full or switched off");
   await button(view(page), "Stop").click();
   await dropLargeProgram(page, 1);
-  await expect(page.getByText("A reload would lose it.")).toBeVisible();
+  const { data } = await saved(page.locator(".notices").getByRole("button", { name: /^Save \d+ files/ }));
+  expect(Object.keys(unzipSync(data))).toEqual(expect.arrayContaining(["inlining.policy", "large.phasewalk"]));
 });
 
 test("two tabs keep their own programs, and share progress and the teacher's form", async ({ page, context }) => {

@@ -1,26 +1,19 @@
 // The built site in Chromium, with a watch on its main thread.
-import { chromium, type Page } from "@playwright/test";
-import { findChromium, installChromium } from "../support/chromium.ts";
-import { serveSite } from "../support/site.ts";
+import type { Page } from "@playwright/test";
+import { withBrowser } from "../support/chromium.ts";
 
 export const largeInstructions = 20_000;
 
-export async function withPage<Result>(use: (page: Page, site: string) => Promise<Result>): Promise<Result> {
-  await installChromium();
-  const site = await serveSite();
-  const browser = await chromium.launch({ executablePath: findChromium() });
-  try {
+export function withPage<Result>(use: (page: Page, site: string) => Promise<Result>): Promise<Result> {
+  return withBrowser(async (browser, site) => {
     const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, serviceWorkers: "block" });
     page.setDefaultTimeout(300_000);
     await page.addInitScript(`
       window.tasks = [];
       new PerformanceObserver((list) => tasks.push(...list.getEntries().map((task) => task.duration)))
         .observe({ type: "longtask" });`);
-    return await use(page, site.url);
-  } finally {
-    await browser.close();
-    site.close();
-  }
+    return use(page, site);
+  });
 }
 
 /** In milliseconds. */

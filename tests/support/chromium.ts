@@ -1,7 +1,8 @@
-// Finds Chromium, or installs it.
+// Finding, installing and starting Chromium.
 import { existsSync } from "node:fs";
-import { chromium } from "@playwright/test";
+import { type Browser, chromium } from "@playwright/test";
 import { announce, findOnPath, npmTool, run } from "../../wasm/toolchain/shell.ts";
+import { serveSite } from "./site.ts";
 
 export function findChromium(): string | undefined {
   const candidates = [
@@ -23,5 +24,18 @@ export async function installChromium(): Promise<void> {
     await run("apt-get", ["-qq", "install", "--yes", "chromium"], { env });
   } else {
     await run(npmTool("playwright"), ["install", "chromium"]);
+  }
+}
+
+/** With the built site served at `site`, for as long as `use` takes. */
+export async function withBrowser<Result>(use: (browser: Browser, site: string) => Promise<Result>): Promise<Result> {
+  await installChromium();
+  const site = await serveSite();
+  const browser = await chromium.launch({ executablePath: findChromium() });
+  try {
+    return await use(browser, site.url);
+  } finally {
+    await browser.close();
+    site.close();
   }
 }
