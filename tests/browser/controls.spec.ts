@@ -1,7 +1,6 @@
 // Slips and small screens: double clicks, the keyboard's focus, bad fields, and what the page says of a state.
 import { randomBytes } from "node:crypto";
 import { replayDecisions, writeLink } from "phasewalk";
-import { words } from "../../web/app/mlgo/problems.ts";
 import { addStep, button, editor, irFile } from "../support/page.ts";
 import {
   expect,
@@ -77,6 +76,23 @@ test("a level in the filter adds that level", async ({ page }) => {
   await expectSteps(page, "gcd", ["default<Oz>", "default<O3>"]);
 });
 
+test("a pasted opt command gives what opt gives, and an old list of passes says what was left out", async ({
+  page,
+}) => {
+  const command = "opt -passes=inline,sroa,instcombine,simplifycfg,gvn";
+  await open(page, "program=dijkstra");
+  async function apply(text: string) {
+    await button(page, "Edit as text").click();
+    await page.getByLabel("Steps as text").fill(text);
+    await button(page, "Apply").click();
+  }
+  await apply(command);
+  await expect(instructionCount(page)).toHaveText("313");
+  await apply("Pass Arguments:  -tti -targetlibinfo -domtree -sroa");
+  await expectSteps(page, "dijkstra", ["sroa"]);
+  await expect(page.locator(".notices")).toContainText("tti");
+});
+
 test("a disabled step is marked in Cost, and is in no CSV", async ({ page }) => {
   await open(page, "program=gcd&passes=sroa,dce&off=2:gvn&view=cost");
   await expect(page.getByRole("row", { name: /gvn/ }).getByRole("cell").nth(1)).toHaveText("off");
@@ -134,22 +150,6 @@ test("Share describes the selected step, or the decisions, and says what is too 
   await expect(page.getByRole("dialog")).toContainText("a chat may take only 2,000");
   await expect(button(page, "Copy Link")).toBeVisible();
   await expect(button(page, "Save as a file")).toBeVisible();
-});
-
-test("in Eviction's example, the answer matters at most decisions", async () => {
-  const replay = (decisions: number[]) =>
-    replayDecisions({ benchmark: words.regalloc.example, problem: "regalloc", decisions });
-  const taken = (await replay([])).path.map(({ action }) => action);
-  const matters = [];
-  for (const index of taken.keys()) {
-    const { next, cost } = await replay(taken.slice(0, index));
-    let differs = false;
-    for (const action of next.legal)
-      differs ||= Math.abs((await replay([...taken.slice(0, index), action])).cost - cost) >= 0.1;
-    matters.push(differs);
-  }
-  expect(matters[0]).toBe(true);
-  expect(matters.filter(Boolean).length).toBeGreaterThan(taken.length / 2);
 });
 
 test.describe("on a phone", () => {

@@ -270,6 +270,7 @@ test("the user's own program may run after a reload, and one from a link still w
   await expectText(page, theirs.data);
   await typeAtEnd(page, "; looked at");
   await page.reload();
+  await expectText(page, `${theirs.data}; looked at`);
   await openView(page, "Program", "Run");
   await expect(view(page)).toContainText("came in a link");
   const later = await context.newPage();

@@ -2,7 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { catalog, loadProgram, writeLink } from "phasewalk";
+import { catalog, loadProgram, pack, writeLink } from "phasewalk";
 import { installEnvironment } from "../../wasm/toolchain/tools.ts";
 import {
   expect,
@@ -64,6 +64,20 @@ test("a bad link says what is wrong, and keeps what it can", async ({ page }) =>
   await expect(instructionCount(page)).toBeEmpty();
   await page.goto("./#v=2");
   await expect(page.getByText("This link is of version 2")).toBeVisible();
+});
+
+test("a link opens after a chat has trimmed its end, or stuck a bracket on it", async ({ page }) => {
+  const programs = Array.from({ length: 200 }, (_, n) => ({
+    name: "a.ll",
+    data: `define i32 @f() { ret i32 ${n} } ; ${"\xff".repeat(n % 9)}`,
+  }));
+  const data = programs.map((program) => pack(program.data)).find((packed) => packed.endsWith("_"));
+  for (const link of [`file=a.ll&data=${data.slice(0, -1)}`, `passes=dce&file=a.ll&data=${data}).`]) {
+    await page.goto("about:blank");
+    await open(page, link);
+    await expect(instructionCount(page)).toHaveText("1");
+    await expect(page.getByRole("alert")).toHaveCount(0);
+  }
 });
 
 test("a download of LLVM that fails can be tried again", async ({ page }) => {

@@ -1,9 +1,9 @@
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import { type Assignment, assignmentLink } from "../../classroom/assignment.ts";
-import { longestSafeLink } from "../shell/share.tsx";
+import { LengthNote, longestSafeLink } from "../shell/share.tsx";
 import type { SavedFile } from "../state/index.ts";
-import { Button, Copyable, formatCount, Note, saveFile } from "../ui/index.ts";
+import { Button, Copyable, saveFile } from "../ui/index.ts";
 import { assignmentFile } from "./files.ts";
 
 interface SendableProps {
@@ -17,11 +17,8 @@ export function Sendable({ label, fragment, file }: SendableProps): JSX.Element 
   const link = location.href.replace(/#.*/s, "") + fragment;
   return (
     <>
-      {link.length > longestSafeLink ? (
-        <Note>Its link would have {formatCount(link.length)} characters, too many to paste safely. Send the file.</Note>
-      ) : (
-        <Copyable label={label} text={link} />
-      )}
+      <LengthNote link={link} />
+      {link.length <= longestSafeLink && <Copyable label={label} text={link} />}
       <div>
         <Button icon="download" onClick={() => saveFile(file.name, file.data, "application/json")}>
           Save as a file

@@ -1,8 +1,9 @@
 // The passes to choose from, each with what it would do to the selected state.
 import "./palette.css";
-import { type ActionInfo, parseSequence } from "phasewalk";
+import type { ActionInfo } from "phasewalk";
 import type { JSX, RefObject } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { readTyped } from "../sequence/spelling.ts";
 import { insertSteps, loadError, messageOf, rules, session, setting, shown } from "../state/index.ts";
 import { Button, Delta, Icon, Note, Segmented } from "../ui/index.ts";
 import { arrange, findActions, levelNamed, type Shelf } from "./arrange.ts";
@@ -105,7 +106,7 @@ export function Palette(): JSX.Element {
     const typed = query;
     setQuery("");
     try {
-      insertSteps(matches[0] ? [matches[0].name] : await parseSequence(level ?? typed));
+      insertSteps(matches[0] ? [matches[0].name] : await readTyped(level ?? typed, shown.peek()?.actions ?? []));
     } catch (problem) {
       setQuery(typed);
       setError(messageOf(problem));

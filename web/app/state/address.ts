@@ -142,6 +142,12 @@ function onNavigation(): void {
   });
 }
 
+/** A reload asks for the address as it was when the reload began, though the page may have written a later one since. */
+function isReload(): boolean {
+  const [arrival] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  return arrival?.type === "reload";
+}
+
 async function openFirst(): Promise<void> {
   // Frames of one site share sessionStorage with each other.
   const memory = window === top ? await recallTab().catch(() => undefined) : undefined;
@@ -154,8 +160,8 @@ async function openFirst(): Promise<void> {
     });
   }
   const present = memory?.present;
-  if (memory && present && memory.address === location.hash && work.peek() === firstWork) {
-    if (memory.wasUnstored) void keepProgram(present.work);
+  if (present && memory.wasUnstored) void keepProgram(present.work);
+  if (present && (isReload() || memory.address === location.hash) && work.peek() === firstWork) {
     addressed = present.work;
     return batch(() => {
       restoreHistory(memory);
