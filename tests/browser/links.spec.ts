@@ -1,5 +1,6 @@
 // The address bar, the Share dialog, and what a hostile link can and cannot do.
 import { execFileSync } from "node:child_process";
+import { createHash } from "node:crypto";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { catalog, loadProgram, pack, writeLink } from "phasewalk";
@@ -67,11 +68,12 @@ test("a bad link says what is wrong, and keeps what it can", async ({ page }) =>
 });
 
 test("a link opens after a chat has trimmed its end, or stuck a bracket on it", async ({ page }) => {
-  const programs = Array.from({ length: 200 }, (_, n) => ({
-    name: "a.ll",
-    data: `define i32 @f() { ret i32 ${n} } ; ${"\xff".repeat(n % 9)}`,
-  }));
-  const data = programs.map((program) => pack(program.data)).find((packed) => packed.endsWith("_"));
+  const hashOf = (n: number) => createHash("sha256").update(String(n)).digest("hex");
+  const texts = Array.from(
+    { length: 400 },
+    (_, n) => `define i32 @f() { ret i32 0 } ; ${hashOf(n).repeat(1 + (n % 3))}`,
+  );
+  const data = texts.map((text) => pack(text)).find((packed) => packed.endsWith("_"));
   for (const link of [`file=a.ll&data=${data.slice(0, -1)}`, `passes=dce&file=a.ll&data=${data}).`]) {
     await page.goto("about:blank");
     await open(page, link);
