@@ -1,6 +1,6 @@
 // The course, as a student goes through it.
 import { samplePath } from "../support/classroom.ts";
-import { button, pane, take } from "./classroom-support.ts";
+import { button, pane, storedRecords, take } from "./classroom-support.ts";
 import { expect, expectAccessible, expectSteps, open, saved, test, view } from "./support.ts";
 
 test("the classroom loads on first use, and a lesson is solved, kept, exported and imported", async ({ page }) => {
@@ -68,6 +68,9 @@ test("a search goal counts a run from its own button or from the view, with the 
   await expect(pane(page)).toContainText("not yet run with these settings");
   await view(page).getByLabel("Episode length").fill("4");
   await view(page).getByRole("button", { name: "Explore", exact: true }).click();
+  await expect(pane(page)).toContainText("Solved!");
+  await expect.poll(() => storedRecords(page)).toHaveProperty("progress/1/student.tasks.beam.solved", true);
+  await page.reload();
   await expect(pane(page)).toContainText("Solved!");
 });
 

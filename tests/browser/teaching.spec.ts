@@ -88,7 +88,9 @@ test("a draft comes back on its own program, and its link outlasts trying it", a
   await field(page, "Title").fill("Twice");
   await openView(page, "Program", "Source");
   const editor = view(page).getByRole("textbox", { name: /Source/ });
+  // The text is deleted first, as many people do before they paste.
   await editor.press("ControlOrMeta+a");
+  await editor.press("Delete");
   await editor.evaluate((element, text) => {
     const clipboardData = new DataTransfer();
     clipboardData.setData("text/plain", text);

@@ -6,6 +6,7 @@ import type { Verdict } from "./check.ts";
 import { decodeText, headOf, progressVersion, readDocument } from "./documents.ts";
 import type { Attempt } from "./goals.ts";
 
+const taskKey = v.pipe(v.string(), v.regex(/^[a-z\d-]+$/));
 const attemptSchema = v.object(attemptEntries);
 
 const achievementEntries = {
@@ -39,13 +40,13 @@ const firstTaskSchema = v.pipe(
 
 const progressSchema = v.pipe(
   v.variant("version", [
-    v.object({ ...headOf("progress"), name: v.string(), tasks: v.record(v.string(), firstTaskSchema) }),
+    v.object({ ...headOf("progress"), name: v.string(), tasks: v.record(taskKey, firstTaskSchema) }),
     v.object({
       ...headOf("progress"),
       version: v.literal(progressVersion),
       /** For hand-ins. */
       name: v.string(),
-      tasks: v.record(v.string(), taskSchema),
+      tasks: v.record(taskKey, taskSchema),
       assignments: v.array(assignmentSchema),
     }),
   ]),

@@ -1,4 +1,5 @@
 // Where the playground's work stands against the open task, by the same checks that marking makes.
+import { untracked } from "@preact/signals";
 import type { SearchResult } from "phasewalk";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { brokenRule, judge, type Verdict } from "../../classroom/check.ts";
@@ -9,7 +10,17 @@ import {
   type SearchSettings,
   searchSettingsOf,
 } from "../../classroom/goals.ts";
-import { exploration, isHeld, last, type Session, searching, settings, view } from "../state/index.ts";
+import {
+  exploration,
+  isHeld,
+  last,
+  type Session,
+  searching,
+  settings,
+  shownExploration,
+  shownSearch,
+  view,
+} from "../state/index.ts";
 import { useAsync } from "../ui/index.ts";
 import { isKept, saveVerdict, shownAttempt } from "./attempts.ts";
 import { answersOf, fillIn, isOnTask, type Task } from "./tasks.ts";
@@ -34,11 +45,12 @@ function spelling(options: object): string {
 
 export const runnerOf = (algorithm: string) => (algorithm === "explore" ? exploration : searching);
 
-/** The latest search counts wherever in the page it was started, if it had the goal's options. */
+const shownRunOf = (algorithm: string) => (algorithm === "explore" ? shownExploration.value : shownSearch(algorithm));
+
+/** The result that the views show counts wherever and whenever it was started, if it had the goal's options. */
 function finishedSearch(algorithm: string, options: SearchSettings): SearchResult | undefined {
-  const run = runnerOf(algorithm).run.peek();
-  const ran = run && "algorithm" in run.options ? run.options.algorithm : "explore";
-  return run && ran === algorithm && spelling(run.options) === spelling(options) ? run.result : undefined;
+  const run = untracked(() => shownRunOf(algorithm));
+  return run && spelling(run.options) === spelling(options) ? run.result : undefined;
 }
 
 export function startGoalSearch({ assignment }: Task, goal: SearchGoal): void {
@@ -80,8 +92,7 @@ export function useStanding(task: Task): {
     assignment,
     state,
     JSON.stringify(answers),
-    exploration.run.value?.result,
-    searching.run.value?.result,
+    ...assignment.goals.map((goal) => goal.kind === "search" && shownRunOf(goal.algorithm)?.result),
     isHeld.value,
   ]);
 

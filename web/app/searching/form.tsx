@@ -1,6 +1,7 @@
 // What starts and stops a search: its options, a warning if it cannot finish, and how it is going.
 import type { ComponentChildren, JSX } from "preact";
-import { Button } from "../ui/index.ts";
+import { rulesOfSearch } from "../state/index.ts";
+import { Button, plural } from "../ui/index.ts";
 import { Forecast } from "./forecast.tsx";
 import { OptionsForm } from "./options-form.tsx";
 import { type AnyRun, RunProblems, RunStatus } from "./parts.tsx";
@@ -18,6 +19,7 @@ interface SearchFormProps {
 }
 
 export function SearchForm({ algorithm, main, verb, run, onStart, onStop, children }: SearchFormProps): JSX.Element {
+  const rules = rulesOfSearch(algorithm);
   const onSubmit = (event: Event): void => {
     event.preventDefault();
     if (run?.isRunning) onStop();
@@ -26,6 +28,11 @@ export function SearchForm({ algorithm, main, verb, run, onStart, onStop, childr
   return (
     <form class="stack" onSubmit={onSubmit}>
       <OptionsForm algorithm={algorithm} main={main} />
+      {rules && (
+        <p class="hint">
+          It keeps to the passes that the task allows, and to its limit of {plural(rules.stepLimit, "step")}.
+        </p>
+      )}
       <Forecast algorithm={algorithm} />
       <div class="row">
         <Button type="submit" once kind="primary" icon={run?.isRunning ? "stop" : "play"}>

@@ -7,6 +7,7 @@
 //   shown.ts     those states along the sequence, and the selected one
 //   searches.ts  searching, exploring and minimising
 //   search-settings.ts  their options
+//   search-rules.ts  holding them to the rules of an open task
 //   own-program.ts  edits to the program and its options, and whether it may run
 //   rules.ts     what an open lesson or assignment switches off
 //   decisions.ts the user's decisions inside the inliner and the register allocator
@@ -23,6 +24,7 @@ export { dismiss, messageOf, notices, notify, offerUndo } from "./notices.ts";
 export { isLinkFile, openLinkFile } from "./opening.ts";
 export * from "./own-program.ts";
 export * from "./rules.ts";
+export { rulesOfSearch } from "./search-rules.ts";
 export * from "./search-settings.ts";
 export * from "./searches.ts";
 export type { Session, State } from "./session.ts";

@@ -18,6 +18,7 @@ import {
 import { setSequence } from "./document/edits.ts";
 import { choice, reward, sequence, steps } from "./document/work.ts";
 import { messageOf } from "./notices.ts";
+import { keepsRules, withinRules } from "./search-rules.ts";
 import { chosenOptions } from "./search-settings.ts";
 import { last } from "./shown.ts";
 import { type KeptRun, keepResult, keptRunOf } from "./storage/results.ts";
@@ -113,7 +114,7 @@ async function exploreWithGraph(options: ExploreOptions): Promise<ExploreResult>
 }
 
 export const exploration = createRunner<ExploreOptions, ExploreProgress, ExploreResult>(
-  exploreWithGraph,
+  (options) => withinRules("explore", options, exploreWithGraph),
   () => "explore",
 );
 
@@ -124,7 +125,7 @@ export function startExploration(): Promise<ExploreResult | undefined> {
 
 /** The view validates the result, so that it is shown without waiting for the linker. */
 export const searching = createRunner<SearchOptions, SearchProgress, SearchResult>(
-  (options) => search({ ...options, validate: false }),
+  (given) => withinRules(given.algorithm ?? "auto", given, (options) => search({ ...options, validate: false })),
   ({ algorithm = "auto" }) => algorithm,
 );
 export const minimising = createRunner<MinimiseOptions, SearchProgress, SearchResult>(minimise);
@@ -140,13 +141,18 @@ function liveOrKept<Shown extends Run<object, unknown, unknown>>(
 
 const keptRuns = new Map(catalog.algorithms.map(({ name }) => [name, keptRunOf(name)]));
 
+function keptRun(algorithm: string): KeptRun | undefined {
+  const kept = keptRuns.get(algorithm)?.value;
+  return kept && keepsRules(algorithm, kept.result) ? kept : undefined;
+}
+
 /** What the views show of exploring, on today's program and reward. */
-export const shownExploration = computed(() => liveOrKept(exploration.run.value, keptRuns.get("explore")?.value));
+export const shownExploration = computed(() => liveOrKept(exploration.run.value, keptRun("explore")));
 
 /** What the views show of one search, on today's program and reward. */
 export function shownSearch(algorithm: string): typeof searching.run.value {
   const live = searching.run.value;
-  return liveOrKept(live?.options.algorithm === algorithm ? live : undefined, keptRuns.get(algorithm)?.value);
+  return liveOrKept(live?.options.algorithm === algorithm ? live : undefined, keptRun(algorithm));
 }
 
 /** With the algorithm's options as typed, unless `options` says otherwise. */
