@@ -4,7 +4,7 @@ import { computed } from "@preact/signals";
 import { parseSequence } from "phasewalk";
 import type { JSX } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
-import { branches, sequence, setting } from "../state/index.ts";
+import { branches, sequence, session, setting } from "../state/index.ts";
 import { clip } from "../ui/graph/scene.ts";
 import { type Async, Button, Select, useAsync } from "../ui/index.ts";
 
@@ -14,7 +14,8 @@ const rival = setting("against", "default<Oz>");
 export const rivalName = computed(() => levels.find(({ value }) => value === rival.value)?.label ?? "the other");
 
 export function useRival(): Async<string[]> {
-  return useAsync(() => parseSequence(rival.value), [rival.value]);
+  const program = session.value?.program;
+  return useAsync(() => parseSequence(rival.value, program && { program }), [rival.value, program]);
 }
 
 export function RivalChooser(): JSX.Element {
