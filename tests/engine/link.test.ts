@@ -88,6 +88,14 @@ test("a link of release 0.1.0 that has lost its last _ or - opens whole", () => 
     expect(readLink(trimmed(asReleased(program)))).toMatchObject({ program, problems: [] });
 });
 
+test("with a fingerprint to check it by, so does one whose file ends in a comment", () => {
+  const asReleased = (program) => writeLink({ program, passes: "", fingerprint: "9452de51" }).replace(/&v=1$/, "");
+  const program = sources
+    .map(({ name, data }) => ({ name, data: Uint8Array.from([...data, ...Buffer.from("// the end")]) }))
+    .find((file) => asReleased(file).endsWith("_"));
+  expect(readLink(trimmed(asReleased(program)))).toMatchObject({ program, problems: [] });
+});
+
 test("a link that was cut in its last few bytes is not mended into another program", () => {
   for (const program of sources) {
     const link = writeLink({ program, passes: "" });

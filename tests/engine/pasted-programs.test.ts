@@ -95,6 +95,14 @@ describe("an object file", () => {
     await expect(irOf(fileOf(`${objects[0]}.all`))).rejects.toThrow("was linked from 2 files with bitcode");
   });
 
+  test("without bitcode is left out with a note, if it came with its source", async () => {
+    const program = [fileOf(compile([])), { name: "a.c", data: twice }];
+    expect(await loadProgram({ program })).toMatchObject({
+      units: ["a.c"],
+      notes: [expect.stringContaining("left out. a.o is machine code")],
+    });
+  });
+
   test.each([[[]], [["-fembed-bitcode=marker"]]])("of clang %j is refused, with how to get bitcode", async (flags) => {
     await expect(irOf(fileOf(compile(flags)))).rejects.toThrow(/no bitcode in it.*-fembed-bitcode/);
   });
@@ -119,6 +127,15 @@ describe("a file's extension", () => {
     const program = { name: "a.i", data: '# 1 "a.c"\nint N;\n' };
     expect((await loadProgram({ program, target, D: "N=1", I: "include" })).diagnostics).toEqual([]);
     expect(await irOf(program, { target, D: "N=1" })).toMatch(/@N = /);
+  });
+
+  test("does not make a unit of a .i file that a source includes", async () => {
+    const program = [
+      { name: "a.c", data: 'int table[] = {\n#include "data/table.i"\n};' },
+      { name: "data/table.i", data: "1, 2, 3" },
+      { name: "b.i", data: "int b;" },
+    ];
+    expect((await loadProgram({ program })).units).toEqual(["a.c", "b.i"]);
   });
 
   test("lets native clang's -E through, and tells when its headers are for another target", async () => {

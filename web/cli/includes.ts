@@ -18,7 +18,7 @@ export function readWithIncludes(paths: string[], folders: string[]): Map<string
   // Each is read once, as it may be a pipe.
   const found = new Map(paths.map((path) => [resolve(path), readInputFile(path)]));
   for (const [path, data] of found) {
-    if (/\.(ll|bc|o|obj|ii?)$/i.test(path)) continue;
+    if (/\.(ll|bc|o|obj)$/i.test(path)) continue;
     for (const [, quoted, angled = ""] of data.toString("latin1").matchAll(directive)) {
       const name = Buffer.from(quoted ?? angled, "latin1")
         .toString()

@@ -33,14 +33,15 @@ export function withoutStuckMarks(parameters: string): string {
 /**
  * The data of a link from before `withSafeEnding`, if it lacks only its last `_` or `-`. Either one ends a group of four.
  * A link that was cut elsewhere may unpack with them too, but to a part of the file. That part packs differently,
- * unless the cut was in the last few bytes, and then it ends in the middle of a line.
+ * unless the cut was in the last few bytes, and then it ends in the middle of a line. A link with a fingerprint
+ * needs no such guess, as its replay is checked.
  */
-export function unpackTrimmed(text: string, room: number): Uint8Array | undefined {
+export function unpackTrimmed(text: string, room: number, hasFingerprint: boolean): Uint8Array | undefined {
   for (const last of "_-") {
     const whole = text + "_".repeat(3 - (text.length % 4)) + last;
     const unpacked = unpack(whole, room);
     if (!unpacked?.isWhole || !isCompressed(whole)) continue;
-    if (endsAsFilesDo(unpacked.data) && pack(unpacked.data) === whole) return unpacked.data;
+    if ((hasFingerprint || endsAsFilesDo(unpacked.data)) && pack(unpacked.data) === whole) return unpacked.data;
   }
   return undefined;
 }

@@ -51,7 +51,11 @@ export async function prepareLink({ program }: ProgramChoice): Promise<void> {
 }
 
 /** Each `file` names the `data` in the same position. */
-function readFiles(names: string[], packed: string[]): Pick<ReadLink, "program" | "salvaged" | "problems"> {
+function readFiles(
+  names: string[],
+  packed: string[],
+  hasFingerprint: boolean,
+): Pick<ReadLink, "program" | "salvaged" | "problems"> {
   const count = Math.max(names.length, packed.length);
   if (count > mostFiles) return { problems: [`The link's program is over the limit of ${mostFiles} files.`] };
   const files: ProgramFile[] = [];
@@ -61,7 +65,7 @@ function readFiles(names: string[], packed: string[]): Pick<ReadLink, "program" 
     const unpacked = unpack(packed[index] ?? "", room);
     if (!unpacked) return { problems: [`The link's program is over the limit of ${mostUnpackedBytes >> 20} MiB.`] };
     const { data, isWhole } = unpacked;
-    const mended = isWhole || index < count - 1 ? undefined : unpackTrimmed(packed[index] ?? "", room);
+    const mended = isWhole || index < count - 1 ? undefined : unpackTrimmed(packed[index] ?? "", room, hasFingerprint);
     const file = { name: names[index]?.trim() || "program.ll", data: mended ?? data };
     files.push(file);
     if (isWhole && /^[\w-]+$/.test(packed[index] ?? "")) packedFiles.set(file, packed[index] as string);
@@ -123,7 +127,7 @@ export function readLink(text: string): ReadLink {
   const all = (wanted: string): string[] =>
     [...parameters].filter(([key]) => key.trim().toLowerCase() === wanted).map(([, value]) => value);
   if (!values.has("file") && !values.has("data")) return link;
-  const own = readFiles(all("file"), all("data"));
+  const own = readFiles(all("file"), all("data"), link.fingerprint !== undefined);
   return { ...link, ...own, ...(own.program && { benchmark: undefined }) };
 }
 

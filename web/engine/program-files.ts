@@ -1,6 +1,7 @@
 // The files of a user's own program.
+import { strFromU8 } from "fflate";
 import { catalog } from "./catalog.ts";
-import { languageOf } from "./clang-command.ts";
+import { isPreprocessed, languageOf } from "./clang-command.ts";
 import { PhasewalkError } from "./errors.ts";
 import { adviceOnLanguage } from "./other-languages.ts";
 
@@ -20,7 +21,7 @@ export function filesOf(program: ProgramFiles | undefined): ProgramFile[] {
 
 /** IR as text or bitcode, or an object file, which may hold bitcode. */
 export function isModule(name: string): boolean {
-  return /\.(ll|bc|o|obj)$/i.test(name);
+  return /\.(ll|bc)$/i.test(name) || isObject(name);
 }
 
 /** Whether a file's name shows it to be C, C++ or a module, and no header. */
@@ -28,13 +29,40 @@ export function isProgramFile(name: string): boolean {
   return languageOf(name) !== undefined || isModule(name);
 }
 
+export function isObject(name: string): boolean {
+  return /\.(o|obj)$/i.test(name);
+}
+
 /** Whether it is compiled or read as IR. Any other file is there to be included. */
-export function isUnit({ name }: ProgramFile, files: ProgramFile[]): boolean {
-  return isProgramFile(name) || (files.length === 1 && !isHeader(name));
+export function isUnit(file: ProgramFile, files: ProgramFile[]): boolean {
+  const { name } = file;
+  if (files.length === 1) return !isHeader(name);
+  // A folder's files may come with the objects that were built from them, and some projects name their tables .i.
+  if (isObject(name)) return latin1Of(file).includes(bitcodeSignature);
+  if (isPreprocessed(name)) return !files.some((other) => includes(other, name));
+  return isProgramFile(name);
+}
+
+const bitcodeSignature = "BC\xC0\xDE";
+
+function latin1Of({ data }: ProgramFile): string {
+  return typeof data === "string" ? data : strFromU8(data, true);
+}
+
+function includes(file: ProgramFile, name: string): boolean {
+  const lastPart = (path: string): string | undefined => path.split(/[\\/]/).at(-1);
+  const directives = latin1Of(file).matchAll(/#[ \t]*include[ \t]*["<]([^">\n]+)/g);
+  return [...directives].some(([, path = ""]) => lastPart(path) === lastPart(name));
 }
 
 function isHeader(name: string): boolean {
   return /\.(h|hh|hpp|hxx)$/i.test(name);
+}
+
+/** For a file that is no unit, but was hardly meant to be included. */
+export function whyLeftOut(name: string): string | undefined {
+  if (!isObject(name)) return adviceOnLanguage(name);
+  return `${name} is machine code with no bitcode in it. Give its source, or compile that with -fembed-bitcode.`;
 }
 
 /** The name of the first file that is not a header. */
@@ -74,7 +102,7 @@ export function checkFiles(program: ProgramFiles): ProgramFile[] {
     if (seen.size === seen.add(name).size) throw new PhasewalkError(`Two files are named ${name}.`);
   }
   if (!files.some((file) => isUnit(file, files))) {
-    const advice = files.map(({ name }) => adviceOnLanguage(name)).find(Boolean);
+    const advice = files.map(({ name }) => whyLeftOut(name)).find(Boolean);
     throw new PhasewalkError(advice ?? "A program needs a file whose name ends in .c, .cpp, .ll or .bc.");
   }
   return files;

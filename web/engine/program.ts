@@ -10,7 +10,15 @@ import { compile } from "./front-end.ts";
 import { adviceOnLanguage } from "./other-languages.ts";
 import { readData } from "./platform.ts";
 import { frontSlot } from "./pool.ts";
-import { checkFiles, isModule, isUnit, nameOfProgram, type ProgramFile, type ProgramFiles } from "./program-files.ts";
+import {
+  checkFiles,
+  isModule,
+  isUnit,
+  nameOfProgram,
+  type ProgramFile,
+  type ProgramFiles,
+  whyLeftOut,
+} from "./program-files.ts";
 import { featuresOf, listOf, namesIn, optionNames, type ProgramOptions, runSettingsOf } from "./program-options.ts";
 
 /** A bundled program or the user's own, with its options. Without either, it is qsort. */
@@ -117,7 +125,7 @@ function prepare(units: Unit[], choice: ProgramChoice): Promise<Prepared> {
 function notesOnFiles(files: ProgramFile[], { target = "wasm32" }: ProgramOptions): string[] {
   return files.flatMap((file) => {
     const { name, data } = file;
-    const advice = !isUnit(file, files) && adviceOnLanguage(name);
+    const advice = !isUnit(file, files) && whyLeftOut(name);
     if (advice) return `A file was left out. ${advice}`;
     // The line markers name the headers, and with them the sizes of types that the text relies on.
     const isForHost =
