@@ -13,8 +13,10 @@ struct Action {
     Plain,
     /// Not in CompilerGym's action space.
     Extra,
-    /// May change what the program does, so searches take it only when asked.
+    /// Changes what the program does by design, so no checked search keeps it.
     ChangesMeaning,
+    /// Often makes wrong code in this LLVM, so `auto` spends no time on it unless it is named.
+    Faulty,
     /// An extra action that `opt` does not have, so it is in no set that does not name it.
     Learned,
     /// An extra action whose result can depend on addresses in memory, so that a replay may differ.
@@ -34,5 +36,10 @@ llvm::ArrayRef<Action> allActions();
 
 /// The action with exactly this name, or null.
 const Action *findAction(llvm::StringRef name);
+
+inline bool hasTrait(llvm::StringRef step, Action::Trait trait) {
+  const Action *action = findAction(step);
+  return action && action->trait == trait;
+}
 
 } // namespace phasewalk

@@ -5,6 +5,7 @@
 #include "llvm/Support/Error.h"
 
 #include <cstdint>
+#include <vector>
 
 namespace phasewalk {
 
@@ -14,11 +15,18 @@ struct ObjectSizes {
   uint64_t text = 0;
   /// Machine code alone.
   uint64_t code = 0;
-  /// Read-only data. WebAssembly has none, so there it is the data section.
+  /// Data, read-only or not, that is not merely zeroed when the program starts.
   uint64_t data = 0;
+  /// The section .eh_frame, which is not in `data`.
+  uint64_t unwind = 0;
 
-  /// What CodeSizeBytes counts.
-  uint64_t shipped() const { return code + data; }
+  /// The bytes of each function's record in `unwind`, in the order of the functions.
+  std::vector<uint64_t> unwindRecords;
+  /// With a section for each function: its share of `data` for catching exceptions, by its symbol.
+  llvm::StringMap<uint64_t> exceptionTables;
+
+  /// What CodeSizeBytes counts. For ELF it is the text and the data of `llvm-size`.
+  uint64_t shipped() const { return code + data + unwind; }
 };
 
 llvm::Expected<ObjectSizes> measureObject(llvm::StringRef object);

@@ -84,4 +84,20 @@ Error checkPipeline(StringRef pipeline) {
   return parsePipeline(passes, pipeline, nullptr);
 }
 
+std::string expandPipeline(StringRef pipeline) {
+  PassInstrumentationCallbacks names;
+  PassBuilder builder(nullptr, {}, std::nullopt, &names);
+  ModulePassManager passes;
+  // Only the project's own passes are unknown to this builder.
+  if (errorToBool(builder.parsePassPipeline(passes, pipeline)))
+    return pipeline.str();
+  std::string text;
+  raw_string_ostream out(text);
+  passes.printPipeline(out, [&](StringRef className) {
+    StringRef name = names.getPassNameForClassName(className);
+    return name.empty() ? className : name;
+  });
+  return text;
+}
+
 } // namespace phasewalk

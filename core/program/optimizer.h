@@ -36,4 +36,7 @@ private:
 /// Fails with LLVM's message if `pipeline` is not valid text for `opt -passes=`.
 llvm::Error checkPipeline(llvm::StringRef pipeline);
 
+/// A valid pipeline as LLVM prints it: with all its nesting, and `default<O2>` as its passes.
+std::string expandPipeline(llvm::StringRef pipeline);
+
 } // namespace phasewalk

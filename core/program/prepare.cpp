@@ -3,6 +3,7 @@
 #include "core/program/diagnostics.h"
 #include "core/program/entry_point.h"
 #include "core/program/live_module.h"
+#include "core/program/optimizer.h"
 #include "core/program/targets.h"
 #include "core/support/limits.h"
 #include "core/support/names.h"
@@ -102,6 +103,19 @@ unsigned removeOptnone(Module &module) {
   return marked;
 }
 
+/// No back end takes a coroutine that has not been split, and no sequence of steps is sure to split
+/// it. Returns whether there was one.
+Expected<bool> lowerCoroutines(Module &module) {
+  if (none_of(module,
+              [](const Function &each) { return each.getName().starts_with("llvm.coro."); }))
+    return false;
+  TRY(Optimizer(module.getTargetTriple()).run(module, "coro-early,cgscc(coro-split),coro-cleanup"));
+  for (Function &function : make_early_inc_range(module))
+    if (function.getName().starts_with("llvm.coro.") && function.use_empty())
+      function.eraseFromParent();
+  return true;
+}
+
 void markMinsize(Module &module) {
   for (Function &function : module) {
     if (function.isDeclaration())
@@ -163,6 +177,10 @@ Expected<PreparedProgram> prepareProgram(ArrayRef<IrFile> files, const ProgramOp
     TRY(setProcessor(module, options.cpu, options.features));
   if (options.minsize)
     markMinsize(module);
+  TRY_SET(bool hadCoroutines, lowerCoroutines(module));
+  if (hadCoroutines)
+    prepared.notes.emplace_back(
+        "Split coroutines into plain functions, or no code could be generated.");
   if (!options.exports.empty())
     TRY(exportOnly(module, options.exports));
 

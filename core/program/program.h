@@ -15,6 +15,9 @@ Sequence stepsOf(Baseline baseline);
 
 class BodyCache;
 struct CodeMemo;
+namespace check {
+struct CheckMemo;
+} // namespace check
 
 class Program {
 public:
@@ -33,11 +36,14 @@ public:
   /// The module that namedIr prints, to do with as you like.
   llvm::Expected<LiveModule> namedCopy(llvm::ArrayRef<Step> steps);
 
+  const WorkListener &workListener() const { return listener; }
   void trim();
   size_t memory() const;
 
   /// What code generation keeps between states, within a bound of its own.
   std::shared_ptr<CodeMemo> codeMemo;
+  /// The checker's inputs and its latest results, likewise.
+  std::shared_ptr<check::CheckMemo> checkMemo;
 
 private:
   Program() = default;

@@ -4,7 +4,7 @@
 //   the rest     the data, and the functions that the back end adds, such as a wrapper for main
 //
 // What a sum cannot see is that x86 shortens a tail call to a near neighbour, and pads between
-// data.
+// data and after the last unwind record.
 #include "core/rewards/code_size.h"
 
 #include "core/program/object_size.h"
@@ -20,6 +20,8 @@
 #include "llvm/Support/LEB128.h"
 #include "llvm/Target/TargetMachine.h"
 
+#include <numeric>
+
 using namespace llvm;
 
 namespace phasewalk {
@@ -27,11 +29,13 @@ namespace phasewalk {
 struct CodeMemo {
   struct Part {
     uint64_t code = 0;
-    /// With a function, its constants and jump tables.
+    /// With a function: its constants, its jump tables and its tables for unwinding.
     uint64_t data = 0;
     Align alignment = {};
     /// How many functions it holds.
     unsigned functions = 0;
+    /// The bytes of .eh_frame that it has in common with the other functions.
+    uint64_t sharedUnwind = 0;
   };
 
   CodeGenerator generator;
@@ -107,8 +111,18 @@ Expected<Generated> generateApart(Module &module, CodeGenerator &generator) {
           generator.consume(module, {.functionSections = true, .inspect = inspect}));
   TRY_SET(StringMap<uint64_t> symbolSizes, measureSymbols(object));
   TRY_SET(ObjectSizes sizes, measureObject(object));
-  for (const auto &[function, symbol] : symbols)
-    parts[function].code = symbolSizes.lookup(symbol);
+  ArrayRef<uint64_t> records = sizes.unwindRecords;
+  uint64_t sharedUnwind = sizes.unwind - std::reduce(records.begin(), records.end());
+  for (const auto &[function, symbol] : symbols) {
+    Part &part = parts[function];
+    part.code = symbolSizes.lookup(symbol);
+    part.data += sizes.exceptionTables.lookup(symbol);
+    if (function->needsUnwindTableEntry() && !records.empty()) {
+      part.data += records.front();
+      part.sharedUnwind = sharedUnwind;
+      records = records.drop_front();
+    }
+  }
   return Generated{std::move(parts), sizes.data};
 }
 
@@ -176,10 +190,12 @@ Expected<uint64_t> sumParts(const Subject &subject) {
     whole.code = alignTo(whole.code, part.alignment) + part.code;
     whole.data += part.data;
     whole.functions += part.functions;
+    whole.sharedUnwind = std::max(whole.sharedUnwind, part.sharedUnwind);
   }
   // WebAssembly's code section begins with a count.
   bool hasCount = triple.isWasm() && whole.functions > 0;
-  return whole.code + whole.data + (hasCount ? getULEB128Size(whole.functions) : 0);
+  return whole.code + whole.data + whole.sharedUnwind +
+         (hasCount ? getULEB128Size(whole.functions) : 0);
 }
 
 } // namespace

@@ -53,8 +53,9 @@ ArrayRef<Cost> allCosts() {
       {.name = "CodeSizeBytes",
        .stem = "CodeSize",
        .unit = "bytes",
-       .description = "What would ship: code and read-only data after optimised code generation, "
-                      "or for WebAssembly the code and data sections.",
+       .description =
+           "What the object adds to a program, after optimised code generation: the text "
+           "and data of llvm-size, or for WebAssembly code and data that is not all zero.",
        .measure = codeSize,
        .estimate = estimateCodeSize,
        .isPlatformDependent = true,

@@ -15,7 +15,9 @@ namespace {
 std::vector<AlgorithmSpec> withCommonOptions(std::vector<AlgorithmSpec> table) {
   for (AlgorithmSpec &algorithm : table) {
     std::vector<OptionSpec> common = {
-        {"reward", OptionSpec::Text, defaultReward, "What to maximise."}};
+        {"reward", OptionSpec::Text, defaultReward, "What to maximise."},
+        {"validate", OptionSpec::Flag, true, "Give only an answer that has passed the check."},
+        {"exclude", OptionSpec::Text, nullptr, "Steps that the answer must not have."}};
     if (algorithm.command != "minimise")
       common.push_back({"actions", OptionSpec::Text, algorithm.defaultActions,
                         "The steps to choose from: a list, compilergym for the 124, or all."});

@@ -65,6 +65,7 @@ private:
   double admit(Member member, const std::optional<Member> &parent);
   void announce(const Candidate &candidate);
   Task<bool> measureLeader();
+  void dropBanned();
 
   const bool mayTakeAll = isNamedSet(search.options.text("actions"), "all") ||
                           search.options.text("actions").trim().empty();
@@ -94,7 +95,7 @@ Sequence Evolve::allowedActions() const {
   Sequence allowed = search.actions;
   if (mayTakeAll || isNamedSet(search.options.text("actions"), "compilergym"))
     llvm::erase_if(allowed, [](const Step &step) {
-      return is_contained({Action::ChangesMeaning, Action::Unsteady}, findAction(step)->trait);
+      return hasTrait(step, Action::Faulty) || hasTrait(step, Action::Unsteady);
     });
   if (mayTakeAll)
     append_range(allowed, stepsOf(Baseline::Oz));
@@ -168,7 +169,13 @@ bool Evolve::startTrial() {
   constexpr int mostRepeats = 200;
   for (int repeats = 0; repeats < mostRepeats; ++repeats) {
     Trial trial = propose();
-    const Sequence &steps = trial.proposal.steps;
+    Sequence &steps = trial.proposal.steps;
+    // What is drawn and spliced in is allowed, so this happens to few but openings.
+    if (!search.referee.allows(steps)) {
+      if (trial.parent)
+        continue;
+      steps = search.referee.withoutBanned(std::move(steps));
+    }
     if (steps.empty() || !triedSequences.insert(Hash::of(join(steps, " "))).second)
       continue;
 
@@ -197,6 +204,8 @@ void Evolve::announce(const Candidate &candidate) {
 double Evolve::admit(Member member, const std::optional<Member> &parent) {
   bool beatsParent = parent && member.cost < parent->cost;
   double gain = member.cost < population.front().cost ? 1 : beatsParent * 0.25;
+  if (!search.referee.allows(member.steps))
+    return 0;
   if (!estimates)
     announce(member);
 
@@ -268,27 +277,45 @@ Task<bool> Evolve::measureLeader() {
   nextMeasure = search.evaluations + evaluationsPerMeasure;
   if (std::exchange(measuredLeader, leader.fingerprint) == leader.fingerprint || search.stopped)
     co_return false;
-  search.scheduler.reopen();
-  Ticket ticket = search.evaluate({.steps = leader.steps}, leader.worker);
-  ticket.outlastBudget();
+  Ticket ticket = search.measure(leader.steps, leader.worker);
   const JobReply &reply = co_await ticket;
   if (std::optional<Evaluation> exact = reply.read<Evaluation>())
     announce({leader.steps, exact->cost, exact->fingerprint});
   co_return true;
 }
 
+/// Members that have a banned step are tried again without it.
+void Evolve::dropBanned() {
+  for (const Step &action : allowedActions())
+    if (search.referee.isBanned(action))
+      mutator.ban(action);
+  auto isWrong = [&](const Member &member) { return !search.referee.allows(member.steps); };
+  for (const Member &member : reverse(population))
+    if (isWrong(member)) {
+      openings.push_front(member.steps);
+      ++ownOpenings;
+    }
+  llvm::erase_if(population, isWrong);
+  if (population.empty())
+    population.push_back({search.start});
+  admit({search.best}, std::nullopt);
+  if (mayTakeAll)
+    admit({search.baselines[Baseline::Oz]}, std::nullopt);
+}
+
 Task<Error> Evolve::run() {
   population.push_back({search.start});
-  if (mayTakeAll) {
+  if (mayTakeAll)
     announce(search.baselines[Baseline::Oz]);
-    admit({search.baselines[Baseline::Oz]}, std::nullopt);
-  }
+  dropBanned();
 
   uint64_t evolvingBudget =
       budget - static_cast<uint64_t>(minimisingShare * static_cast<double>(budget));
   double began = search.seconds;
   std::deque<Task<bool>> measures;
   for (;;) {
+    if (co_await search.referee.review())
+      dropBanned();
     while (trials.size() < window && !search.isOver() &&
            (budget == 0 || search.evaluations + trials.size() < evolvingBudget) && startTrial()) {
     }
@@ -323,6 +350,8 @@ Task<Error> Evolve::run() {
   if (leader.fingerprint == search.best.fingerprint ||
       (!estimates && leader.cost == search.best.cost))
     search.best = {leader.steps, search.best.cost, leader.fingerprint};
+  // Minimising seldom changes the code, so the check need not wait for it.
+  search.referee.startCheck();
   co_await sweepBackwards(search.best.steps, keepsReward(search, leader.worker));
   co_return Error::success();
 }

@@ -21,6 +21,7 @@ public:
       : Algorithm(search), graph(search, /*takesAllActions=*/true),
         statistics(search.actions.size()) {}
   Task<Error> run() override;
+  Task<bool> checkOtherAnswers() override;
   void describe(json::Object &report, bool isResult) override;
 
 private:
@@ -148,6 +149,8 @@ std::vector<Explore::NodeId> Explore::selectFrontier() {
     return frontier;
 
   llvm::sort(frontier, [&](NodeId a, NodeId b) { return ranksBefore(a, b); });
+  std::ranges::stable_partition(frontier,
+                                [&](NodeId id) { return search.referee.allows(pathTo(id)); });
   for (NodeId id : drop_begin(frontier, width))
     nodes[id].dropped = true;
   statistics.drop(frontier.size() - width);
@@ -194,6 +197,9 @@ Task<Error> Explore::run() {
     firstOfDepth = nodes.size();
     if (!co_await expand(frontier, depth == length))
       break;
+    // A beam that wrong states have filled would lead to nothing right.
+    if (search.options.integer("topn") > 0)
+      co_await search.referee.settle();
     frontier = selectFrontier();
     if (!statistics.accountsForTree())
       co_return createStringError(
@@ -201,6 +207,27 @@ Task<Error> Explore::run() {
     logDepth(search.seconds - began);
   }
   co_return Error::success();
+}
+
+/// The graph is of what passes do, right or wrong, so it is left whole. Only the answers are chosen
+/// again, from the states that no banned step leads to.
+Task<bool> Explore::checkOtherAnswers() {
+  std::vector<NodeId> ranked(nodes.size());
+  std::iota(ranked.begin(), ranked.end(), 0);
+  llvm::sort(ranked, [&](NodeId a, NodeId b) { return ranksBefore(a, b); });
+  top.clear();
+  for (NodeId id : ranked) {
+    if (top.size() == std::max<uint64_t>(showTopn, 1))
+      break;
+    const Visit &visit = *nodes[id].visit;
+    Candidate candidate{pathTo(id), visit.cost, visit.fingerprint, visit.worker};
+    if (!co_await search.referee.passes(candidate))
+      continue;
+    search.offer(candidate.cost, candidate.fingerprint, [&] { return candidate.steps; });
+    top.push_back(id);
+  }
+  top.resize(std::min<uint64_t>(top.size(), showTopn));
+  co_return true;
 }
 
 json::Value Explore::describeGraph(size_t firstNode, size_t firstEdge) const {

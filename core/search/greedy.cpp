@@ -28,7 +28,8 @@ private:
 Task<std::optional<Visit>> Greedy::bestOf(Visit &from, size_t first, size_t end) {
   std::deque<Task<Reached>> tries;
   for (size_t action = first; action < end; ++action)
-    tries.push_back(graph.step(from, action, /*willExpand=*/false));
+    if (!search.referee.isBanned(search.actions[action]))
+      tries.push_back(graph.step(from, action, /*willExpand=*/false));
 
   std::optional<Visit> best;
   for (Task<Reached> &tried : tries) {
@@ -56,22 +57,37 @@ Task<std::optional<Visit>> Greedy::bestOf(Visit &from, size_t first, size_t end)
 
 Task<Error> Greedy::run() {
   Random random(search.options.integer("seed"));
-  Visit *state = &graph.keep({search.start.fingerprint, search.start.cost});
-  for (size_t length = 1; !search.isOver(); ++length) {
+  std::vector<Visit *> path = {&graph.keep({search.start.fingerprint, search.start.cost})};
+  auto goBackBeforeBanned = [&] {
+    path.erase(std::find_if(path.begin() + 1, path.end(),
+                            [&](const Visit *visit) {
+                              return search.referee.isBanned(search.actions[visit->action]);
+                            }),
+               path.end());
+  };
+  while (!search.isOver()) {
+    if (co_await search.referee.review())
+      goBackBeforeBanned();
+    Visit &state = *path.back();
     bool explores = random.chance(search.options.real("epsilon"));
     size_t first = explores ? random.below(search.actions.size()) : 0;
+    explores &= !search.referee.isBanned(search.actions[first]);
     std::optional<Visit> next =
-        co_await bestOf(*state, first, explores ? first + 1 : search.actions.size());
+        co_await bestOf(state, explores ? first : 0, explores ? first + 1 : search.actions.size());
     if (wasCutShort)
       break;
-    if (!next || (!explores && next->cost >= state->cost)) {
-      search.best = {graph.pathTo(*state), state->cost, state->fingerprint};
-      break;
+    if (!next || (!explores && next->cost >= state.cost)) {
+      search.best = {graph.pathTo(state), state.cost, state.fingerprint};
+      if (co_await search.referee.passes(search.best))
+        break;
+      goBackBeforeBanned();
+      continue;
     }
-    state = &graph.keep(std::move(*next));
+    const Visit &taken = *path.emplace_back(&graph.keep(std::move(*next)));
+    size_t length = path.size() - 1;
     search.log(formatv("step {0}: {1}{2}, reward {3:F4}", length,
-                       flagOf(search.actions[state->action]), explores ? " (at random)" : "",
-                       search.rewardAt(state->cost)));
+                       flagOf(search.actions[taken.action]), explores ? " (at random)" : "",
+                       search.rewardAt(taken.cost)));
     if (length == limits::sequenceSteps)
       search.stopAtLimit(formatv("Stopped at the limit of {0:N} steps.", length));
   }

@@ -94,6 +94,7 @@ public:
       : Algorithm(search), steps(std::move(steps)), method(method) {}
 
   Task<Error> run() override {
+    steps = search.referee.withoutBanned(std::move(steps));
     Ticket ticket = search.evaluate({.steps = steps});
     const JobReply &reply = co_await ticket;
     std::optional<Evaluation> given = reply.read<Evaluation>();
@@ -103,7 +104,11 @@ public:
     search.best = {steps, given->cost, given->fingerprint};
     search.improvements = {{search.best, search.seconds}};
     Random random(search.options.integer("seed"));
-    co_await method.run(steps, keepsReward(search, reply.worker), random);
+    // What is left after a step has been dropped for making wrong code is minimised in its turn.
+    co_await search.referee.settle();
+    do
+      co_await method.run(search.best.steps, keepsReward(search, reply.worker), random);
+    while (co_await search.referee.settle());
     co_return Error::success();
   }
 

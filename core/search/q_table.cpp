@@ -1,5 +1,6 @@
 #include "core/search/q_table.h"
 
+#include "core/actions/actions.h"
 #include "core/support/error.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -39,8 +40,9 @@ std::vector<std::optional<double>> QTable::valuesAt(const Situation &situation) 
 size_t QTable::bestAction(const Situation &situation, Random &random) const {
   std::vector<size_t> best;
   double most = -std::numeric_limits<double>::infinity();
-  for (auto [action, known] : enumerate(valuesAt(situation))) {
-    double value = known.value_or(-1);
+  std::vector<std::optional<double>> values = valuesAt(situation);
+  for (size_t action : open) {
+    double value = values[action].value_or(-1);
     if (value > most)
       best.clear();
     if (value >= most) {
@@ -53,8 +55,9 @@ size_t QTable::bestAction(const Situation &situation, Random &random) const {
 
 double QTable::valueOf(const Situation &situation) const {
   double most = 0;
-  for (std::optional<double> value : valuesAt(situation))
-    most = std::max(most, value.value_or(0));
+  std::vector<std::optional<double>> values = valuesAt(situation);
+  for (size_t action : open)
+    most = std::max(most, values[action].value_or(0));
   return most;
 }
 
@@ -123,7 +126,18 @@ Error QTable::load(StringRef text) {
   if (version == 0 || !in.map("actions", itsActions) || !in.map("featuresIndices", itsIndices) ||
       !in.map("entries", saved))
     return refuse(toString(root.getError()));
-  if (itsActions != actions)
+  // It may also have actions that change meaning, which a named set leaves out. They go last.
+  std::vector<size_t> placeOf;
+  size_t shared = 0;
+  for (const Step &action : itsActions) {
+    bool isNext = shared < open.size() && action == actions[shared];
+    if (!isNext && !hasTrait(action, Action::ChangesMeaning))
+      break;
+    placeOf.push_back(isNext ? shared++ : actions.size());
+    if (!isNext)
+      actions.push_back(action);
+  }
+  if (placeOf.size() != itsActions.size() || shared != open.size())
     return refuse("it was learnt with the actions " + join(itsActions, ","));
   if (itsIndices != featuresIndices)
     return refuse("it was learnt with the features " +
@@ -133,7 +147,7 @@ Error QTable::load(StringRef text) {
     if (given.action >= actions.size() ||
         given.situation.features.size() != featuresIndices.size() || !std::isfinite(given.value))
       return refuse("an entry does not fit its actions and features");
-    entry(given.situation, given.action) = given.value;
+    entry(given.situation, placeOf[given.action]) = given.value;
   }
   return Error::success();
 }

@@ -4,6 +4,7 @@
 #include "core/actions/sequence.h"
 #include "core/support/random.h"
 
+#include "llvm/ADT/Sequence.h"
 #include "llvm/Support/JSON.h"
 
 #include <map>
@@ -21,7 +22,15 @@ public:
   };
 
   QTable(Sequence actions, std::vector<uint64_t> featuresIndices)
-      : actions(std::move(actions)), featuresIndices(std::move(featuresIndices)) {}
+      : actions(std::move(actions)), featuresIndices(std::move(featuresIndices)) {
+    llvm::append_range(open, llvm::seq(this->actions.size()));
+  }
+
+  /// The actions that may be chosen, by index. The others keep their entries.
+  llvm::ArrayRef<size_t> openActions() const { return open; }
+  void closeActions(llvm::function_ref<bool(const Step &)> isClosed) {
+    llvm::erase_if(open, [&](size_t action) { return isClosed(actions[action]); });
+  }
 
   /// By action. An action that has not been tried has none.
   std::vector<std::optional<double>> valuesAt(const Situation &situation) const;
@@ -47,6 +56,7 @@ private:
   };
 
   Sequence actions;
+  std::vector<size_t> open;
   std::vector<uint64_t> featuresIndices;
   std::map<Situation, std::vector<Entry>> rows;
   size_t entries = 0;

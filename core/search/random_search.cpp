@@ -36,10 +36,13 @@ private:
   void submit(Agent &agent);
   void take(Agent &agent, const JobReply &reply);
   void beginEpisode(Agent &agent);
+  void dropBanned(Agent &agent);
 
   const uint64_t patience = search.options.integer("patience") > 0
                                 ? search.options.integer("patience")
                                 : search.actions.size();
+  /// Those that have not been banned.
+  Sequence actions = search.referee.withoutBanned(search.actions);
   uint64_t episodes = 0;
 };
 
@@ -50,9 +53,21 @@ void RandomSearch::beginEpisode(Agent &agent) {
   agent.goesSingly = false;
 }
 
+/// An agent whose job has a banned step starts a new episode, and forgets a record that has one.
+void RandomSearch::dropBanned(Agent &agent) {
+  const Referee &referee = search.referee;
+  if (!referee.allows(agent.record.steps))
+    agent.record = {{}, INFINITY, {}};
+  if (referee.allows(agent.steps) && referee.allows(to_vector(agent.upcoming)))
+    return;
+  agent.upcoming.clear();
+  beginEpisode(agent);
+  submit(agent);
+}
+
 void RandomSearch::submit(Agent &agent) {
   while (agent.upcoming.size() < stepsPerJob)
-    agent.upcoming.push_back(agent.random.pick(search.actions));
+    agent.upcoming.push_back(agent.random.pick(actions));
   // No more than the episode is sure to take, so that no work is thrown away.
   uint64_t count =
       agent.goesSingly ? 1 : std::min<uint64_t>(stepsPerJob, patience + 1 - agent.stepsSinceRecord);
@@ -93,6 +108,8 @@ void RandomSearch::take(Agent &agent, const JobReply &reply) {
 
 Task<Error> RandomSearch::run() {
   search.log("runtime_seconds,total_episode_count,total_step_count,num_passes,reward");
+  if (actions.empty())
+    co_return Error::success();
   std::vector<Agent> agents;
   while (agents.size() < search.options.integer("agents")) {
     agents.push_back({Random(search.options.integer("seed"), agents.size())});
@@ -102,6 +119,13 @@ Task<Error> RandomSearch::run() {
 
   // Replies are taken in turn. Once time is up, one more round takes those that have come.
   for (bool isLastRound = false; !isLastRound;) {
+    if (co_await search.referee.review()) {
+      actions = search.referee.withoutBanned(std::move(actions));
+      if (actions.empty())
+        break;
+      for (Agent &agent : agents)
+        dropBanned(agent);
+    }
     isLastRound = search.isOver();
     for (Agent &agent : agents) {
       if (search.isSpent())
@@ -114,7 +138,8 @@ Task<Error> RandomSearch::run() {
   }
 
   for (const Agent &agent : reverse(agents))
-    if (agent.record.cost == search.best.cost && !search.best.steps.empty())
+    if (agent.record.cost == search.best.cost && !search.best.steps.empty() &&
+        search.referee.allows(agent.record.steps))
       search.best = agent.record;
   co_return Error::success();
 }

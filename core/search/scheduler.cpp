@@ -3,6 +3,7 @@
 #include "core/support/error.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 
@@ -25,6 +26,14 @@ Ticket Scheduler::submit(std::string method, const json::Value &request, int pre
   out.flush();
   queues[preferredWorker].push_back({nextTicket, std::move(method), std::move(text)});
   unanswered[nextTicket++] = ticket.pending;
+  return ticket;
+}
+
+Ticket Scheduler::submitBeyondBudget(std::string method, const json::Value &request,
+                                     int preferredWorker) {
+  SaveAndRestore open(isClosed, false);
+  Ticket ticket = submit(std::move(method), request, preferredWorker);
+  ticket.pending->outlastsBudget = true;
   return ticket;
 }
 

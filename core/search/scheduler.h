@@ -68,8 +68,6 @@ public:
 
   Awaiter operator co_await() const { return {pending}; }
   bool isAnswered() const { return pending->isAnswered; }
-  /// Only the user's stop cancels the job, and not the end of the search's time.
-  void outlastBudget() { pending->outlastsBudget = true; }
 };
 
 class Scheduler {
@@ -78,6 +76,9 @@ public:
 
   Ticket submit(std::string method, const llvm::json::Value &request,
                 int preferredWorker = anyWorker);
+  /// For a job that only the user's stop cancels. It is taken even when the search's time is up.
+  Ticket submitBeyondBudget(std::string method, const llvm::json::Value &request,
+                            int preferredWorker = anyWorker);
   /// As if for a job that was cancelled.
   static Ticket answeredTicket();
 

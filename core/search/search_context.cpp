@@ -28,6 +28,11 @@ Ticket SearchContext::evaluate(EvaluationRequest request, int preferredWorker) {
   return scheduler.submit("evaluate", request, preferredWorker);
 }
 
+Ticket SearchContext::measure(Sequence steps, int preferredWorker) {
+  return scheduler.submitBeyondBudget(
+      "evaluate", EvaluationRequest{std::move(steps), reward.cost->name.str()}, preferredWorker);
+}
+
 Ticket SearchContext::trace(TraceRequest request, int preferredWorker) {
   request.cost = reward.cost->name;
   return scheduler.submit("traceSteps", request, preferredWorker);
@@ -49,9 +54,20 @@ bool SearchContext::isBetter(double cost, double than) const {
 bool SearchContext::offer(double cost, Hash fingerprint, function_ref<Sequence()> steps) {
   if (!isBetter(cost, best.cost))
     return false;
-  best = {steps(), cost, fingerprint};
+  Sequence path = steps();
+  if (!referee.allows(path))
+    return false;
+  best = {std::move(path), cost, fingerprint};
   improvements.push_back({best, seconds, evaluations});
   return true;
+}
+
+void SearchContext::forgetBanned() {
+  llvm::erase_if(improvements, [&](const Candidate &each) { return !referee.allows(each.steps); });
+  if (improvements.empty())
+    improvements.push_back({start, seconds, evaluations});
+  if (!referee.allows(best.steps))
+    best = static_cast<const Candidate &>(improvements.back());
 }
 
 void SearchContext::log(const Twine &line) { lines.push_back(line.str()); }

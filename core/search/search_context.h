@@ -4,20 +4,11 @@
 #include "core/rewards/rewards.h"
 #include "core/search/evaluation.h"
 #include "core/search/options.h"
-#include "core/search/scheduler.h"
-#include "core/search/task.h"
+#include "core/search/referee.h"
 
 #include <cmath>
 
 namespace phasewalk {
-
-struct Candidate {
-  Sequence steps;
-  double cost = 0;
-  Hash fingerprint;
-  /// One that has the state in its cache.
-  int worker = Scheduler::anyWorker;
-};
 
 struct Improvement : Candidate {
   double seconds = 0;
@@ -26,15 +17,18 @@ struct Improvement : Candidate {
 
 class SearchContext {
 public:
-  SearchContext(Options options, const Reward &reward, Sequence actions, size_t workers)
-      : options(std::move(options)), reward(reward), actions(std::move(actions)), workers(workers) {
-  }
+  /// `named` are the steps that the user named one by one.
+  SearchContext(Options options, const Reward &reward, Sequence actions, Sequence named,
+                size_t workers)
+      : options(std::move(options)), reward(reward), actions(std::move(actions)), workers(workers),
+        referee(*this, std::move(named)) {}
 
   const Options options;
   const Reward &reward;
   const Sequence actions;
   const size_t workers;
   Scheduler scheduler;
+  Referee referee;
 
   /// The start, and each baseline that has been measured.
   Candidate start;
@@ -53,12 +47,15 @@ public:
   bool isOver() const { return stopped || seconds >= lastSecond || isSpent(); }
   /// It has had all its evaluations, so even replies that have come must not count.
   bool isSpent() const { return evaluations >= lastEvaluation; }
+  bool hasTimeLimit() const { return lastSecond != INFINITY; }
   /// How much of its budget it has used, from 0 to 1. Evaluations count if there is a bound on
   /// them.
   double shareUsed() const;
   void stopAtLimit(const llvm::Twine &reason);
 
   Ticket evaluate(EvaluationRequest request, int preferredWorker = Scheduler::anyWorker);
+  /// An exact cost that the search needs even if its time is up.
+  Ticket measure(Sequence steps, int preferredWorker = Scheduler::anyWorker);
   Ticket trace(TraceRequest request, int preferredWorker = Scheduler::anyWorker);
   /// To be awaited: now and then it lets progress out and a stop in, even if no worker is needed.
   Scheduler::Pause countEvaluation();
@@ -66,8 +63,11 @@ public:
   /// The sum of an episode's rewards when it ends at this cost.
   double rewardAt(double cost) const;
   bool isBetter(double cost, double than) const;
-  /// Takes the state as the best if its reward is higher and not merely close.
+  /// Takes the state as the best if its reward is higher and not merely close, unless one of its
+  /// steps is banned.
   bool offer(double cost, Hash fingerprint, llvm::function_ref<Sequence()> steps);
+  /// Goes back to the latest best that has no banned step.
+  void forgetBanned();
 
   /// Adds a line to the text that the search prints.
   void log(const llvm::Twine &line);
@@ -94,6 +94,8 @@ public:
 
   /// The context's start and baselines are known by then.
   virtual Task<llvm::Error> run() = 0;
+  /// After `run`: has the referee check the sequences that the result lists besides its best.
+  virtual Task<bool> checkOtherAnswers() { co_return true; }
   /// Adds its own fields to a progress report, or to the result.
   virtual void describe(llvm::json::Object & /*report*/, bool /*isResult*/) {}
 

@@ -1,6 +1,9 @@
 #include "core/search/search_run.h"
 
+#include "core/actions/actions.h"
 #include "core/support/names.h"
+
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
@@ -11,13 +14,30 @@ Expected<std::unique_ptr<SearchRun>> SearchRun::start(StringRef algorithm,
   TRY_SET(const AlgorithmSpec *spec, findRow(allAlgorithms(), "algorithm", algorithm));
   TRY_SET(Options options, Options::read(spec->options, given));
   TRY_SET(const Reward *reward, findReward(options.text("reward")));
-  TRY_SET(Sequence actions, parseActionSet(options.text("actions")));
+  StringRef listed = options.text("actions").trim();
+  TRY_SET(Sequence actions, parseActionSet(listed));
   if (actions.empty()) {
-    TRY_SET(actions, parseActionSet(spec->defaultActions));
+    listed = spec->defaultActions;
+    TRY_SET(actions, parseActionSet(listed));
   }
+  Sequence named;
+  if (listed == spec->defaultActions || listed.equals_insensitive("all") ||
+      listed.equals_insensitive("compilergym"))
+    llvm::erase_if(actions,
+                   [](const Step &step) { return hasTrait(step, Action::ChangesMeaning); });
+  else
+    named = actions;
+  for (StringRef option : {"sequence", "start"})
+    for (StringRef text : split(options.text(option), '|')) {
+      TRY_SET(Sequence steps, parseSequence(text));
+      append_range(named, steps);
+    }
+  TRY_SET(Sequence excluded, parseSequence(options.text("exclude")));
 
   std::unique_ptr<SearchRun> run(
-      new SearchRun(std::move(options), *reward, std::move(actions), workers));
+      new SearchRun(std::move(options), *reward, std::move(actions), std::move(named), workers));
+  for (const Step &step : excluded)
+    run->search.referee.ban(step);
   TRY_SET(run->algorithm, spec->make(run->search));
   run->task = std::make_unique<Task<Error>>(run->run(*spec));
   return run;
@@ -34,13 +54,14 @@ Task<Error> SearchRun::awaitBaseline(Baseline baseline, Ticket ticket) {
   co_return Error::success();
 }
 
-Task<Error> SearchRun::exportBest() {
+// NOLINTNEXTLINE(performance-unnecessary-value-param): the search's best may change meanwhile.
+Task<Error> SearchRun::exportLine(Candidate candidate) {
   std::string error;
   // The short form is another pipeline than the steps were, so it may abort where they did not.
   for (bool tryShortForm : {true, false}) {
-    json::Value request = json::Object{{"steps", search.best.steps},
+    json::Value request = json::Object{{"steps", candidate.steps},
                                        {"tryShortForm", tryShortForm},
-                                       {"expected", search.best.fingerprint}};
+                                       {"expected", candidate.fingerprint}};
     Ticket ticket = search.scheduler.submit("export", request);
     const JobReply &reply = co_await ticket;
     if (const json::Object *line = reply.result.getAsObject()) {
@@ -56,8 +77,16 @@ Task<Error> SearchRun::exportBest() {
 /// Falls back on earlier bests, further back each time, until one can be replayed.
 Task<Error> SearchRun::verifyBest() {
   std::vector<Improvement> &earlier = search.improvements;
-  for (size_t stride = 1;; stride *= 2) {
-    if (Error error = co_await exportBest())
+  for (size_t stride = 1;;) {
+    // The replay and the check run side by side.
+    Task<Error> exporting = exportLine(search.best);
+    bool isReplaced = co_await search.referee.settle();
+    Error error = co_await exporting;
+    if (isReplaced) {
+      consumeError(std::move(error));
+      continue;
+    }
+    if (error)
       co_return error;
     if (verified)
       co_return Error::success();
@@ -68,6 +97,7 @@ Task<Error> SearchRun::verifyBest() {
     earlier.resize(earlier.size() - std::min(stride, earlier.size() - 1));
     search.best = static_cast<const Candidate &>(earlier.back());
     search.warn("An earlier best is given in its place.");
+    stride *= 2;
   }
 }
 
@@ -81,7 +111,7 @@ Task<Error> SearchRun::run(const AlgorithmSpec &spec) {
         (isSearch && baseline == Baseline::Oz))
       needed.emplace_back(baseline, search.evaluate({.steps = stepsOf(baseline)}));
     else if (isSearch)
-      lateO3.emplace(search.evaluate({.steps = stepsOf(baseline)})).outlastBudget();
+      lateO3 = search.measure(stepsOf(baseline));
   }
   for (const auto &[baseline, ticket] : needed)
     if (Error error = co_await awaitBaseline(baseline, ticket))
@@ -106,6 +136,7 @@ Task<Error> SearchRun::run(const AlgorithmSpec &spec) {
   phase = Phase::Verifying;
   search.scheduler.close(/*sparesOutlasting=*/true);
   search.scheduler.reopen();
+  co_await algorithm->checkOtherAnswers();
   Error failure = co_await verifyBest();
   if (Error error = co_await measuringO3)
     search.warn(toString(std::move(error)));
@@ -146,6 +177,7 @@ json::Object SearchRun::describe(bool isResult) {
   if (isResult) {
     best["pipeline"] = pipeline;
     best["verified"] = verified;
+    search.referee.describe(report);
   }
   report["baselines"] = std::move(baselines);
   report["curve"] = std::move(curve);

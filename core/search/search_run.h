@@ -1,5 +1,5 @@
-// A search from start to finish: baselines, the algorithm, then the replay that verifies its
-// answer.
+// A search from start to finish: baselines, the algorithm, then the check and the replay that
+// verify its answer.
 #pragma once
 
 #include "core/search/algorithms.h"
@@ -27,12 +27,12 @@ public:
   std::vector<std::string> takeLog() { return search.takeLog(); }
 
 private:
-  SearchRun(Options options, const Reward &reward, Sequence actions, size_t workers)
-      : search(std::move(options), reward, std::move(actions), workers) {}
+  SearchRun(Options options, const Reward &reward, Sequence actions, Sequence named, size_t workers)
+      : search(std::move(options), reward, std::move(actions), std::move(named), workers) {}
 
   Task<llvm::Error> run(const AlgorithmSpec &spec);
   Task<llvm::Error> awaitBaseline(Baseline baseline, Ticket ticket);
-  Task<llvm::Error> exportBest();
+  Task<llvm::Error> exportLine(Candidate candidate);
   Task<llvm::Error> verifyBest();
   llvm::json::Object describe(bool isResult);
 

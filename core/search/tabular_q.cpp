@@ -20,6 +20,7 @@ public:
       : Algorithm(search), table(std::move(table)),
         graph(search, /*takesAllActions=*/false, std::move(features)) {}
   Task<Error> run() override;
+  Task<bool> checkOtherAnswers() override;
   void describe(json::Object &report, bool isResult) override;
 
 private:
@@ -31,6 +32,9 @@ private:
   Task<Visit *> step(Visit &from, size_t action);
   Task<bool> learnEpisode();
   Task<Rollout> rollOut();
+  void closeBanned() {
+    table.closeActions([&](const Step &action) { return search.referee.isBanned(action); });
+  }
 
   const uint64_t length = search.options.integer("episodeLength");
   QTable table;
@@ -76,10 +80,10 @@ Task<bool> TabularQ::learnEpisode() {
   double epsilon = search.options.real("epsilon");
   Visit *state = start;
   for (uint64_t t = 0; t < length; ++t) {
-    if (search.isOver())
+    if (search.isOver() || table.openActions().empty())
       co_return false;
     QTable::Situation situation{state->features, t};
-    size_t action = training.chance(epsilon) ? training.below(search.actions.size())
+    size_t action = training.chance(epsilon) ? training.pick(table.openActions())
                                              : table.bestAction(situation, training);
     double &q = table.entry(situation, action);
     Visit *next = co_await step(*state, action);
@@ -99,7 +103,7 @@ Task<TabularQ::Rollout> TabularQ::rollOut() {
   Random ties(search.options.integer("seed"), 1 + episodes);
   Rollout rollout{search.start};
   Visit *state = start;
-  for (uint64_t t = 0; t < length; ++t) {
+  for (uint64_t t = 0; t < length && !table.openActions().empty(); ++t) {
     QTable::Situation situation{state->features, t};
     size_t action = table.bestAction(situation, ties);
     state = co_await step(*state, action);
@@ -122,8 +126,11 @@ Task<Error> TabularQ::run() {
     co_return first.wasCancelled() ? Error::success() : stepError(first.error);
   start = &graph.keep(std::move(*first.visit));
 
+  closeBanned();
   uint64_t logEvery = search.options.integer("logEvery");
   while (episodes < search.options.integer("episodes") && co_await learnEpisode()) {
+    if (co_await search.referee.review())
+      closeBanned();
     if (++episodes; logEvery == 0 || episodes % logEvery != 0)
       continue;
     double reward = search.rewardAt((co_await rollOut()).reached.cost);
@@ -137,14 +144,25 @@ Task<Error> TabularQ::run() {
   search.log(formatv("Training took {0:F2} s", search.seconds - began));
 
   search.grant(0, 0);
-  Rollout &rollout = finalRollout.emplace(co_await rollOut());
+  Rollout &rollout = finalRollout.emplace(Rollout{search.start});
+  do {
+    closeBanned();
+    rollout = co_await rollOut();
+  } while (!co_await search.referee.passes(rollout.reached));
   search.log(formatv("Resulting sequence:  {0} total reward {1}",
                      join(map_range(rollout.reached.steps, flagOf), ","),
                      json::Value(search.rewardAt(rollout.reached.cost))));
-  bestSeen = search.best;
-  if (episodes == search.options.integer("episodes"))
-    search.best = rollout.reached;
   co_return Error::success();
+}
+
+/// The answer of a finished table is its own choice, even if a better sequence was seen.
+Task<bool> TabularQ::checkOtherAnswers() {
+  co_await search.referee.settle();
+  bestSeen = search.best;
+  if (finalRollout && episodes == search.options.integer("episodes") &&
+      co_await search.referee.passes(finalRollout->reached))
+    search.best = finalRollout->reached;
+  co_return true;
 }
 
 void TabularQ::describe(json::Object &report, bool isResult) {
@@ -152,8 +170,7 @@ void TabularQ::describe(json::Object &report, bool isResult) {
   report["learning"] = json::Array(learning);
   if (!isResult)
     return;
-  const Candidate &seen = finalRollout ? bestSeen : search.best;
-  report["bestSeen"] = search.describeScored(seen.steps, seen.cost);
+  report["bestSeen"] = search.describeScored(bestSeen.steps, bestSeen.cost);
   report["greedyPath"] = finalRollout ? json::Array(finalRollout->path) : json::Array();
   report["table"] = table.save();
 }

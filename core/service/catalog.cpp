@@ -20,14 +20,15 @@ json::Array describeAll(const Rows &rows, Describe describe) {
 }
 
 json::Value describeAction(const Action &action) {
-  return json::Object{{"name", action.name},
-                      {"pipeline", action.pipeline},
-                      {"group", action.group},
-                      {"description", action.description},
-                      {"extra", action.isExtra()},
-                      {"unsteady", action.trait == Action::Unsteady},
-                      {"learned", action.trait == Action::Learned},
-                      {"changesMeaning", action.trait == Action::ChangesMeaning}};
+  return json::Object{
+      {"name", action.name},
+      {"pipeline", action.pipeline},
+      {"group", action.group},
+      {"description", action.description},
+      {"extra", action.isExtra()},
+      {"unsteady", action.trait == Action::Unsteady},
+      {"learned", action.trait == Action::Learned},
+      {"changesMeaning", action.trait == Action::ChangesMeaning || action.trait == Action::Faulty}};
 }
 
 json::Value describeFeature(const Feature &feature) {

@@ -25,6 +25,6 @@ Method traceDecisions, evaluatePolicy, replayDecisions, collectTrajectories;
 Method buildQuantiles, preprocess, readBuckets, writeBuckets, rollout, startTraining, train,
     endTraining;
 // search_methods.cpp
-Method evaluate, traceSteps, takeApart, stepBody, startSearch, exchange, endSearch;
+Method evaluate, traceSteps, checkSteps, takeApart, stepBody, startSearch, exchange, endSearch;
 
 } // namespace phasewalk::methods

@@ -1,3 +1,4 @@
+#include "core/check/checker.h"
 #include "core/search/body_jobs.h"
 #include "core/service/methods.h"
 
@@ -51,6 +52,10 @@ Expected<json::Value> traceSteps(Service::Call &call) {
   return doJob<TraceRequest>(call, [&](Program &program, const auto &request) {
     return phasewalk::trace(program, call.service.assets, request);
   });
+}
+
+Expected<json::Value> checkSteps(Service::Call &call) {
+  return doJob<check::CheckRequest>(call, check::checkSteps);
 }
 
 Expected<json::Value> takeApart(Service::Call &call) {

@@ -18,6 +18,7 @@ constexpr MethodRow methodTable[] = {
     {"evaluate", methods::evaluate},
     {"stepBody", methods::stepBody},
     {"traceSteps", methods::traceSteps},
+    {"check", methods::checkSteps},
     {"takeApart", methods::takeApart},
     {"step", methods::step},
     {"exchange", methods::exchange},

@@ -3,6 +3,7 @@
 //   in:  {"method", "program", "request": text, "blobs": [Base64, ...]}
 //   out: {"json": text, "blobs": [Base64, ...], "seconds"}
 #include "core/service/service.h"
+#include "tests/native/checker_trials.h"
 #include "tests/native/plain.h"
 
 #include "llvm/Support/Base64.h"
@@ -25,7 +26,13 @@ Expected<json::Value> runPlainly(StringRef method, const json::Value &request,
   auto paths = in.get("paths", std::vector<Sequence>());
   auto depth = in.get<uint64_t>("depth", 0);
   auto episodes = in.get<uint64_t>("episodes", 0);
+  auto count = in.get<uint64_t>("count", 0);
+  auto seed = in.get<uint64_t>("seed", 0);
   TRY(in.check());
+  if (method == "interpretPlainly")
+    return interpretMain(start);
+  if (method == "seedFaultsPlainly")
+    return seedFaults(start, count, seed);
   if (method == "explorePlainly")
     return explorePlainly(start, actions, depth);
   if (method == "hashPlainly")

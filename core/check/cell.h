@@ -1,0 +1,56 @@
+// The values of the checker's interpreter. Every value of IR is a row of cells:
+//
+//   i32 is one cell, i128 is two, and { <4 x float>, ptr } is five.
+#pragma once
+
+#include "llvm/Support/MathExtras.h"
+
+#include <cstdint>
+
+namespace phasewalk::check {
+
+struct Cell {
+  /// Zero above the value's width.
+  uint64_t bits = 0;
+  /// The bits that are undefined, as those of memory that was never written are.
+  uint64_t unknown = 0;
+  /// How it follows from the input (see derivations.h). Zero if it does not.
+  uint32_t derivation = 0;
+  bool isPoison = false;
+  /// It comes from the address of something that another version may put elsewhere: a local, a
+  /// block of the heap or an internal symbol.
+  bool isMovable = false;
+
+  bool isDefined() const { return unknown == 0 && !isPoison; }
+};
+
+/// What a cell is used as, which says what values are worth making up for it.
+enum class Kind : uint8_t { Integer, Boolean, Pointer, Float };
+
+/// One cell of a type.
+struct Part {
+  /// In bytes from the start of the value, when it is in memory.
+  uint32_t offset = 0;
+  /// In bits, from 1 to 64.
+  uint8_t width = 0;
+  Kind kind = Kind::Integer;
+
+  unsigned bytes() const { return (width + 7U) / 8; }
+};
+
+/// The lowest `width` bits, for a width from 1 to 64.
+inline uint64_t lowBits(unsigned width) { return ~uint64_t{0} >> (64 - width); }
+
+/// What undefined bits hold. It is not zero, so that code that relies on them goes wrong.
+constexpr uint64_t junk = 0xA5A5'A5A5'A5A5'A5A5;
+
+inline Cell undefinedCell(unsigned width) { return {junk & lowBits(width), lowBits(width)}; }
+
+/// Mixes the bits of a number (SplitMix64's last step). Far quicker to seed than Random.
+inline uint64_t scramble(uint64_t value) {
+  value = (value ^ (value >> 30)) * 0xBF58'476D'1CE4'E5B9;
+  value = (value ^ (value >> 27)) * 0x94D0'49BB'1331'11EB;
+  return value ^ (value >> 31);
+}
+
+} // namespace phasewalk::check

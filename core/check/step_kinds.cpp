@@ -1,0 +1,95 @@
+#include "core/check/step_kinds.h"
+
+#include "core/actions/sequence.h"
+#include "core/program/optimizer.h"
+
+#include "llvm/ADT/StringSet.h"
+
+using namespace llvm;
+
+namespace phasewalk::check {
+namespace {
+
+struct NamedPass {
+  std::string name;
+  /// It is nested in `function(...)`, so it sees one function at a time.
+  bool isInFunction = false;
+};
+
+/// The passes that the text stands for, as LLVM itself spells them, without their parameters.
+std::vector<NamedPass> passesIn(StringRef pipeline) {
+  std::vector<NamedPass> passes;
+  std::vector<std::string> adaptors;
+  std::string name;
+  int openBrackets = 0;
+  for (char letter : expandPipeline(pipeline) + ",") {
+    openBrackets += (letter == '<') - (letter == '>');
+    if (openBrackets > 0 || letter == '>')
+      continue;
+    if (!StringRef("(),").contains(letter)) {
+      name += letter;
+      continue;
+    }
+    if (letter == '(')
+      adaptors.push_back(name);
+    else if (!name.empty())
+      passes.push_back({name, is_contained(adaptors, "function")});
+    if (letter == ')' && !adaptors.empty())
+      adaptors.pop_back();
+    name.clear();
+  }
+  return passes;
+}
+
+bool changesNoCode(StringRef pass) {
+  return pass.starts_with("no-op-") || pass == "invalidate" || pass == "verify";
+}
+
+struct StepKind {
+  bool keepsEachFunction = false;
+  bool isRunByClang = false;
+};
+
+StepKind kindOf(StringRef step) {
+  static const StringSet<> runByClang = [] {
+    StringSet<> names;
+    for (const NamedPass &pass :
+         passesIn("default<O0>,default<O1>,default<O2>,default<O3>,default<Os>,default<Oz>"))
+      names.insert(pass.name);
+    return names;
+  }();
+  static const StringSet<> keepFunctions = {"always-inline",       "canonicalize-aliases",
+                                            "constmerge",          "elim-avail-extern",
+                                            "forceattrs",          "function-attrs",
+                                            "globaldce",           "hotcoldsplit",
+                                            "inferattrs",          "inline",
+                                            "iroutliner",          "loop-extract",
+                                            "mergefunc",           "module-inline",
+                                            "partial-inliner",     "strip-dead-prototypes",
+                                            "strip-debug-declare", "rpo-function-attrs",
+                                            "coro-early",          "coro-split",
+                                            "coro-cleanup"};
+  static StringMap<StepKind> known;
+
+  auto [entry, isNew] = known.try_emplace(step);
+  if (isNew) {
+    std::vector<NamedPass> passes = passesIn(pipelineOf(step));
+    // `require<globals-aa>` lets the function passes after it rely on the whole module.
+    entry->second = {all_of(passes,
+                            [](const NamedPass &pass) {
+                              return pass.isInFunction || changesNoCode(pass.name) ||
+                                     keepFunctions.contains(pass.name);
+                            }),
+                     all_of(passes, [](const NamedPass &pass) {
+                       return changesNoCode(pass.name) || runByClang.contains(pass.name);
+                     })};
+  }
+  return entry->second;
+}
+
+} // namespace
+
+bool keepsEachFunction(StringRef step) { return kindOf(step).keepsEachFunction; }
+bool isRunByClang(StringRef step) { return kindOf(step).isRunByClang; }
+
+} // namespace phasewalk::check
