@@ -8,7 +8,7 @@ const coreLayers = [
   ["support"],
   ["spaces"],
   ["actions", "program"],
-  ["execution", "inspect", "observations", "rewards"],
+  ["check", "execution", "inspect", "observations", "rewards"],
   ["env", "mlgo", "search"],
   ["service"],
 ].map((row) => row.map((name) => `core/${name}/`));

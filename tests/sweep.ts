@@ -5,6 +5,7 @@ import { catalog, loadProgram } from "phasewalk";
 import { buildTargets } from "../wasm/toolchain/core-build.ts";
 import { announce, runScript } from "../wasm/toolchain/shell.ts";
 import { corpusFiles, csmithPrograms } from "../web/training/corpus.ts";
+import { bundledCases, csmithCases, interpretAsNative, searchAndRun } from "./support/checker-sweeps.ts";
 import { withBrowser } from "./support/chromium.ts";
 import { searchWhileKilling } from "./support/killing.ts";
 import { walkSanitized } from "./support/sanitized.ts";
@@ -18,6 +19,14 @@ const sweeps: Record<string, () => Promise<(() => Promise<string | undefined>)[]
   },
   async searches() {
     return catalog.benchmarks.map((row) => () => validateSearch({ benchmark: row.name }));
+  },
+  async answers() {
+    const cases = [...bundledCases(), ...(await csmithCases(200))];
+    return cases.map((each, turn) => () => searchAndRun(each, turn));
+  },
+  async interpreter() {
+    await buildTargets("native", ["phasewalk-native"]);
+    return [...bundledCases(), ...(await csmithCases(200))].map((each) => () => interpretAsNative(each));
   },
   async csmith() {
     const { files, include } = await csmithPrograms(100);

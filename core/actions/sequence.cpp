@@ -21,6 +21,8 @@ namespace {
 
 constexpr StringLiteral dropModuleAnalyses = "invalidate<all>";
 constexpr StringLiteral dropFunctionAnalyses = "function(invalidate<all>)";
+/// It outlives `invalidate<all>`, and later passes would rely on it.
+constexpr StringLiteral dropGlobalsAnalysis = "invalidate<globals-aa>";
 
 /// LLVM 19's names for the actions that kept their LLVM 10 name.
 constexpr std::pair<StringLiteral, StringLiteral> renamedPasses[] = {
@@ -145,7 +147,7 @@ Expected<Step> readStep(StringRef element) {
 
 /// Every step starts with fresh analyses, so these elements of an exported line are no steps.
 bool onlyDropsAnalyses(StringRef element) {
-  return element == dropModuleAnalyses || element == dropFunctionAnalyses;
+  return is_contained({dropModuleAnalyses, dropFunctionAnalyses, dropGlobalsAnalysis}, element);
 }
 
 /// An element of `-passes=`, where a name means LLVM's pass even if an action has taken it.
@@ -332,12 +334,17 @@ std::optional<StringRef> localPipelineOf(StringRef step) {
 std::string flagOf(StringRef step) { return (findAction(step) ? "-" : "") + step.str(); }
 
 std::string joinPipeline(ArrayRef<Step> steps, Analyses analyses) {
-  std::string separator = ",";
-  if (analyses == Analyses::Fresh)
-    separator = ("," + dropModuleAnalyses + "," + dropFunctionAnalyses + ",").str();
-  std::string line =
-      join(map_range(steps, [](const Step &step) { return atModuleLevel(pipelineOf(step)); }),
-           separator);
+  std::vector<std::string> elements;
+  for (const Step &step : steps) {
+    elements.push_back(atModuleLevel(pipelineOf(step)));
+    if (analyses == Analyses::Shared || &step == &steps.back())
+      continue;
+    if (!localPipelineOf(step))
+      elements.emplace_back(dropGlobalsAnalysis);
+    elements.emplace_back(dropModuleAnalyses);
+    elements.emplace_back(dropFunctionAnalyses);
+  }
+  std::string line = join(elements, ",");
 
   // A line that opens with a bare function pass would be read as a function pipeline throughout.
   bool opensAtModuleLevel =

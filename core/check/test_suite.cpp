@@ -41,8 +41,13 @@ SuiteResult TestSuite::run(const Code &before, const Code &after, Reach reach) {
     return result;
   Comparison comparison(before, after);
   DenseSet<const FunctionCode *> entered;
+  constexpr int64_t workPerReport = 200'000;
+  int64_t workUnreported = workPerReport;
   for (const TestCase &test : casesFor(reach).cases) {
-    onProgress();
+    if ((workUnreported += test.fuelUsed) > workPerReport) {
+      workUnreported = 0;
+      onProgress();
+    }
     Comparison::Outcome outcome = comparison.run(test);
     if (outcome == Comparison::Differs) {
       result.failed = &test;

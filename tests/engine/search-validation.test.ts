@@ -16,10 +16,10 @@ test("the best sequence is run before it is final, unless that is turned off", a
   expect(await search({ ...short, program: squares, validate: false })).not.toHaveProperty("validation");
 });
 
-test("a mismatch is bisected to its step", async () => {
-  const { best, validation } = await search({ ...short, program: overflow });
-  const step = best.actions.indexOf("instcombine") + 1;
-  expect(validation).toMatchObject({ status: "failed", culprit: { step, action: "instcombine" } });
+test("an answer whose main runs differently is dropped, and the search is made again", async () => {
+  const { best, validation, rejected } = await search({ ...short, program: overflow });
+  expect([best.actions, validation.status]).toEqual([["mem2reg"], "passed"]);
+  expect(rejected).toMatchObject([{ culprit: "instcombine", reason: expect.stringContaining("Line 2") }]);
 });
 
 test("auto does not gain by newgvn's fault, which validation finds", async () => {
@@ -41,28 +41,26 @@ test("auto takes neither pass that is known to make wrong code", () => {
   }
 });
 
-test("a program that cannot run, or may not yet, is not checked", async () => {
+test("a program that cannot be linked and run, or may not yet, is checked in the interpreter alone", async () => {
   const held = { program: c("int main(void) { int x = 9; return x; }") };
   holdRuns(held);
-  for (const [choice, reason] of [
-    [held, "came in a link"],
-    [{ program: c("int twice(int x) { return 2 * x; }") }, "no main function"],
-    [{ benchmark: "gcd", target: "x86-64" }, "is for x86_64"],
-  ] as const) {
+  const library = { program: c("int twice(int x) { return 2 * x; }") };
+  for (const choice of [held, library, { benchmark: "gcd", target: "x86-64" }, { benchmark: "gcd", run: false }]) {
     const { validation } = await search({ ...short, ...choice });
-    expect(validation).toMatchObject({ status: "not-checked", summary: expect.stringContaining(reason) });
+    expect(validation).toMatchObject({ status: "passed", coverage: 1 });
+    expect(validation.summary).not.toContain("Linked and run");
   }
 });
 
-test("the command prints the verdict, and fails on a mismatch", () => {
+test("the command prints the verdict, and what it rejected", () => {
   const folder = mkdtempSync(join(tmpdir(), "phasewalk-"));
   onTestFinished(() => rmSync(folder, { recursive: true }));
   const path = join(folder, "main.c");
   writeFileSync(path, overflow.data);
   const flags = ["--algorithm=greedy", `--actions=${short.actions}`, "--workers=1"];
   expect(phasewalk("search", path, ...flags)).toMatchObject({
-    status: 1,
-    stdout: expect.stringMatching(/Validation: Failed\. .* step \d, instcombine\.\nLine 2 of standard output/),
+    status: 0,
+    stdout: expect.stringMatching(/Rejected: \d+, for instcombine\. Line 2 of standard output.*\nValidation: Passed/),
   });
   const { status, stdout } = phasewalk("search", "gcd", ...flags, "--no-validate", "--json");
   expect([status, JSON.parse(stdout).validation]).toEqual([0, undefined]);

@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import { checkout } from "../../wasm/toolchain/shell.ts";
 import { geometricMean } from "../speed/report.ts";
 import { nativeTool } from "../support/native.ts";
-import { llvmSize, sectionBytes, shipped } from "../support/object-size.ts";
+import { llvmSize, sectionBytes, textAndData } from "../support/object-size.ts";
 import { seededSequences } from "../support/sequences.ts";
 
 function clang(file: string, flags: string[]): Buffer {
@@ -16,6 +16,13 @@ function clang(file: string, flags: string[]): Buffer {
 function compiledNatively(file: string, flags: string[] = []): ProgramChoice {
   const data = clang(file, [...flags, "-O1", "-Xclang", "-disable-llvm-passes", "-emit-llvm"]);
   return { program: { name: "native.bc", data } };
+}
+
+/** For WebAssembly: the code section, and the segments of data but those that llc puts in .bss. */
+function codeAndData(object: Buffer, assembly: string): number {
+  const segments = assembly.split("\t.section\t").filter((section) => /^\.(ro)?data/.test(section));
+  const sizes = segments.flatMap((segment) => [...segment.matchAll(/\.size\t\S+, (\d+)/g)]);
+  return sizes.reduce((sum, [, bytes]) => sum + Number(bytes), sectionBytes(object, /^CODE$/));
 }
 
 const cases: [string, () => ProgramChoice, string[]][] = [
@@ -37,7 +44,7 @@ test.each(cases)("%s: code and sizes are those of llc", async (title, choice, fl
 
     expect(await env.observe(["ObjectTextSizeBytes", "CodeSizeBytes", "obj_size"]), steps.join()).toEqual([
       Number(llvmSize(unoptimised, "berkeley").match(/\n\s*(\d+)/)?.[1]),
-      sectionBytes(optimised, shipped),
+      title.startsWith("wasm") ? codeAndData(optimised, String(llc("-O2"))) : textAndData(optimised),
       optimised.length,
     ]);
     expect(Buffer.from((await env.observe("obj")) as Uint8Array).equals(optimised), steps.join()).toBe(true);
@@ -51,10 +58,27 @@ test("the CodeSize baseline is within 3% of what clang -Oz ships", async () => {
   for (const { file } of catalog.benchmarks.filter((benchmark) => benchmark.file.endsWith(".c"))) {
     const env = await make("llvm-v0", { ...compiledNatively(file), rewardSpace: "CodeSizeOz" });
     await env.reset();
-    ratios.push(Number(await env.observe("CodeSizeOz")) / sectionBytes(clang(file, ["-Oz"]), shipped));
+    ratios.push(Number(await env.observe("CodeSizeOz")) / textAndData(clang(file, ["-Oz"])));
     await env.close();
   }
   const [mean, least, most] = [geometricMean(ratios), Math.min(...ratios), Math.max(...ratios)];
   console.log(`CodeSizeOz ÷ clang -Oz on ${ratios.length} programs:`, { mean, least, most });
   expect(Math.abs(mean - 1)).toBeLessThan(0.03);
+});
+
+test.each(["wasm32", "x86-64"])("on %s, initialised data counts and zeroed data does not", async (target) => {
+  const bytesOf = async (data: string) => {
+    const env = await make("llvm-v0", {
+      program: { name: "a.c", data: `int one(void) { return 1; } ${data}` },
+      target,
+    });
+    await env.reset();
+    const bytes = await env.observe("CodeSizeBytes");
+    await env.close();
+    return Number(bytes);
+  };
+  const none = await bytesOf("");
+  expect((await bytesOf("char zeroed[5000];")) - none).toBe(0);
+  expect((await bytesOf("char written[5000] = {1};")) - none).toBe(5000);
+  expect((await bytesOf("int (*const table[100])(void) = {one};")) - none).toBe(target === "wasm32" ? 400 : 800);
 });

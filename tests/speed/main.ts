@@ -6,6 +6,7 @@ import { announce, runScript } from "../../wasm/toolchain/shell.ts";
 const sections: Record<string, () => Promise<{ measure(): Promise<void> }>> = {
   explore: () => import("./explore.ts"),
   search: () => import("./search.ts"),
+  checker: () => import("./checker.ts"),
   outrun: () => import("./outrun.ts"),
   step: () => import("./step.ts"),
   states: () => import("./states.ts"),

@@ -1,7 +1,7 @@
 // What searches find in three seconds on two workers, each in a newly started process.
 import { phasewalkJson } from "../support/cli.ts";
 import { nativeTool } from "../support/native.ts";
-import { sectionBytes, shipped } from "../support/object-size.ts";
+import { textAndData } from "../support/object-size.ts";
 import { heldOutFiles } from "./held-out.ts";
 import { geometricMean, printTable, withMeans } from "./report.ts";
 
@@ -28,7 +28,7 @@ export async function measure(): Promise<void> {
     ]);
 
     const { best, baselines, seconds } = searchFor(file.path, "--reward=CodeSizeOz");
-    const clang = sectionBytes(nativeTool("clang", [...file.flags, "-Oz", "-c", file.source, "-o", "-"]), shipped);
+    const clang = textAndData(nativeTool("clang", [...file.flags, "-Oz", "-c", file.source, "-o", "-"]));
     bytes.push([file.name, clang, baselines.Oz, best.cost, best.cost / baselines.Oz, best.cost / clang, seconds]);
 
     const found = rivals.map((name) => searchFor(file.path, `--algorithm=${name}`, "--actions=compilergym").best);

@@ -17,5 +17,8 @@ export function sectionBytes(object: Uint8Array, names: RegExp): number {
   return [...rows].reduce((sum, [, name, bytes]) => sum + (names.test(name) ? Number(bytes) : 0), 0);
 }
 
-/** The sections that CodeSizeBytes counts. */
-export const shipped = /^(\.text|\.rodata|CODE$|DATA$)/;
+/** What CodeSizeBytes counts for ELF. */
+export function textAndData(object: Uint8Array): number {
+  const [text, data] = llvmSize(object, "berkeley").split("\n")[1].trim().split(/\s+/).map(Number);
+  return text + data;
+}

@@ -1,5 +1,5 @@
-// Scoring an agent: its answer is replayed, so nothing that it claims counts.
-import { catalog, make, type ProgramOptions, requireByName, search } from "phasewalk";
+// Scoring an agent: its answer is replayed and checked, so nothing that it claims counts.
+import { catalog, type Environment, make, type ProgramOptions, requireByName, search, validate } from "phasewalk";
 import type { Problem } from "./play.ts";
 
 export interface Score {
@@ -8,7 +8,7 @@ export interface Score {
   cost: number;
   oz: number;
   reward: number;
-  /** Why the program is scored as it was loaded, or that the agent was cut short. */
+  /** Why the program is scored as it was loaded or without some steps, or that the agent was cut short. */
   note?: string | undefined;
 }
 
@@ -17,18 +17,33 @@ export interface Answer {
   note?: string | undefined;
 }
 
-export async function score({ program, reward }: Problem, { steps, note }: Answer): Promise<Score> {
-  const env = await make("llvm-v0", { ...program, rewardSpace: reward });
-  try {
+/** Takes the steps, without any that makes wrong code. Returns what is to be said of those left out. */
+async function takeRightSteps(env: Environment, given: string[]): Promise<string[]> {
+  const notes: string[] = [];
+  for (let steps = given; ; ) {
     await env.reset();
-    const failure = await env.multistep(steps ?? []).then(
+    const failure = await env.multistep(steps).then(
       ({ info }) => info.error_details,
       (error: Error) => error.message,
     );
-    if (failure) await env.reset();
+    if (failure) {
+      await env.reset();
+      return [...notes, `Its steps failed: ${failure}`];
+    }
+    const { culprit, errors } = await validate({ program: env.program, actions: env.actions, run: false });
+    if (!culprit) return notes;
+    notes.push(`It is scored without ${culprit.action}, which made wrong code. ${errors.join(" ")}`);
+    steps = env.actions.filter((step) => step !== culprit.action);
+  }
+}
+
+export async function score({ program, reward }: Problem, { steps, note }: Answer): Promise<Score> {
+  const env = await make("llvm-v0", { ...program, rewardSpace: reward });
+  try {
+    const leftOut = await takeRightSteps(env, steps ?? []);
     const space = requireByName(catalog.rewards, "reward", String(env.rewardSpace));
     const [cost, oz] = (await env.observe([space.cost, space.baselines.Oz])) as [number, number];
-    const notes = [note, !steps && "It gave no steps.", failure && `Its steps failed: ${failure}`].filter(Boolean);
+    const notes = [note, !steps && "It gave no steps.", ...leftOut].filter(Boolean);
     return { actions: env.actions, cost, oz, reward: env.episodeReward ?? 0, note: notes.join(" ") || undefined };
   } finally {
     await env.close();
@@ -56,7 +71,7 @@ const knownCosts = new Map<string, number>();
 async function rivalCost(algorithm: string, problem: Problem, signal?: AbortSignal): Promise<number> {
   const key = JSON.stringify([algorithm, problem]);
   const { program, reward, seconds } = problem;
-  const options = { ...program, algorithm, reward, seconds, signal, validate: false };
+  const options = { ...program, algorithm, reward, seconds, signal, run: false };
   const cost = knownCosts.get(key) ?? (await search(options)).best.cost;
   signal?.throwIfAborted();
   knownCosts.set(key, cost);

@@ -52,6 +52,7 @@ export class ReplayBench implements Bench {
       ...options,
       ...choiceOf(this.#rules.program),
       reward: this.#rules.reward,
+      run: false,
       signal: stop.signal,
       onProgress: (progress: SearchProgress) => progress.evaluations > evaluations && stop.abort(),
     };

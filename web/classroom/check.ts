@@ -1,5 +1,5 @@
 // Holding an attempt against an assignment. The student's page and the teacher's marking both call this.
-import { catalog, parseSequence } from "phasewalk";
+import { catalog, PhasewalkError, parseSequence, validate } from "phasewalk";
 import { type Assignment, type AssignmentRules, rewardOf } from "./assignment.ts";
 import { oneLine } from "./documents.ts";
 import { type Attempt, type Bench, checkGoal, type Goal, type GoalOutcome } from "./goals.ts";
@@ -39,9 +39,14 @@ export async function brokenRule(rules: AssignmentRules, steps: string[]): Promi
   return undefined;
 }
 
-/** For an attempt that breaks no rule. Rejects if one of its steps fails. */
+/** For an attempt that breaks no rule. Rejects if one of its steps fails, or makes wrong code. */
 export async function judge(assignment: Assignment, attempt: Attempt, bench: Bench): Promise<Verdict> {
   const env = await bench.after(attempt.passes);
+  const { culprit, errors } = await validate({ program: env.program, actions: attempt.passes, run: false });
+  if (culprit) {
+    const message = `Step ${culprit.step}, ${culprit.action}, changes what the program does. ${errors.join(" ")}`;
+    throw new PhasewalkError(message, "step");
+  }
   const cost = await measure(env, rewardOf(assignment).cost);
   const goals: GoalOutcome[] = [];
   for (const goal of goalsOf(assignment)) goals.push(await checkGoal(goal, attempt, bench));

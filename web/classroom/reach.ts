@@ -37,12 +37,14 @@ export async function findReach(rules: AssignmentRules, options: ReachOptions): 
       episodeLength: rules.stepLimit,
       topn,
       signal,
-      onProgress: (progress) => progress.best && consider(progress.best),
+      run: false,
+      showTopn: 0,
     });
     // What the last depth drops had nowhere to go. A warning means that some pass was not tried to its end.
     const isWhole = result.depths.slice(0, rules.stepLimit - 1).every(({ dropped }) => dropped === 0);
     const isOver = isWhole || result.stopped || signal.aborted;
-    const isOptimal = isWhole && !result.stopped && result.warnings.length === 0;
+    // A rejected answer has a step banned, which some right answer might have had.
+    const isOptimal = isWhole && !result.stopped && result.warnings.length === 0 && !result.rejected?.length;
     const bestOfAll = consider(result.best);
     if (isOver) return { best: bestOfAll, isOptimal };
   }

@@ -59,7 +59,7 @@ async function evaluate(
             ...choice,
             ...seeded,
             signal,
-            validate: false,
+            run,
           });
           if (signal.aborted) {
             return note(
@@ -71,7 +71,7 @@ async function evaluate(
           await env.multistep(best.actions);
           // The search's own figure, so that the replay checks it.
           const state = { ...(await env.state()), reward: best.reward, walltime: seconds };
-          await board.enter(env, state, run);
+          await board.enter(env, state, { run, excusesWrongCode: options.validate === false });
           addRow?.(writeStates([state], { header: false }));
         }
       } finally {
@@ -92,6 +92,6 @@ export function addEvaluate(root: Command): void {
   addProgramOptions(command)
     .option("--output <file>", "write a row of CSV for each run")
     .option("--runs <number>", "how many times to search each program, with successive seeds", parseNumber, 1)
-    .option("--run", "also run each program before and after");
+    .option("--run", "also link and run each wasm32 program that has a main, before and after");
   addSearchFlags(command, "search").action(evaluate);
 }

@@ -1,5 +1,5 @@
 // CompilerGym's leaderboard: checking its rows, and the score.
-import { type Environment, type EpisodeState, PhasewalkError } from "phasewalk";
+import { type Environment, type EpisodeState, PhasewalkError, type Validation } from "phasewalk";
 import { formatTable, note, toJson } from "./output.ts";
 import { OutputError } from "./output-files.ts";
 
@@ -14,7 +14,7 @@ function mean(values: number[]): number {
 }
 
 export class Leaderboard {
-  readonly #rows: (EpisodeState & { reward: number })[] = [];
+  readonly #rows: (EpisodeState & { reward: number; validation: Validation })[] = [];
   readonly #failures: { program: string; error: string }[] = [];
 
   /** Runs one program's work. If that fails, it says why, and the others go on. */
@@ -27,13 +27,19 @@ export class Leaderboard {
     });
   }
 
-  /** Counts a row if its replay in `env` earns what it claims. */
-  async enter(env: Environment, state: EpisodeState, run: boolean): Promise<void> {
-    const { reward } = state;
+  /** Counts a row if its replay in `env` earns what it claims, and does what the original does. */
+  async enter(
+    env: Environment,
+    state: EpisodeState,
+    checks: { run: boolean; excusesWrongCode?: boolean },
+  ): Promise<void> {
+    const { reward, benchmark } = state;
     if (reward === undefined) throw new PhasewalkError("Its row has no reward.");
-    const { errors } = await env.validate(state, { run });
-    if (errors.length > 0) throw new PhasewalkError(errors.join(" "));
-    this.#rows.push({ ...state, reward });
+    const { errors, validation, reward_validation_failed } = await env.validate(state, { run: checks.run });
+    const isExcused = checks.excusesWrongCode && !reward_validation_failed;
+    if (!validation || (errors.length > 0 && !isExcused)) throw new PhasewalkError(errors.join(" "));
+    if (validation.status !== "passed") note(`${benchmark}: ${validation.summary}`);
+    this.#rows.push({ ...state, reward, validation });
   }
 
   /** Prints the result. The command fails if anything was left out. */
@@ -44,6 +50,8 @@ export class Leaderboard {
       runs: some.length,
       score: geometricMean(some.map((row) => row.reward)),
       walltime: mean(some.map((row) => row.walltime)),
+      checked: some.filter((row) => row.validation.status === "passed").length,
+      coverage: mean(some.map((row) => row.validation.coverage)),
     });
     const groups = new Map(rows.map(({ benchmark }): [string, typeof rows] => [benchmark, []]));
     for (const row of rows) groups.get(row.benchmark)?.push(row);
@@ -58,8 +66,12 @@ export class Leaderboard {
         String(row.runs),
         row.score.toFixed(4),
         row.walltime.toFixed(1),
+        `${row.checked} of ${row.runs}`,
+        `${Math.floor(100 * row.coverage)}%`,
       ]);
-      console.log(formatTable([["program", "runs", reward, "mean seconds"], ...lines]));
+      console.log(
+        formatTable([["program", "runs", reward, "mean seconds", "passed the check", "blocks run"], ...lines]),
+      );
     }
     if (failures.length > 0) throw new PhasewalkError(`The score leaves out ${failures.length} that failed.`);
   }

@@ -28,7 +28,7 @@ async function score(file: string, names: string[], { reward, run = false, I, js
   const env = await make("llvm-v0", { rewardSpace: reward });
   for (const [index, state] of states.entries()) {
     showStatus(`checking ${index + 1} of ${states.length}`);
-    await board.attempt(`State ${index + 1} (${state.benchmark})`, () => board.enter(env, state, run));
+    await board.attempt(`State ${index + 1} (${state.benchmark})`, () => board.enter(env, state, { run }));
   }
   clearStatus();
   board.report(String(env.rewardSpace), json);

@@ -41,13 +41,13 @@ export function addSearchFlags(command: Command, runner: AlgorithmInfo["command"
     const choices = algorithms.map(({ name, description }) => `${name}: ${description}`);
     command.option("--algorithm <name>", `(default: ${algorithms[0]?.name})\n${choices.join("\n")}`);
   }
-  for (const [name, kind] of new Map(
-    algorithms.flatMap(({ options }) => options.map((option) => [option.name, option.kind] as const)),
-  )) {
-    const flag = `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+  const byName = new Map(algorithms.flatMap(({ options }) => options.map((option) => [option.name, option] as const)));
+  for (const { name, kind, default: fallback } of byName.values()) {
+    const words = name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
     const help = helpFor(name, algorithms);
-    if (kind === "flag") command.option(flag, help);
-    else command.option(`${flag} <${kind === "text" ? "text" : "number"}>`, help, textOrFile);
+    if (kind !== "flag") command.option(`--${words} <${kind === "text" ? "text" : "number"}>`, help, textOrFile);
+    else if (fallback) command.option(`--no-${words}`, `Do not ${help[0]?.toLowerCase()}${help.slice(1)}`);
+    else command.option(`--${words}`, help);
   }
   return command
     .option("--workers <number>", "how many run passes (default: one for each core)", parseNumber)
@@ -120,6 +120,7 @@ function summarise(result: SearchResult): string {
     `${result.stopped ? "Stopped early. " : ""}Best: ${cost} (${baselines.join(", ")}), reward ${reward.toFixed(4)}`,
     `Steps: ${actions.join(",") || "none"}`,
     `For opt -passes=: ${pipeline}`,
+    ...(result.rejected ?? []).map((each) => `Rejected: ${each.cost}, for ${each.culprit}. ${each.reason}`),
     ...(result.validation ? [`Validation: ${describeValidation(result.validation)}`] : []),
   ].join("\n");
 }

@@ -17,7 +17,6 @@ export function addSearch(root: Command): void {
   const command = programCommand(root, "search", "look for the sequence with the highest reward");
   addSearchFlags(command, "search")
     .option("--save-table <file>", "tabular-q: write the table as JSON, to load with --table=@FILE")
-    .option("--no-validate", "do not run the program before and after the best sequence")
     .action(
       async (paths: string[], given: ProgramFlags & { saveTable?: string; algorithm?: string; table?: string }) => {
         const { saveTable, ...flags } = given;
@@ -25,13 +24,8 @@ export function addSearch(root: Command): void {
           throw new PhasewalkError("Only --algorithm=tabular-q has a table to save.");
         }
         const checkTable = (): void => checkOutput(saveTable, [flags.table]);
-        const { table, validation } = await runSearchCommand(search, paths, flags, checkTable);
+        const { table } = await runSearchCommand(search, paths, flags, checkTable);
         if (saveTable) writeOutput(saveTable, JSON.stringify(table));
-        if (validation?.status === "failed") {
-          throw new PhasewalkError(
-            "The best sequence changes what the program does. The cause is undefined behaviour, or a fault in the pass.",
-          );
-        }
       },
     );
 }

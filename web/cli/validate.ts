@@ -11,7 +11,7 @@ export function describeValidation({ summary, errors }: Validation): string {
 }
 
 export function addValidate(root: Command): void {
-  addStateOptions(root, "validate", "check that a sequence keeps the program's output and exit status").action(
+  addStateOptions(root, "validate", "check that a sequence keeps what the program does").action(
     async (paths: string[], flags: StateFlags) => {
       const result = await validate(await chooseState(paths, flags));
       console.log(flags.json ? toJson(result) : describeValidation(result));

@@ -1,8 +1,10 @@
 // The methods of the core's Service (core/service/methods.h), with their requests and results.
+
 import type { CommandlineSpace, CoreCatalog } from "./catalog-types.ts";
 import type { ControlFlow, Remark } from "./inspect-types.ts";
 import type { MlgoMethods } from "./mlgo-core.ts";
 import type { SearchProgress, SearchResult } from "./search-types.ts";
+import type { Validation } from "./validate.ts";
 import type { Value } from "./values.ts";
 
 /** core/env/episode.h. The engine only holds it and hands it back. */
@@ -122,6 +124,7 @@ export interface Methods extends MlgoMethods {
   };
   caveat(request: { rewardSpace: string }): string | null;
   commandline(request: { steps: string[] }): string;
+  check(request: { steps: string[] }): Validation;
   checkReward(request: { claimed: number; earned: number }): string | null;
   /** Its operations are typed in spaces.ts. */
   space(request: { operation: string; space: unknown; isSerialized?: boolean }): unknown;

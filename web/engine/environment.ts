@@ -252,8 +252,8 @@ export class Environment {
   }
 
   /**
-   * Replays a state, or the current one, on a copy, and checks its reward in the selected space.
-   * Unless told not to, it also runs the program before and after.
+   * Replays a state, or the current one, on a copy, and checks its reward in the selected space
+   * and the program's meaning. Unless told not to, it also links and runs a wasm32 `main`.
    */
   async validate(state?: EpisodeState, { run = true }: { run?: boolean } = {}): Promise<StateValidation> {
     const unwrapped = (): Environment =>

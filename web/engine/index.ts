@@ -38,5 +38,5 @@ export { deserializeSpace, makeSpace, type Space, type SpaceDefinition } from ".
 export type { StateValidation } from "./state-validation.ts";
 export { type EpisodeState, readStates, statesEqual, writeStates } from "./states.ts";
 export { type CompilerListener, watchCompiler } from "./toolchain.ts";
-export { type Validation, validate } from "./validate.ts";
+export { type ValidateOptions, type Validation, validate } from "./validate.ts";
 export type { Value, Vector } from "./values.ts";

@@ -7,6 +7,12 @@ export interface CommonSearchOptions<Progress> extends ProgramChoice {
   /** The steps to choose from: a list, "compilergym" for the 124, or "all". */
   actions?: string | string[] | undefined;
   reward?: string | undefined;
+  /** False gives the best score, whether or not its code is right. */
+  validate?: boolean | undefined;
+  /** False leaves out linking and running a wasm32 `main`, so that no linker is loaded. The checker still runs. */
+  run?: boolean | undefined;
+  /** Steps that the answer must not have. */
+  exclude?: string | string[] | undefined;
   /** As many as the machine has cores, unless told. */
   workers?: number | undefined;
   /** The seconds that one pass may take before it counts as failed. */
@@ -15,7 +21,7 @@ export interface CommonSearchOptions<Progress> extends ProgramChoice {
   onProgress?: ((progress: Progress) => void) | undefined;
   /** Called with each line of the text that the command line prints. */
   onLog?: ((line: string) => void) | undefined;
-  /** Aborting it ends the search at once, which then resolves with the best that it has seen. */
+  /** Aborting it ends the search at once, which then resolves with the best that passes the check. */
   signal?: AbortSignal | undefined;
 }
 
@@ -31,6 +37,12 @@ export interface Best extends Scored {
   pipeline: string;
   /** Whether that line, run from the start in a new instance, gave the same code. */
   verified: boolean;
+}
+
+export interface Rejected extends Scored {
+  /** The step that was blamed, and left out from then on. */
+  culprit: string;
+  reason: string;
 }
 
 interface Report {
@@ -74,7 +86,7 @@ export interface Learnt extends Learning {
 }
 
 export interface SearchProgress extends Report, Partial<Learning> {
-  /** Absent while the phase is "baselines". */
+  /** The leader, which may yet fail the check. Absent while the phase is "baselines". */
   best?: Scored;
   baselines?: Partial<Record<Baseline, number>>;
   curve?: CurvePoint[];
@@ -85,12 +97,14 @@ export interface SearchResult extends Report, Partial<Learnt> {
   /** `search` gives all three, unless it is stopped before -O3 has been measured. */
   baselines: Partial<Record<Baseline, number>>;
   curve: CurvePoint[];
-  /** Whether the program still does the same after `best`. Only `search` gives it, and `seconds` does not cover it. */
+  /** The check that `best` has passed, wherever one could be made. Absent with `validate: false`, as `rejected` is. */
   validation?: Validation;
+  /** The candidates that scored better than `best`, and failed the check. */
+  rejected?: Rejected[];
 }
 
 interface Budget {
-  /** How long to search. Baselines, minimising and the verifying replay come on top. */
+  /** How long to search. Baselines, checking, minimising and the verifying replay come on top. */
   seconds?: number | undefined;
   /** How many candidates to try. With a seed, this fixes the answer on any number of workers. */
   evaluations?: number | undefined;
@@ -99,8 +113,6 @@ interface Budget {
 
 export interface SearchOptions extends CommonSearchOptions<SearchProgress>, Budget {
   algorithm?: "auto" | "greedy" | "random" | "tabular-q" | (string & {}) | undefined;
-  /** False skips running the program before and after the best sequence, which loads the linker. */
-  validate?: boolean | undefined;
   /** auto: sequences of your own to start from as well, apart by `|`. */
   start?: string | string[] | undefined;
   /** greedy and tabular-q. */

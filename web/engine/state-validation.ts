@@ -3,7 +3,7 @@ import type { Environment } from "./environment.ts";
 import { PhasewalkError } from "./errors.ts";
 import { frontSlot } from "./pool.ts";
 import type { EpisodeState } from "./states.ts";
-import { validateSteps } from "./validate.ts";
+import { type Validation, validateSteps } from "./validate.ts";
 
 export interface StateValidation {
   state: EpisodeState;
@@ -14,6 +14,8 @@ export interface StateValidation {
   okay: boolean;
   /** `passed` only if the program also ran and did as before. */
   status: "passed" | "failed" | "not-checked";
+  /** The verdict on the program's meaning. Absent if the steps did not replay. */
+  validation?: Validation | undefined;
   actions_replay_failed: boolean;
   reward_validated: boolean;
   reward_validation_failed: boolean;
@@ -48,7 +50,7 @@ export async function validateState(
   const rewardError = checksReward ? await frontSlot.call("checkReward", { claimed, earned }) : null;
 
   const { program, actions: steps, deadline } = copy;
-  const semantics = checks.run && !replayError ? await validateSteps({ program, steps, deadline }) : undefined;
+  const semantics = replayError ? undefined : await validateSteps({ program, steps, deadline }, { run: checks.run });
   const misbehaves = semantics?.status === "failed";
 
   const errors = [replayError, rewardError].filter((error) => typeof error === "string");
@@ -59,6 +61,7 @@ export async function validateState(
     errors,
     okay: errors.length === 0,
     status: errors.length === 0 ? (semantics?.status ?? "not-checked") : "failed",
+    validation: semantics,
     actions_replay_failed: replayError !== undefined,
     reward_validated: checksReward,
     reward_validation_failed: rewardError !== null,

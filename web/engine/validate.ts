@@ -1,100 +1,62 @@
-// Checking that steps keep a program's meaning: it must print and exit as the unoptimised program does.
-import { strFromU8 } from "fflate";
+// Checking that steps keep a program's meaning. The core's checker serves any program, and a wasm32 program that has
+// a `main` is also linked and run.
+import { compareMainRuns } from "./compare-runs.ts";
 import { type ChosenState, openState } from "./emit.ts";
 import { PhasewalkError } from "./errors.ts";
-import { runSettingsOf } from "./program-options.ts";
-import { type ExecuteOptions, runState } from "./run.ts";
-import { type Run, ranToItsEnd } from "./runner.ts";
+import { evaluatorSlots } from "./pool.ts";
+import type { ExecuteOptions } from "./run.ts";
 
 export interface Validation {
-  /** `passed` only if both programs ran, and did the same. */
+  /** `not-checked` if no input ran to its end. */
   status: "passed" | "failed" | "not-checked";
   /** What differs, if it failed. */
   errors: string[];
-  /** The verdict in a sentence or two, with the reason if it was not checked. */
+  /** The verdict in one line: what was checked and how much of the code ran, or why nothing did. */
   summary: string;
+  /** The share of the original's blocks that the checker ran, from 0 to 1. */
+  coverage: number;
+  /** How many of the checker's inputs the two versions agreed on. */
+  inputs: number;
   /** If it failed: the program is right before this step, which counts from 1, and wrong after it. */
   culprit?: { step: number; action: string };
+  /** If the checker failed it: what `function` does on `input` before that step, and after. */
+  difference?: { function: string; input: string; before: string; after: string };
 }
 
-/** The original of the last program, which is validated again after each search. */
-let lastOriginal: { id: string; run: Run } | undefined;
-
-export function notChecked(reason: string): Validation {
-  return { status: "not-checked", errors: [], summary: `Not checked. ${reason}` };
+export interface ValidateOptions extends ExecuteOptions {
+  /** False leaves out linking and running a wasm32 `main`, so that no linker is loaded. */
+  run?: boolean | undefined;
 }
 
-function quoteLine(line: string | undefined, from: number): string {
-  if (line === undefined) return "nothing";
-  const text = new TextDecoder().decode(Uint8Array.from(line.slice(from, from + 80), (byte) => byte.charCodeAt(0)));
-  return JSON.stringify(`${from > 0 ? "…" : ""}${text}${line.length > from + 80 ? "…" : ""}`);
+/** The checker's verdict alone. A step that aborts or hangs rejects. */
+function check({ program, steps, deadline }: ChosenState, signal?: AbortSignal): Promise<Validation> {
+  // Not the front slot, so that a page stays quick meanwhile.
+  const [slot] = evaluatorSlots(1);
+  if (!slot) throw new PhasewalkError("There is no worker to check with.", "worker");
+  return slot.call("check", { steps }, { program, deadline, ...(signal && { unwanted: signal }) }).catch((error) => {
+    if (!signal?.aborted) throw error;
+    return { status: "not-checked", errors: [], summary: "Not checked. It was stopped.", coverage: 0, inputs: 0 };
+  });
 }
 
-function compareStream(stream: string, before: Uint8Array, after: Uint8Array): string[] {
-  if (before.length === after.length && before.every((byte, at) => byte === after[at])) return [];
-  const [old = [], changed = []] = [before, after].map(
-    (bytes) => strFromU8(bytes, true).match(/[^\n]*\n|[^\n]+/g) ?? [],
-  );
-  const first = old.findIndex((line, index) => line !== changed[index]);
-  const line = first < 0 ? old.length : first;
-  const column = [...(old[line] ?? "")].findIndex((byte, at) => byte !== changed[line]?.[at]);
-  const [was, is] = [old[line], changed[line]].map((text) => quoteLine(text, Math.max(0, column - 40)));
-  return [`Line ${line + 1} of ${stream} is ${is}, where the unoptimised program prints ${was}.`];
+/** Adds to the checker's verdict that of running `main`, if the program has one that can be run. */
+export async function alsoRunMain(checked: Validation, state: ChosenState, signal?: AbortSignal): Promise<Validation> {
+  if (checked.status === "failed" || state.program.whyNotRunnable) return checked;
+  const { status, summary, ...found } = await compareMainRuns(state, signal);
+  if (status === "not-checked") return { ...checked, summary: `${checked.summary} ${summary}` };
+  const lead = status === "failed" ? "Failed." : checked.status === "passed" ? checked.summary : "Passed.";
+  return { ...checked, ...found, status, summary: `${lead} ${summary}` };
 }
 
-function compareRuns(original: Run, run: Run): string[] {
-  const endsAlike = run.ending === original.ending && run.exitCode === original.exitCode;
-  return [
-    ...(endsAlike ? [] : [`The program ${run.summary}, whereas the unoptimised program ${original.summary}.`]),
-    ...compareStream("standard output", original.stdout, run.stdout),
-    ...compareStream("standard error", original.stderr, run.stderr),
-  ];
+export async function validateSteps(
+  state: ChosenState,
+  { run = true, signal }: Pick<ValidateOptions, "run" | "signal">,
+): Promise<Validation> {
+  const checked = await check(state, signal);
+  return run ? alsoRunMain(checked, state, signal) : checked;
 }
 
-/** The message of an error that is the program's or a pass's doing. Any other is thrown again. */
-function faultOf(error: unknown): string {
-  if (!(error instanceof PhasewalkError) || error.kind === "load" || error.kind === "worker") throw error;
-  return error.message;
-}
-
-export async function validateSteps(state: ChosenState, signal?: AbortSignal): Promise<Validation> {
-  const { program, steps } = state;
-  const stopped = notChecked("The check was stopped.");
-  if (signal?.aborted) return stopped;
-  const original =
-    lastOriginal?.id === program.id
-      ? lastOriginal.run
-      : await runState({ ...state, steps: [] }, { repeatable: true, signal }).catch(faultOf);
-  if (typeof original === "string") return notChecked(original);
-  if (!ranToItsEnd(original)) return notChecked(`The unoptimised program ${original.summary}.`);
-  lastOriginal = { id: program.id, run: original };
-
-  // Steps may make a program slower, and that alone is no fault.
-  const timeout = Math.max(runSettingsOf(program.choice).timeout, 5 * original.seconds);
-  const errorsAfter = (count: number): Promise<string[]> =>
-    runState({ ...state, steps: steps.slice(0, count) }, { repeatable: true, timeout, signal }).then(
-      (run) => compareRuns(original, run),
-      (error) => [faultOf(error)],
-    );
-  const errors = steps.length > 0 ? await errorsAfter(steps.length) : [];
-  if (errors.length === 0) {
-    const summary = `Passed. The program printed the same as the unoptimised program, and also ${original.summary}.`;
-    return { status: "passed", errors, summary };
-  }
-
-  let [right, wrong] = [0, steps.length];
-  while (wrong - right > 1 && !signal?.aborted) {
-    const middle = (right + wrong) >> 1;
-    if ((await errorsAfter(middle)).length > 0) wrong = middle;
-    else right = middle;
-  }
-  if (signal?.aborted) return stopped;
-  const action = steps[wrong - 1] as string;
-  const summary = `Failed. The program first goes wrong at step ${wrong}, ${action}.`;
-  return { status: "failed", errors, summary, culprit: { step: wrong, action } };
-}
-
-/** Runs the program before and after `actions`, and bisects a difference to the step that causes it. */
-export async function validate({ signal, ...choice }: ExecuteOptions = {}): Promise<Validation> {
-  return validateSteps(await openState(choice), signal);
+/** Compares the program before and after `actions`, and bisects a difference to the step that causes it. */
+export async function validate({ run, signal, ...choice }: ValidateOptions = {}): Promise<Validation> {
+  return validateSteps(await openState(choice), { run, signal });
 }

@@ -19,16 +19,19 @@ function fetchCsmith(): Promise<string> {
   });
 }
 
-/** The C files of seeds 1 to `count`, and the folder of the header that they include. */
-export async function csmithPrograms(count: number): Promise<{ files: string[]; include: string }> {
+/** The C file of one seed, and the folder of the header that it includes. */
+export async function csmithProgram(seed: number, flags: string[] = []): Promise<{ file: string; include: string }> {
   const csmith = await fetchCsmith();
+  const name = `seed-${seed}.c`;
+  const folder = await cached(`csmith-${version}/programs/${[seed, ...flags].join("")}`, (cwd) =>
+    run(join(csmith, "usr/bin/csmith"), ["--seed", String(seed), ...flags, "--output", name], { cwd }),
+  );
+  return { file: join(folder, name), include: join(csmith, "usr/include/csmith") };
+}
+
+/** Those of seeds 1 to `count`. */
+export async function csmithPrograms(count: number): Promise<{ files: string[]; include: string }> {
   const files: string[] = [];
-  for (let seed = 1; seed <= count; seed++) {
-    const name = `seed-${seed}.c`;
-    const folder = await cached(`csmith-${version}/programs/${seed}`, (cwd) =>
-      run(join(csmith, "usr/bin/csmith"), ["--seed", String(seed), "--output", name], { cwd }),
-    );
-    files.push(join(folder, name));
-  }
-  return { files, include: join(csmith, "usr/include/csmith") };
+  for (let seed = 1; seed <= count; seed++) files.push((await csmithProgram(seed)).file);
+  return { files, include: (await csmithProgram(1)).include };
 }

@@ -5,7 +5,11 @@ import { optionsOf, optionText, setOptionText } from "../state/index.ts";
 import { Checkbox, capitalised, Field } from "../ui/index.ts";
 
 /** Where the option's own name says too little. */
-const labels: Record<string, string> = { topn: "Beam width", showTopn: "Results to list" };
+const labels: Record<string, string> = {
+  topn: "Beam width",
+  showTopn: "Results to list",
+  validate: "Check the answer",
+};
 
 function labelOf(name: string): string {
   const words = name.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);

@@ -11,7 +11,7 @@ const mostNamesShown = 40;
 const phases = {
   baselines: "Measuring LLVM's own levels…",
   searching: "Searching…",
-  verifying: "Checking the best by a fresh replay…",
+  verifying: "Checking the best…",
   validating: "Running the program before and after…",
   done: "Finished.",
 };

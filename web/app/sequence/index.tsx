@@ -5,6 +5,7 @@ import { useState } from "preact/hooks";
 import { showView } from "../shell/show-view.ts";
 import { canRedo, canUndo, draft, redo, rules, setSequence, steps, undo } from "../state/index.ts";
 import { Button } from "../ui/index.ts";
+import { CheckLine } from "./check-line.tsx";
 import { MinimiseButton, MinimiseOutcome } from "./minimise.tsx";
 import { TextForm } from "./text-form.tsx";
 import { Timeline } from "./timeline.tsx";
@@ -31,6 +32,7 @@ export function Sequence(): JSX.Element {
         />
       </div>
       {isText ? <TextForm onClose={() => setText(false)} /> : <Timeline />}
+      <CheckLine />
       <MinimiseOutcome />
       {!isText && (
         <div class="sequence-foot">

@@ -36,6 +36,7 @@ export function MinimiseOutcome(): JSX.Element {
   } else if (result && result.best.actions.join() === sequence.value.join()) {
     const dropped = given.length - result.best.actions.length;
     text = dropped > 0 ? `Dropped ${dropped} of ${plural(given.length, "step")}.` : "Each of these steps is needed.";
+    for (const { culprit } of result.rejected ?? []) text += ` ${culprit} made wrong code.`;
     if (result.stopped) text = `Stopped after dropping ${plural(dropped, "step")}.`;
   }
   return (

@@ -2,6 +2,7 @@
 import { useComputed } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import { Difference } from "../programs/validation.tsx";
 import {
   loadError,
   moveStep,
@@ -10,12 +11,14 @@ import {
   type Step,
   select,
   selected,
+  sequenceCheck,
   session,
   steps,
   toggleStep,
   trace,
+  wrongPosition,
 } from "../state/index.ts";
-import { Button, Delta, Failure, formatCount, plural } from "../ui/index.ts";
+import { Button, Delta, Failure, formatCount, Note, plural } from "../ui/index.ts";
 import { beginDrag, drag } from "./drag.ts";
 
 /** Of a long sequence, the steps this far from the selected one are drawn. */
@@ -26,6 +29,7 @@ function StepRow({ step, index }: { step: Step; index: number }): JSX.Element {
   const outcome = useComputed(() => trace.value[index + 1]).value;
   const before = useComputed(() => trace.value[index]?.state).value;
   const isSelected = useComputed(() => selected.value === index + 1).value;
+  const wrong = useComputed(() => (wrongPosition.value === index + 1 ? sequenceCheck.value : undefined)).value;
   const dragRole = useComputed(() => {
     const { from, to } = drag.value ?? {};
     if (from === index) return "held";
@@ -53,6 +57,8 @@ function StepRow({ step, index }: { step: Step; index: number }): JSX.Element {
               "off"
             ) : outcome?.error ? (
               <span class="bad">failed</span>
+            ) : wrong ? (
+              <span class="bad">wrong code</span>
             ) : state?.changed && before ? (
               <Delta change={state.cost - before.cost} />
             ) : state ? (
@@ -81,6 +87,12 @@ function StepRow({ step, index }: { step: Step; index: number }): JSX.Element {
         </span>
       </div>
       {outcome?.error && <Failure error={`${outcome.error}\nThe step is passed over.`} retry={retrySteps} />}
+      {wrong && (
+        <Note kind="error">
+          <b>This step changes what the program does.</b>
+          <Difference validation={wrong} />
+        </Note>
+      )}
     </li>
   );
 }

@@ -5,6 +5,7 @@
 //   settings.ts  the view, and whatever else a link restores
 //   session.ts   the engine's states for one program and reward
 //   shown.ts     those states along the sequence, and the selected one
+//   checked.ts   whether the sequence keeps the program's meaning
 //   searches.ts  searching, exploring and minimising
 //   search-settings.ts  their options
 //   search-rules.ts  holding them to the rules of an open task
@@ -14,6 +15,7 @@
 //   opening.ts   opening a link
 //   address.ts   the address bar, Back and Forward, and reloading
 export { currentLink } from "./address.ts";
+export * from "./checked.ts";
 export { decisions } from "./decisions.ts";
 export { branches, startsWith } from "./document/branches.ts";
 export { codeDigest, digestOf, programDigest } from "./document/digest.ts";

@@ -18,6 +18,7 @@ import {
 import { setSequence } from "./document/edits.ts";
 import { choice, reward, sequence, steps } from "./document/work.ts";
 import { messageOf } from "./notices.ts";
+import { hasCompiler, isHeld } from "./own-program.ts";
 import { keepsRules, withinRules } from "./search-rules.ts";
 import { chosenOptions } from "./search-settings.ts";
 import { last } from "./shown.ts";
@@ -81,6 +82,8 @@ function createRunner<Options extends object, Progress, Result extends Progress 
       const result = await engine({
         ...began.choice,
         reward: began.reward,
+        // The checker needs no download and no click. A linker does, and so does running what came in a link.
+        run: hasCompiler.peek() && !isHeld.peek(),
         ...options,
         signal: control.signal,
         onProgress: (progress: Progress) => update({ progress }),
@@ -123,9 +126,8 @@ export function startExploration(): Promise<ExploreResult | undefined> {
   return exploration.start(chosenOptions("explore"));
 }
 
-/** The view validates the result, so that it is shown without waiting for the linker. */
 export const searching = createRunner<SearchOptions, SearchProgress, SearchResult>(
-  (given) => withinRules(given.algorithm ?? "auto", given, (options) => search({ ...options, validate: false })),
+  (given) => withinRules(given.algorithm ?? "auto", given, search),
   ({ algorithm = "auto" }) => algorithm,
 );
 export const minimising = createRunner<MinimiseOptions, SearchProgress, SearchResult>(minimise);

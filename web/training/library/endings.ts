@@ -13,7 +13,9 @@ async function survey(pupils: Pupil[], endings: string[][]): Promise<Candidate[]
   const candidates = endings.map((steps): Candidate => ({ steps, gains: [] }));
   for (const pupil of pupils) {
     for (const { steps, gains } of candidates) {
-      gains.push(Math.max(0, pupil.best.score - (await pupil.score([...pupil.best.steps, ...steps]))));
+      const whole = [...pupil.best.steps, ...steps];
+      const gain = pupil.best.score - (await pupil.score(whole));
+      gains.push(gain > 0 && (await pupil.rightPartOf(whole)).length === whole.length ? gain : 0);
     }
   }
   return candidates;

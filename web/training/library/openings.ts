@@ -36,6 +36,16 @@ async function lossOn(pupil: Pupil, steps: string[]): Promise<number> {
   return 0.7 * Math.min(score, pupil.best.score) + 0.3 * score + priceOfStep * workOf(steps);
 }
 
+/** With no credit for wrong code. Checking is slow, so it is kept for a sequence that seems to have gained. */
+async function checkedLoss(pupils: Pupil[], steps: string[]): Promise<number> {
+  let sum = 0;
+  for (const pupil of pupils) {
+    const right = await pupil.rightPartOf(steps);
+    sum += (await lossOn(pupil, right)) + priceOfStep * (workOf(steps) - workOf(right));
+  }
+  return sum;
+}
+
 /** New steps are drawn from one of `pools`. `effort` bounds the steps that are run, over all programs. */
 export async function improveOpening(
   pupils: Pupil[],
@@ -47,6 +57,7 @@ export async function improveOpening(
   let steps = seed;
   let losses = new Map<Pupil, number>();
   for (const pupil of pupils) losses.set(pupil, await lossOn(pupil, steps));
+  let checked = await checkedLoss(pupils, steps);
 
   for (let spent = 0; spent < effort; ) {
     const mutant = mutate(steps, pools, draw);
@@ -61,7 +72,8 @@ export async function improveOpening(
       change += loss - (losses.get(pupil) ?? 0);
       spent += 1 + (shared < 0 ? 0 : workOf(mutant.slice(shared)));
     }
-    if (change < 0) [steps, losses] = [mutant, mutantLosses];
+    const mutantChecked = change < 0 ? await checkedLoss(pupils, mutant) : Infinity;
+    if (mutantChecked < checked) [steps, losses, checked] = [mutant, mutantLosses, mutantChecked];
   }
   return steps;
 }

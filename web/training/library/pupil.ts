@@ -1,6 +1,6 @@
 // A training program, open in a native core of its own, which caches its states.
 import { readFileSync } from "node:fs";
-import { loadProgram, type Program } from "phasewalk";
+import { loadProgram, type Program, type Validation } from "phasewalk";
 import { NativeCore } from "../../../tests/support/native.ts";
 import type { CorpusFile } from "../corpus.ts";
 
@@ -35,17 +35,30 @@ export class Pupil {
     return pupil;
   }
 
-  async #costOf(steps: string[]): Promise<number> {
+  /** Undefined if a pass failed. */
+  async #call<Result>(method: string, request: object): Promise<Result | undefined> {
     try {
-      const request = { steps, cost: this.#cost, isEstimate: true, willExpand: true };
-      return (await this.#core.call("evaluate", request, this.#program.id)).cost;
+      return await this.#core.call(method, request, this.#program.id);
     } catch {
       // The pass may have taken the process down.
       this.#core.close();
       this.#core = new NativeCore();
       await this.#core.open(this.#program);
-      return Infinity;
+      return undefined;
     }
+  }
+
+  async #costOf(steps: string[]): Promise<number> {
+    const request = { steps, cost: this.#cost, isEstimate: true, willExpand: true };
+    return (await this.#call<{ cost: number }>("evaluate", request))?.cost ?? Infinity;
+  }
+
+  /** What is left of the steps once they pass the check, as in a search. */
+  async rightPartOf(steps: string[]): Promise<string[]> {
+    const verdict = await this.#call<Validation>("check", { steps, needsEvidence: true });
+    const culprit = verdict?.culprit?.action;
+    if (!verdict) return [];
+    return culprit === undefined ? steps : this.rightPartOf(steps.filter((step) => step !== culprit));
   }
 
   /** The logarithm of the cost over that of -Oz, squashed so that one odd program cannot decide. Lower is better. */
@@ -54,7 +67,8 @@ export class Pupil {
     return reach * Math.tanh(Math.log((await this.#costOf(steps)) / this.#ozCost) / reach);
   }
 
-  async offer(steps: string[]): Promise<void> {
+  async offer(given: string[]): Promise<void> {
+    const steps = await this.rightPartOf(given);
     const score = await this.score(steps);
     if (score < this.best.score) this.best = { steps, score };
   }

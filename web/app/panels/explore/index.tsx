@@ -1,6 +1,7 @@
 // Exhaustive and beam exploration, with its statistics as they grow.
-import type { EdgeKind, ExploreProgress } from "phasewalk";
+import type { EdgeKind, ExploreProgress, ExploreResult } from "phasewalk";
 import type { JSX } from "preact";
+import { SearchVerdict } from "../../programs/validation.tsx";
 import { BestCurve } from "../../searching/curve.tsx";
 import { SearchForm } from "../../searching/form.tsx";
 import { LoadButton, StepNames } from "../../searching/parts.tsx";
@@ -31,7 +32,7 @@ function CountsTable({ label, title, rows }: { label: string; title: string; row
 /** More would not be read, and would slow each redrawing. */
 const mostRows = 100;
 
-function Results({ progress }: { progress: ExploreProgress }): JSX.Element {
+function Results({ progress, result }: { progress: ExploreProgress; result: ExploreResult | undefined }): JSX.Element {
   const { states = 0, evaluations, seconds, top = [], depths = [], statistics = [] } = progress;
   const { unit } = reward.value;
   return (
@@ -58,6 +59,7 @@ function Results({ progress }: { progress: ExploreProgress }): JSX.Element {
             { title: "Open", numeric: true, cell: ({ actions }) => <LoadButton actions={actions} /> },
           ]}
         />
+        {result && <SearchVerdict result={result} />}
       </Section>
       <BestCurve progress={progress} />
       <Section title="Where each step led" hint="Only a new state is explored further. The rest were seen before.">
@@ -86,7 +88,7 @@ export default function ExplorePanel(): JSX.Element {
           onStop={exploration.stop}
         />
       </Section>
-      {run?.progress && <Results progress={run.progress} />}
+      {run?.progress && <Results progress={run.progress} result={run.result} />}
     </Panel>
   );
 }

@@ -14,6 +14,7 @@ import {
   isHeld,
   isOpening,
   loadError,
+  positionOfCulprit,
   retryLoading,
   reward,
   select,
@@ -21,7 +22,6 @@ import {
   session,
   shown,
   steps,
-  trace,
 } from "../../state/index.ts";
 import { Await, Button, Empty, Failure, formatCount, Note, Panel, plural, useAsync } from "../../ui/index.ts";
 
@@ -59,8 +59,7 @@ function Ran({ run }: { run: ExecuteResult }): JSX.Element {
 
 function Checked({ validation }: { validation: Validation }): JSX.Element {
   const { culprit } = validation;
-  // The timeline also has the steps that are disabled or failed.
-  const show = (): void => select(trace.peek().findIndex(({ state }) => state.actions.length === culprit?.step));
+  const show = (): void => select(positionOfCulprit(validation));
   return <Verdict validation={validation} actions={culprit && <Button onClick={show}>Select that step</Button>} />;
 }
 
@@ -68,6 +67,8 @@ interface Request {
   /** What it was made for. Its result is shown for nothing else. */
   choice: object;
   key: string;
+  /** A failed validation holds of the steps up to its culprit too, so selecting that step keeps it in sight. */
+  wrongKey?: string;
   stop: AbortController;
   start(signal: AbortSignal): Promise<ExecuteResult | Validation>;
 }
@@ -76,9 +77,11 @@ export default function RunPanel(): JSX.Element {
   const inputId = useId();
   const choice = editedChoice.value;
   const actions = shown.value?.actions ?? enabledNames(steps.value.slice(0, selected.value));
-  const key = [reward.value.name, ...actions].join();
+  const keyOf = (steps: string[]): string => [reward.value.name, ...steps].join();
+  const key = keyOf(actions);
   const [latest, setLatest] = useState<Request | undefined>(undefined);
-  const request = latest?.choice === choice && latest.key === key ? latest : undefined;
+  const isAsked = latest?.key === key || latest?.wrongKey === key;
+  const request = latest?.choice === choice && isAsked ? latest : undefined;
   const result = useAsync(
     (left) => {
       left.addEventListener("abort", () => {
@@ -93,8 +96,17 @@ export default function RunPanel(): JSX.Element {
   const ask = (call: (options: ExecuteOptions) => Promise<ExecuteResult | Validation>) => (): void => {
     allowRunning();
     applyEdits();
-    const start: Request["start"] = (signal) => call({ ...choice, actions, reward: reward.peek().name, signal });
-    setLatest({ choice, key, stop: new AbortController(), start });
+    const made: Request = {
+      choice,
+      key,
+      stop: new AbortController(),
+      async start(signal) {
+        const outcome = await call({ ...choice, actions, reward: reward.peek().name, signal });
+        if ("status" in outcome && outcome.culprit) made.wrongKey = keyOf(actions.slice(0, outcome.culprit.step));
+        return outcome;
+      },
+    };
+    setLatest(made);
   };
   const whyNot = session.value?.program.whyNotRunnable;
   const toolbar = (
@@ -131,7 +143,7 @@ export default function RunPanel(): JSX.Element {
         </div>
       </div>
       {request ? (
-        <Await result={result} label="Linking and running…">
+        <Await result={result} label="Running…">
           {(value) => ("status" in value ? <Checked validation={value} /> : <Ran run={value} />)}
         </Await>
       ) : loadError.value && !isHeld.value ? (
@@ -139,9 +151,10 @@ export default function RunPanel(): JSX.Element {
       ) : (
         <Empty title={whyNot ? "This program cannot run here" : "Nothing has run yet"}>
           <p>
-            {whyNot ??
-              "Run links the selected state and runs it in this tab, with no files and no network. Validate " +
-                "checks that it prints and exits as the unoptimised program does."}
+            {whyNot
+              ? `${whyNot} Validate still compares its functions with the original's, on inputs that it makes.`
+              : "Run links the selected state and runs it in this tab, with no files and no network. Validate " +
+                "checks that it computes, prints and exits as the unoptimised program does."}
           </p>
           {!whyNot && isHeld.value && <p>This program came in a link, so it waits for your click.</p>}
         </Empty>

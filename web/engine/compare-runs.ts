@@ -1,0 +1,88 @@
+// Running a linked program before and after some steps. It must print and exit as the unoptimised program does.
+import { strFromU8 } from "fflate";
+import type { ChosenState } from "./emit.ts";
+import { PhasewalkError } from "./errors.ts";
+import { runSettingsOf } from "./program-options.ts";
+import { runState } from "./run.ts";
+import { type Run, ranToItsEnd } from "./runner.ts";
+import type { Validation } from "./validate.ts";
+
+/** Its summary is a sentence to follow the checker's. */
+type RunVerdict = Pick<Validation, "status" | "errors" | "summary" | "culprit">;
+
+/** The original of the last program, which is validated again after each search. */
+let lastOriginal: { id: string; run: Run } | undefined;
+
+function notRun(reason: string): RunVerdict {
+  return { status: "not-checked", errors: [], summary: `Its main was not run. ${reason}` };
+}
+
+function quoteLine(line: string | undefined, from: number): string {
+  if (line === undefined) return "nothing";
+  const text = new TextDecoder().decode(Uint8Array.from(line.slice(from, from + 80), (byte) => byte.charCodeAt(0)));
+  return JSON.stringify(`${from > 0 ? "…" : ""}${text}${line.length > from + 80 ? "…" : ""}`);
+}
+
+function compareStream(stream: string, before: Uint8Array, after: Uint8Array): string[] {
+  if (before.length === after.length && before.every((byte, at) => byte === after[at])) return [];
+  const [old = [], changed = []] = [before, after].map(
+    (bytes) => strFromU8(bytes, true).match(/[^\n]*\n|[^\n]+/g) ?? [],
+  );
+  const first = old.findIndex((line, index) => line !== changed[index]);
+  const line = first < 0 ? old.length : first;
+  const column = [...(old[line] ?? "")].findIndex((byte, at) => byte !== changed[line]?.[at]);
+  const [was, is] = [old[line], changed[line]].map((text) => quoteLine(text, Math.max(0, column - 40)));
+  return [`Line ${line + 1} of ${stream} is ${is}, where the unoptimised program prints ${was}.`];
+}
+
+function compareRuns(original: Run, run: Run): string[] {
+  const endsAlike = run.ending === original.ending && run.exitCode === original.exitCode;
+  return [
+    ...(endsAlike ? [] : [`The program ${run.summary}, whereas the unoptimised program ${original.summary}.`]),
+    ...compareStream("standard output", original.stdout, run.stdout),
+    ...compareStream("standard error", original.stderr, run.stderr),
+  ];
+}
+
+/** The message of an error that is the program's or a pass's doing. Any other is thrown again. */
+function faultOf(error: unknown): string {
+  if (!(error instanceof PhasewalkError) || error.kind === "load" || error.kind === "worker") throw error;
+  return error.message;
+}
+
+export async function compareMainRuns(state: ChosenState, signal?: AbortSignal): Promise<RunVerdict> {
+  const { program, steps } = state;
+  const stopped = notRun("The check was stopped.");
+  if (signal?.aborted) return stopped;
+  const original =
+    lastOriginal?.id === program.id
+      ? lastOriginal.run
+      : await runState({ ...state, steps: [] }, { repeatable: true, signal }).catch(faultOf);
+  if (typeof original === "string") return notRun(original);
+  if (!ranToItsEnd(original)) return notRun(`The unoptimised program ${original.summary}.`);
+  lastOriginal = { id: program.id, run: original };
+
+  // Steps may make a program slower, and that alone is no fault.
+  const timeout = Math.max(runSettingsOf(program.choice).timeout, 5 * original.seconds);
+  const errorsAfter = (count: number): Promise<string[]> =>
+    runState({ ...state, steps: steps.slice(0, count) }, { repeatable: true, timeout, signal }).then(
+      (run) => compareRuns(original, run),
+      (error) => [faultOf(error)],
+    );
+  const errors = steps.length > 0 ? await errorsAfter(steps.length) : [];
+  if (errors.length === 0) {
+    const summary = `Linked and run, it printed the same as the unoptimised program, and also ${original.summary}.`;
+    return { status: "passed", errors, summary };
+  }
+
+  let [right, wrong] = [0, steps.length];
+  while (wrong - right > 1 && !signal?.aborted) {
+    const middle = (right + wrong) >> 1;
+    if ((await errorsAfter(middle)).length > 0) wrong = middle;
+    else right = middle;
+  }
+  if (signal?.aborted) return stopped;
+  const action = steps[wrong - 1] as string;
+  const summary = `The program first goes wrong at step ${wrong}, ${action}.`;
+  return { status: "failed", errors, summary, culprit: { step: wrong, action } };
+}
