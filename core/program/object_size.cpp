@@ -34,8 +34,12 @@ uint64_t initializedBytes(const object::WasmObjectFile &file, object::SectionRef
 void readUnwindTable(StringRef table, ObjectSizes &sizes) {
   while (table.size() >= 8) {
     uint64_t bytes = 4 + uint64_t{support::endian::read32le(table.data())};
+    // The last is padded with zeros, to make the table a multiple of 8 bytes.
+    constexpr uint64_t shortestRecord = 20;
+    bool isPadded = bytes == table.size() && bytes > shortestRecord &&
+                    support::endian::read32le(table.end() - 4) == 0;
     if (support::endian::read32le(table.data() + 4) != 0)
-      sizes.unwindRecords.push_back(bytes);
+      sizes.unwindRecords.push_back(isPadded ? bytes - 4 : bytes);
     table = table.substr(bytes);
   }
 }

@@ -4,7 +4,7 @@
 //   the rest     the data, and the functions that the back end adds, such as a wrapper for main
 //
 // What a sum cannot see is that x86 shortens a tail call to a near neighbour, and pads between
-// data and after the last unwind record.
+// data.
 #include "core/rewards/code_size.h"
 
 #include "core/program/object_size.h"
@@ -29,12 +29,13 @@ namespace phasewalk {
 struct CodeMemo {
   struct Part {
     uint64_t code = 0;
-    /// With a function: its constants, its jump tables and its tables for unwinding.
+    /// With a function: its constants, its jump tables and its table of catches.
     uint64_t data = 0;
     Align alignment = {};
     /// How many functions it holds.
     unsigned functions = 0;
-    /// The bytes of .eh_frame that it has in common with the other functions.
+    /// Its own bytes of .eh_frame, and those that it has in common with the other functions.
+    uint64_t unwind = 0;
     uint64_t sharedUnwind = 0;
   };
 
@@ -49,6 +50,7 @@ using Part = CodeMemo::Part;
 
 /// About 4 MB of them.
 constexpr size_t mostParts = 50'000;
+constexpr uint64_t unwindAlignment = 8;
 
 CodeMemo &memoOf(Program &program) {
   if (!program.codeMemo)
@@ -112,13 +114,14 @@ Expected<Generated> generateApart(Module &module, CodeGenerator &generator) {
   TRY_SET(StringMap<uint64_t> symbolSizes, measureSymbols(object));
   TRY_SET(ObjectSizes sizes, measureObject(object));
   ArrayRef<uint64_t> records = sizes.unwindRecords;
-  uint64_t sharedUnwind = sizes.unwind - std::reduce(records.begin(), records.end());
+  uint64_t sharedUnwind =
+      alignDown(sizes.unwind - std::reduce(records.begin(), records.end()), unwindAlignment);
   for (const auto &[function, symbol] : symbols) {
     Part &part = parts[function];
     part.code = symbolSizes.lookup(symbol);
     part.data += sizes.exceptionTables.lookup(symbol);
     if (function->needsUnwindTableEntry() && !records.empty()) {
-      part.data += records.front();
+      part.unwind = records.front();
       part.sharedUnwind = sharedUnwind;
       records = records.drop_front();
     }
@@ -190,11 +193,12 @@ Expected<uint64_t> sumParts(const Subject &subject) {
     whole.code = alignTo(whole.code, part.alignment) + part.code;
     whole.data += part.data;
     whole.functions += part.functions;
+    whole.unwind += part.unwind;
     whole.sharedUnwind = std::max(whole.sharedUnwind, part.sharedUnwind);
   }
   // WebAssembly's code section begins with a count.
   bool hasCount = triple.isWasm() && whole.functions > 0;
-  return whole.code + whole.data + whole.sharedUnwind +
+  return whole.code + whole.data + alignTo(whole.unwind + whole.sharedUnwind, unwindAlignment) +
          (hasCount ? getULEB128Size(whole.functions) : 0);
 }
 

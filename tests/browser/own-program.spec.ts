@@ -59,9 +59,8 @@ for (const [language, program, printed] of [
     await elsewhere.goto(await page.evaluate(() => navigator.clipboard.readText()));
     await expect(instructionCount(elsewhere)).toHaveText(count);
     await searchBriefly(elsewhere);
-    await expect(verdict(elsewhere)).toContainText("Not checked yet. This program came in a link");
-    await button(elsewhere, "Validate").click();
     await expect(verdict(elsewhere)).toHaveAttribute("data-status", "passed");
+    await expect(verdict(elsewhere)).not.toContainText("Linked and run");
     await openView(elsewhere, "Program", "Run");
     await button(elsewhere, "Run").click();
     await expect(output(elsewhere)).toHaveText(printed);
@@ -154,6 +153,7 @@ test("a link whose reward runs the program waits for a click, and validation fin
   await expect(verdict(page)).toContainText("first goes wrong at step 2, instcombine");
   await button(page, "Select that step").click();
   await expect(page).toHaveURL(/step=2/);
+  await expect(verdict(page)).toContainText("first goes wrong at step 2, instcombine");
 });
 
 test("dropped files are linked, take options and input, and can be downloaded", async ({ page }) => {

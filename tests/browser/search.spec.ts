@@ -34,10 +34,8 @@ test("Beat -Oz makes the engine's best the sequence, and undo brings the user's 
   const { width } = await chart.locator(".u-over").boundingBox();
   await chart.locator(".u-over").hover({ position: { x: width - 1, y: 40 } });
   await expect(chart.locator(".u-value").last()).toHaveText(String(best.cost));
-  await expect(page.getByTestId("validation")).toHaveAttribute("data-status", "not-checked");
-  await expectAccessible(page);
-  await view(page).getByRole("button", { name: "Validate" }).click();
   await expect(page.getByTestId("validation")).toHaveAttribute("data-status", "passed");
+  await expectAccessible(page);
   await page.getByRole("button", { name: "Undo" }).click();
   await expectSteps(page, "gcd", ["sroa"]);
 });

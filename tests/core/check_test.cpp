@@ -89,9 +89,9 @@ TEST_CASE("the C library may be rewritten, but not what it prints") {
   StringRef printing = "call i32 (ptr, ...) @printf(ptr @character, i32 %x) ret i32 0";
   CHECK(compareBodies(printing, "call i32 @putchar(i32 %x) ret i32 0") == "same");
   CHECK(differ(printing, "call i32 @putchar(i32 1) ret i32 0"));
-  CHECK(compareBodies("%h = call ptr @malloc(i64 4) store i32 0, ptr %h store ptr %h, ptr %p ret i32 0",
-                      "%h = call ptr @calloc(i64 1, i64 4) store ptr %h, ptr %p ret i32 0") ==
-        "same");
+  CHECK(compareBodies(
+            "%h = call ptr @malloc(i64 4) store i32 0, ptr %h store ptr %h, ptr %p ret i32 0",
+            "%h = call ptr @calloc(i64 1, i64 4) store ptr %h, ptr %p ret i32 0") == "same");
 }
 
 TEST_CASE("volatile and atomic accesses and fences must stay") {
@@ -106,7 +106,8 @@ TEST_CASE("what is undefined in the original may become anything, but not the ot
                           "br i1 %c, label %a, label %b a: ret i32 1 b: ret i32 0";
   CHECK(compareBodies(overflowing, "ret i32 1") == "same");
   CHECK(compareBodies("%a = alloca i32 %v = load i32, ptr %a ret i32 %v", "ret i32 5") == "same");
-  CHECK(differ("%y = add i32 %x, 2147483647 ret i32 %y", "%y = add nsw i32 %x, 2147483647 ret i32 %y"));
+  CHECK(differ("%y = add i32 %x, 2147483647 ret i32 %y",
+               "%y = add nsw i32 %x, 2147483647 ret i32 %y"));
   CHECK(differ("ret i32 0", "unreachable"));
   CHECK(differ("ret i32 0", "br label %again again: br label %again"));
 }

@@ -24,26 +24,27 @@ std::string assemblyOf(const std::string &ir) { return must(emit(ir, {CodeForm::
 
 } // namespace
 
-TEST_CASE("x86-64 sizes count code and read-only data, and only text counts unwind tables") {
+TEST_CASE(
+    "x86-64 sizes count code, unwind tables and data, and text only the data that is read-only") {
   // mov eax, 7 is 5 bytes and ret is 1.
   std::string data = "@table = constant [10 x i8] c\"0123456789\"\n@changing = global i32 1\n";
   ObjectSizes sizes = must(measureObject(must(emit(x86 + seven + data))));
   CHECK(sizes.code == 6);
-  CHECK(sizes.data == 10);
+  CHECK(sizes.data == 10 + 4);
   CHECK(sizes.text == 16);
 
   // A common entry of 24 bytes, and the function's own, padded to 24.
   Program unwinding = openIr(x86 + "define i32 @seven() uwtable { ret i32 7 }\n" + data);
-  CHECK(numberOf(must(observe(unwinding, "CodeSizeBytes"))) == 16);
+  CHECK(numberOf(must(observe(unwinding, "CodeSizeBytes"))) == 16 + 48 + 4);
   CHECK(numberOf(must(observe(unwinding, "ObjectTextSizeBytes"))) == 16 + 48);
 }
 
-TEST_CASE("wasm32 sizes count the code section, and only CodeSize the data section") {
-  // Code: count, size, no locals, i32.const 7, end. Data: count, flags, i32.const 0, end, size, 4.
+TEST_CASE("wasm32 sizes count the code section, and only CodeSize the data") {
+  // Code: count, size, no locals, i32.const 7, end.
   std::string object = must(emit(wasm32 + seven + "@changing = global i32 1\n"));
   ObjectSizes sizes = must(measureObject(object));
   CHECK(sizes.text == 6);
-  CHECK(sizes.shipped() == 6 + 10);
+  CHECK(sizes.shipped() == 6 + 4);
   CHECK(must(measureSymbols(object)).lookup("seven") == 5);
   CHECK(errorOf(measureObject("not an object")) != "");
 }

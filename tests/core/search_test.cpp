@@ -103,10 +103,11 @@ TEST_CASE("auto is never worse than -Oz, and keeps to the actions that it is giv
   CHECK(limited.at("best.actions") == R"(["mem2reg","instsimplify"])");
 }
 
-TEST_CASE("auto leaves out actions that change meaning, unless they are named") {
+TEST_CASE("auto leaves out actions that change meaning, unless they are named and unchecked") {
   constexpr llvm::StringLiteral fenced = "define void @f() {\n  fence seq_cst\n  ret void\n}";
   CHECK(runSearch(fenced, "auto", Object{{"evaluations", 400}}).at("best.cost") == "2");
-  CHECK(runSearch(fenced, "auto", Object{{"evaluations", 20}, {"actions", "dce,loweratomic"}})
+  CHECK(runSearch(fenced, "auto",
+                  Object{{"evaluations", 20}, {"actions", "dce,loweratomic"}, {"validate", false}})
             .at("best.cost") == "1");
 }
 

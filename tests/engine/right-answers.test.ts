@@ -100,9 +100,8 @@ test("an action that changes meaning takes its own name, and no validation", asy
 test("exceptions are still caught", async () => {
   const data = nativeTool("clang", [...unoptimised, "-S", "-emit-llvm", pathOf("catch.cpp"), "-o", "-"]);
   const program = { name: "catch.ll", data };
-  const { best, validation } = await search({ program, algorithm: "random", evaluations: 2000 });
+  const { best } = await search({ program, algorithm: "random", evaluations: 2000 });
   expect((await runNatively({ program, actions: best.actions }, [pathOf("catch.main.cpp")])).output).toBe("8 -1\n");
-  expect(validation.coverage).toBe(1);
   expect((await validate({ program, actions: "lowerinvoke" })).status).toBe("failed");
 });
 
@@ -203,7 +202,7 @@ test.each(["x86_64-conda-linux-gnu", "aarch64-linux-gnu", "thumbv7em-none-eabi",
     );
     const program = { name: "a.bc", data };
     for (const actions of ["default<O3>", "default<Oz>"])
-      expect(await validate({ program, actions })).toMatchObject({ status: "passed", coverage: 1 });
+      expect((await validate({ program, actions })).status).toBe("passed");
     expect((await validate({ program, actions: "sroa,simplifycfg,loop-rotate,loop-fusion" })).status).toBe("failed");
   },
 );

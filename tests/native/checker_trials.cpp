@@ -133,7 +133,8 @@ Expected<json::Value> seedFaults(const Snapshot &program, uint64_t count, uint64
     faults.push_back(
         json::Object{{"kind", fault.kind}, {"ran", ran}, {"caught", caught}, {"place", place}});
   }
-  return json::Object{{"blocks", number}, {"blocksWithRoom", blocks.size()}, {"faults", std::move(faults)}};
+  return json::Object{
+      {"blocks", number}, {"blocksWithRoom", blocks.size()}, {"faults", std::move(faults)}};
 }
 
 } // namespace phasewalk

@@ -45,9 +45,24 @@ function compareRuns(original: Run, run: Run): string[] {
 }
 
 /** The message of an error that is the program's or a pass's doing. Any other is thrown again. */
-function faultOf(error: unknown): string {
+export function faultOf(error: unknown): string {
   if (!(error instanceof PhasewalkError) || error.kind === "load" || error.kind === "worker") throw error;
   return error.message;
+}
+
+/** By bisection, a number of steps after which the program is wrong, though one fewer leaves it right. */
+export async function firstWrong(
+  steps: number,
+  isWrongAfter: (count: number) => Promise<boolean>,
+  signal?: AbortSignal,
+): Promise<number> {
+  let [right, wrong] = [0, steps];
+  while (wrong - right > 1 && !signal?.aborted) {
+    const middle = (right + wrong) >> 1;
+    if (await isWrongAfter(middle)) wrong = middle;
+    else right = middle;
+  }
+  return wrong;
 }
 
 export async function compareMainRuns(state: ChosenState, signal?: AbortSignal): Promise<RunVerdict> {
@@ -75,12 +90,7 @@ export async function compareMainRuns(state: ChosenState, signal?: AbortSignal):
     return { status: "passed", errors, summary };
   }
 
-  let [right, wrong] = [0, steps.length];
-  while (wrong - right > 1 && !signal?.aborted) {
-    const middle = (right + wrong) >> 1;
-    if ((await errorsAfter(middle)).length > 0) wrong = middle;
-    else right = middle;
-  }
+  const wrong = await firstWrong(steps.length, async (count) => (await errorsAfter(count)).length > 0, signal);
   if (signal?.aborted) return stopped;
   const action = steps[wrong - 1] as string;
   const summary = `The program first goes wrong at step ${wrong}, ${action}.`;

@@ -124,6 +124,7 @@ export interface Methods extends MlgoMethods {
   };
   caveat(request: { rewardSpace: string }): string | null;
   commandline(request: { steps: string[] }): string;
+  evaluate(request: { steps: string[]; cost: string }): { cost: number };
   check(request: { steps: string[] }): Validation;
   checkReward(request: { claimed: number; earned: number }): string | null;
   /** Its operations are typed in spaces.ts. */

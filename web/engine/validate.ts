@@ -1,9 +1,8 @@
 // Checking that steps keep a program's meaning. The core's checker serves any program, and a wasm32 program that has
 // a `main` is also linked and run.
-import { compareMainRuns } from "./compare-runs.ts";
+import { compareMainRuns, faultOf, firstWrong } from "./compare-runs.ts";
 import { type ChosenState, openState } from "./emit.ts";
-import { PhasewalkError } from "./errors.ts";
-import { evaluatorSlots } from "./pool.ts";
+import { evaluatorSlots, frontSlot } from "./pool.ts";
 import type { ExecuteOptions } from "./run.ts";
 
 export interface Validation {
@@ -28,15 +27,28 @@ export interface ValidateOptions extends ExecuteOptions {
   run?: boolean | undefined;
 }
 
-/** The checker's verdict alone. A step that aborts or hangs rejects. */
-function check({ program, steps, deadline }: ChosenState, signal?: AbortSignal): Promise<Validation> {
+function withoutEvidence(status: Validation["status"], summary: string): Validation {
+  return { status, errors: [], summary, coverage: 0, inputs: 0 };
+}
+
+/** The checker's verdict alone. */
+async function check({ program, steps, deadline }: ChosenState, signal?: AbortSignal): Promise<Validation> {
   // Not the front slot, so that a page stays quick meanwhile.
-  const [slot] = evaluatorSlots(1);
-  if (!slot) throw new PhasewalkError("There is no worker to check with.", "worker");
-  return slot.call("check", { steps }, { program, deadline, ...(signal && { unwanted: signal }) }).catch((error) => {
-    if (!signal?.aborted) throw error;
-    return { status: "not-checked", errors: [], summary: "Not checked. It was stopped.", coverage: 0, inputs: 0 };
-  });
+  const slot = evaluatorSlots(1)[0] ?? frontSlot;
+  const settings = { program, deadline, ...(signal && { unwanted: signal }) };
+  const verdict = await slot.call("check", { steps }, settings).catch(faultOf);
+  if (typeof verdict !== "string") return verdict;
+
+  const fails = (count: number): Promise<boolean> =>
+    slot.call("evaluate", { steps: steps.slice(0, count), cost: "IrInstructionCount" }, settings).then(
+      () => false,
+      () => true,
+    );
+  const step = !signal?.aborted && (await fails(steps.length)) ? await firstWrong(steps.length, fails, signal) : 0;
+  const action = steps[step - 1];
+  if (!action || signal?.aborted) return withoutEvidence("not-checked", `Not checked. ${verdict}`);
+  const failure = withoutEvidence("failed", `Failed. The program first goes wrong at step ${step}, ${action}.`);
+  return { ...failure, errors: [verdict], culprit: { step, action } };
 }
 
 /** Adds to the checker's verdict that of running `main`, if the program has one that can be run. */
