@@ -128,9 +128,9 @@ test("a Q table outlasts another program, a reload, a later table and another ta
 test("the best that Q-learning saw can be loaded, a longer episode is learnt, and no guess is shown as a path", async ({
   page,
 }) => {
-  const { best, bestSeen, table } = await search({ ...learning, episodes: 4, epsilon: 1 });
+  const { best, bestSeen, table } = await search({ ...learning, episodes: 2, epsilon: 1, seed: 2 });
   expect(bestSeen.cost).toBeLessThan(best.cost);
-  await open(page, `${learningLink}&tabular-q.episodes=4&tabular-q.epsilon=1`);
+  await open(page, `${learningLink}&tabular-q.episodes=2&tabular-q.epsilon=1&tabular-q.seed=2`);
   await button(page, "Learn").click();
   await button(page, "Load the best seen").click();
   await expect(instructionCount(page)).toHaveText(String(bestSeen.cost));

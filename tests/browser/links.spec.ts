@@ -71,7 +71,7 @@ test("a link opens after a chat has trimmed its end, or stuck a bracket on it", 
   const hashOf = (n: number) => createHash("sha256").update(String(n)).digest("hex");
   const texts = Array.from(
     { length: 400 },
-    (_, n) => `define i32 @f() { ret i32 0 } ; ${hashOf(n).repeat(1 + (n % 3))}`,
+    (_, n) => `define i32 @f() { ret i32 0 } ; ${hashOf(n).repeat(1 + (n % 3))}\n`,
   );
   const data = texts.map((text) => pack(text)).find((packed) => packed.endsWith("_"));
   for (const link of [`file=a.ll&data=${data.slice(0, -1)}`, `passes=dce&file=a.ll&data=${data}).`]) {
