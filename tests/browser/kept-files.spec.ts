@@ -70,6 +70,9 @@ test("a replaced file outlasts the tab, and a dropped file can become a program 
   await openWith(page, a, b);
   await drop(page, irFile("a.ll", "newer"));
   await expectText(page, irFile("a.ll", "newer").data);
+  await drop(page, { name: "lib.rs", data: "fn f() {}" });
+  await expect(view(page)).toContainText("not compiled: lib.rs.");
+  await button(page, "Take that back").click();
   await drop(page, c);
   await button(page, "Open as a new program").click();
   await expect(fileTabs(page)).toHaveText(["c.ll"]);

@@ -24,13 +24,19 @@ function tint(marks: CodeViewProps["marks"] = []): Extension {
   );
 }
 
+/** CodeMirror would also scroll all that is around the editor to put a line at its top, and with it a question out of sight. */
+const scrollsItselfAlone = EditorView.scrollHandler.of((view, { head }, { y }) => {
+  if (y === "start") view.scrollDOM.scrollTop = view.lineBlockAt(head).top;
+  return y === "start";
+});
+
 /** Text of any length, to read. It fills a `<Panel fill>`, or any box that has a height. */
 export function CodeView({ label, text, language, line, marks }: CodeViewProps): JSX.Element {
   const host = useRef<HTMLDivElement>(null);
   const editor = useRef<EditorView | undefined>(undefined);
   useLayoutEffect(() => {
     const extensions = [EditorState.readOnly.of(true), lineNumbers(), highlight(language), keymap.of(standardKeymap)];
-    const view = mountEditor(host.current as HTMLElement, label, text, [extensions, tint(marks)]);
+    const view = mountEditor(host.current as HTMLElement, label, text, [extensions, tint(marks), scrollsItselfAlone]);
     editor.current = view;
     return () => view.destroy();
   }, [label, text, language, marks]);
