@@ -1,6 +1,5 @@
 // The address bar, the Share dialog, and what a hostile link can and cannot do.
 import { execFileSync } from "node:child_process";
-import { createHash } from "node:crypto";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { catalog, loadProgram, pack, writeLink } from "phasewalk";
@@ -68,16 +67,14 @@ test("a bad link says what is wrong, and keeps what it can", async ({ page }) =>
 });
 
 test("a link opens after a chat has trimmed its end, or stuck a bracket on it", async ({ page }) => {
-  const hashOf = (n: number) => createHash("sha256").update(String(n)).digest("hex");
-  const texts = Array.from(
-    { length: 400 },
-    (_, n) => `define i32 @f() { ret i32 0 } ; ${hashOf(n).repeat(1 + (n % 3))}\n`,
-  );
-  const data = texts.map((text) => pack(text)).find((packed) => packed.endsWith("_"));
+  const functions = Array.from({ length: 300 }, (_, n) => `define i32 @f${n}() { ret i32 ${n ** 3} }\n`);
+  const packed = functions.map((_, count) => pack(functions.slice(0, count).join("")));
+  const count = packed.findIndex((text) => text.endsWith("_"));
+  const data = packed[count];
   for (const link of [`file=a.ll&data=${data.slice(0, -1)}`, `passes=dce&file=a.ll&data=${data}).`]) {
     await page.goto("about:blank");
     await open(page, link);
-    await expect(instructionCount(page)).toHaveText("1");
+    await expect(instructionCount(page)).toHaveText(String(count));
     await expect(page.getByRole("alert")).toHaveCount(0);
   }
 });

@@ -31,7 +31,8 @@ test("inlining is played, undone and shared by link", async ({ page }) => {
 
   await button(page, /^Inline/).click();
   await expectCost(page, after.cost);
-  await expect(page).toHaveURL(new RegExp(`inlining.decisions=1,1&.*inlining.fp=${after.fingerprint.slice(0, 8)}`));
+  await expect(page).toHaveURL(/&inlining.decisions=1,1&/);
+  await expect(page).toHaveURL(new RegExp(`&inlining.fp=${after.fingerprint.slice(0, 8)}&`));
   const link = page.url();
   await button(page, "Undo").click();
   await expectCost(page, before.cost);
