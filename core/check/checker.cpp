@@ -115,8 +115,12 @@ Expected<const SuiteResult *> SequenceCheck::compare(Span span, Reach reach) {
     TRY_SET(before, lower(span.first, addresses));
   }
   TRY_SET(Code after, lower(span.last, addresses));
-  return &(memo.results[key] =
-               memo.suite.run(isFromStart ? memo.suite.original : before, after, reach));
+  SuiteResult &result = memo.results[key] =
+      memo.suite.run(isFromStart ? memo.suite.original : before, after, reach);
+  // There is no step to blame where the code is the same.
+  if (states[span.first]->fingerprint == states[span.last]->fingerprint)
+    result.failed = nullptr;
+  return &result;
 }
 
 Verdict SequenceCheck::measured(Verdict verdict) const {

@@ -112,10 +112,12 @@ bool Comparison::haveSameBytes(Machine &other, Object &object, uint64_t from, ui
       std::tie(expected, found) = loadBoth(address, bytes = 4);
     }
     Part part{0, static_cast<uint8_t>(8 * bytes), isPointer ? Kind::Pointer : Kind::Integer};
-    std::string lead =
-        describeStop(reference) + " with " + describePlace(reference, address) + " = ";
-    difference.before = lead + describeValue(reference, expected, part);
-    difference.after = lead + describeValue(other, found, part);
+    auto describe = [&](Machine &machine, uint64_t place, const Cell &value) {
+      return describeStop(machine) + " with " + describePlace(machine, place) + " = " +
+             describeValue(machine, value, part);
+    };
+    difference.before = describe(reference, address, expected);
+    difference.after = describe(other, address + shift, found);
     return false;
   }
   return true;

@@ -119,7 +119,7 @@ std::optional<Difference> LinkRules::findCallOutOfSection(const Module &module) 
       continue;
     for (const Function *callee : calleesOf(function)) {
       StringRef name = callee ? callee->getName() : memoryRoutines;
-      bool isKnown = !name.empty() && known->second.contains(name);
+      bool isKnown = known->second.contains(name);
       if (isKnown ||
           (callee && (callee->getSection() == function.getSection() ||
                       (callee->isDeclaration() && known->second.contains(anyDeclaration)))))

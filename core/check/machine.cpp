@@ -307,7 +307,10 @@ Object *Machine::reachFor(const Op &op, const Cell &pointer, bool writes) {
   Object *object = reach(pointer, op.c, bytes, writes, op.flags & Volatile);
   if (!object)
     return nullptr;
-  if ((address & maskTrailingOnes<uint64_t>(op.detail)) != 0)
+  // Real programs point into packed structs, and processors forgive that for all but vectors.
+  constexpr unsigned vectorAlignmentBits = 4;
+  if ((address & maskTrailingOnes<uint64_t>(op.detail)) != 0 &&
+      (op.detail >= vectorAlignmentBits || object->home == Object::InInput || pointer.derivation != 0))
     undefined("uses a misaligned address", pointer, /*isAddress=*/true);
   else if (isReference() && (op.accessType != 0 || writes) &&
            !memory.checkType(*object, address, bytes, op.accessType, writes))

@@ -27,11 +27,12 @@ Expected<std::unique_ptr<SearchRun>> SearchRun::start(StringRef algorithm,
                    [](const Step &step) { return hasTrait(step, Action::ChangesMeaning); });
   else
     named = actions;
-  for (StringRef option : {"sequence", "start"})
-    for (StringRef text : split(options.text(option), '|')) {
-      TRY_SET(Sequence steps, parseSequence(text));
-      append_range(named, steps);
-    }
+  auto ownSequences = to_vector(split(options.text("start"), '|'));
+  ownSequences.push_back(options.text("sequence"));
+  for (StringRef text : ownSequences) {
+    TRY_SET(Sequence steps, parseSequence(text));
+    append_range(named, steps);
+  }
   TRY_SET(Sequence excluded, parseSequence(options.text("exclude")));
 
   std::unique_ptr<SearchRun> run(
@@ -79,10 +80,11 @@ Task<Error> SearchRun::verifyBest() {
   std::vector<Improvement> &earlier = search.improvements;
   for (size_t stride = 1;;) {
     // The replay and the check run side by side.
-    Task<Error> exporting = exportLine(search.best);
-    bool isReplaced = co_await search.referee.settle();
+    Candidate exported = search.best;
+    Task<Error> exporting = exportLine(exported);
+    co_await search.referee.settle();
     Error error = co_await exporting;
-    if (isReplaced) {
+    if (search.best.steps != exported.steps) {
       consumeError(std::move(error));
       continue;
     }

@@ -17,7 +17,7 @@ export interface NativeCase {
 
 /** Small enough that a search of a few dozen evaluations gets far. */
 export const smallCsmith = ["--max-funcs", "5", "--max-block-depth", "3"];
-const secondsToFinish = 1;
+const secondsToFinish = 0.25;
 
 export async function csmithIr(seed: number): Promise<{ name: string; data: Buffer }> {
   const { file, include } = await csmithProgram(seed, smallCsmith);
@@ -25,7 +25,7 @@ export async function csmithIr(seed: number): Promise<{ name: string; data: Buff
   return { name: `csmith-${seed}.ll`, data };
 }
 
-/** The first `count` Csmith programs that finish. About one in ten runs for ever. */
+/** The first `count` Csmith programs that finish at once. Some run for ever. */
 export async function csmithCases(count: number): Promise<NativeCase[]> {
   const cases: NativeCase[] = [];
   for (let seed = 1; cases.length < count; seed++) {
