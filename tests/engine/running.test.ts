@@ -131,19 +131,25 @@ int main(void) {
   });
 
   test.each([
-    ["no main function", { program: library }],
-    ["is for x86_64", { benchmark: "gcd", target: "x86-64" }],
     ["time limit of 0.2 s", { program: endless, runTimeout: 0.2 }],
-    ["undefined symbol: absent", { program: c("void absent(void);\nint main(void) { absent(); }") }],
+    ["does not finish", { program: endless, target: "x86-64" }],
+    ["no function can be called", { program: c("int table[] = {1};") }],
   ])("never passes what it cannot run: %s", async (reason, options) => {
-    const { status, summary } = await validate({ ...options, actions: "sroa" });
-    expect([status, summary]).toEqual(["not-checked", expect.stringContaining(reason)]);
+    const { status, summary, coverage } = await validate({ ...options, actions: "sroa" });
+    expect([status, summary, coverage]).toEqual(["not-checked", expect.stringContaining(reason), 0]);
+  });
+
+  test("says so when only the checker could run the program", async () => {
+    const { status, summary } = await validate({ program: c("void absent(void);\nint main(void) { absent(); }") });
+    expect([status, summary]).toEqual(["passed", expect.stringContaining("undefined symbol: absent")]);
   });
 
   test("the command's exit status is the verdict", () => {
     const path = join(scratchFolder(), "main.c");
     writeFileSync(path, overflow.data);
-    const verdicts = [["gcd"], [path], ["gcd", "--target=x86-64"]].map((program) => {
+    const endlessPath = join(scratchFolder(), "endless.c");
+    writeFileSync(endlessPath, endless.data);
+    const verdicts = [["gcd"], [path], [endlessPath, "--target=x86-64"]].map((program) => {
       const { status, stdout } = phasewalk("validate", ...program, "--actions=sroa,instcombine", "--json");
       return [status, JSON.parse(stdout).status];
     });
@@ -168,7 +174,7 @@ int main(void) {
     const env = await started(choice);
     await expect(execute(choice)).rejects.toThrow("came in a link");
     await expect(env.observe("ExecutedInstructionCount")).rejects.toThrow("came in a link");
-    expect((await validate(choice)).status).toBe("not-checked");
+    expect((await validate(choice)).summary).toMatch(/Its main was not run.*came in a link/);
     releaseRuns(choice);
     expect(await env.observe("ExecutedInstructionCount")).toBeGreaterThan(0);
   });

@@ -64,18 +64,19 @@ async function shorten(
   const end = new AbortController();
   for (const cause of [stop, AbortSignal.timeout(shortening.mostMilliseconds)])
     cause?.addEventListener("abort", () => end.abort());
-  const { best, validation } = await explore({
+  const { best, validation, rejected } = await explore({
     ...choice,
     reward,
     actions: [...new Set(actions)],
     episodeLength: stepLimit,
     topn: shortening.topn,
+    run: false,
     signal: end.signal,
   });
   const note =
     `The search reached ${cost} in ${actions.length} steps, and the task's limit is ${stepLimit}. ` +
     "The sequence shown is the best that a beam search made of the same passes within the limit.";
-  return { best, validation, warnings: [...found.warnings, note] };
+  return { best, validation, rejected, warnings: [...found.warnings, note] };
 }
 
 /** Runs the search as it is where no task is open. */

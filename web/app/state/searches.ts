@@ -127,7 +127,7 @@ export function startExploration(): Promise<ExploreResult | undefined> {
 }
 
 export const searching = createRunner<SearchOptions, SearchProgress, SearchResult>(
-  (given) => withinRules(given.algorithm ?? "auto", given, search),
+  (given) => withinRules<SearchOptions, SearchResult>(given.algorithm ?? "auto", given, search),
   ({ algorithm = "auto" }) => algorithm,
 );
 export const minimising = createRunner<MinimiseOptions, SearchProgress, SearchResult>(minimise);
