@@ -18,12 +18,12 @@ const files = listed
 
 /**
  * clang-tidy spends nearly all its time on LLVM's headers, so it reads each folder of C++ as one unit.
- * The bundled programs each have a `main`, and are read alone.
+ * The bundled programs and those that tests compile are whole in themselves, and are read alone.
  */
 function tidyUnits(): Map<string, string[]> {
   const units = new Map<string, string[]>();
   for (const file of files.filter((name) => /\.(c|cpp)$/.test(name))) {
-    const unit = file.startsWith("benchmarks-small/") ? file : dirname(file);
+    const unit = /^(benchmarks-small|tests\/support)\//.test(file) ? file : dirname(file);
     units.set(unit, [...(units.get(unit) ?? []), file]);
   }
   return units;
@@ -39,6 +39,7 @@ async function tidy(native: string, prefixes: string[]): Promise<void> {
   forWasm.push("-DEMSCRIPTEN_HAS_UNBOUND_TYPE_NAMES=0");
   const flagsOf = (unit: string): string[] => {
     if (unit.endsWith(".c")) return ["-std=c17"];
+    if (unit.startsWith("tests/support/")) return ["-std=c++20", "-w"];
     if (unit === "wasm") return [...cxx, ...forWasm];
     return [...cxx, "-DDOCTEST_CONFIG_NO_EXCEPTIONS_BUT_WITH_ALL_ASSERTS"];
   };

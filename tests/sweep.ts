@@ -21,7 +21,7 @@ const sweeps: Record<string, () => Promise<(() => Promise<string | undefined>)[]
     return catalog.benchmarks.map((row) => () => validateSearch({ benchmark: row.name }));
   },
   async answers() {
-    const cases = [...bundledCases(), ...(await csmithCases(200))];
+    const cases = [...bundledCases({ isToBeLinked: true }), ...(await csmithCases(200))];
     return cases.map((each, turn) => () => searchAndRun(each, turn));
   },
   async interpreter() {

@@ -13,8 +13,7 @@ namespace phasewalk::check {
 namespace {
 
 std::string withOffset(const std::string &name, int64_t offset) {
-  return offset == 0 ? name
-                     : name + (offset < 0 ? " - " : " + ") + std::to_string(std::abs(offset));
+  return offset == 0 ? name : name + (offset < 0 ? "[" : "[+") + std::to_string(offset) + "]";
 }
 
 template <typename Parts>

@@ -5,9 +5,9 @@
 
 namespace phasewalk::check {
 
-/// Such as `table + 8`, `object 2` or `a local`.
+/// Such as `table[+8]`, which counts in bytes, `object2` or `a local`.
 std::string describePlace(Machine &machine, uint64_t address);
-/// Such as `-4`, `1.5`, `null` or `&table + 8`.
+/// Such as `-4`, `1.5`, `null` or `&table[+8]`.
 std::string describeValue(Machine &machine, const Cell &value, Part part);
 /// Why it has stopped, such as `returns 5` or `calls send(&buffer, 3)`.
 std::string describeStop(Machine &machine);

@@ -191,7 +191,8 @@ const Op *Machine::take(const FunctionCode &function, uint32_t index, Cell *fram
   }
   if (recorder)
     recorder->noteEdge(function.firstEdge + index);
-  if ((fuel -= edge.opCount) < 0)
+  fuel -= edge.opCount;
+  if (fuel < 0)
     halt(Stop::OutOfFuel, "does not finish");
   return &function.ops[edge.firstOp];
 }
@@ -310,7 +311,8 @@ Object *Machine::reachFor(const Op &op, const Cell &pointer, bool writes) {
   // Real programs point into packed structs, and processors forgive that for all but vectors.
   constexpr unsigned vectorAlignmentBits = 4;
   if ((address & maskTrailingOnes<uint64_t>(op.detail)) != 0 &&
-      (op.detail >= vectorAlignmentBits || object->home == Object::InInput || pointer.derivation != 0))
+      (op.detail >= vectorAlignmentBits || object->home == Object::InInput ||
+       pointer.derivation != 0))
     undefined("uses a misaligned address", pointer, /*isAddress=*/true);
   else if (isReference() && (op.accessType != 0 || writes) &&
            !memory.checkType(*object, address, bytes, op.accessType, writes))

@@ -44,7 +44,8 @@ SuiteResult TestSuite::run(const Code &before, const Code &after, Reach reach) {
   constexpr int64_t workPerReport = 200'000;
   int64_t workUnreported = workPerReport;
   for (const TestCase &test : casesFor(reach).cases) {
-    if ((workUnreported += test.fuelUsed) > workPerReport) {
+    workUnreported += test.fuelUsed;
+    if (workUnreported > workPerReport) {
       workUnreported = 0;
       onProgress();
     }

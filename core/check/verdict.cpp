@@ -65,8 +65,10 @@ bool fromJSON(const json::Value &value, Verdict &verdict, json::Path path) {
     return verdict.status != Verdict::Failed;
   verdict.error = errors.front();
   json::ObjectMapper step(*culprit, path);
-  return step && step.map("step", verdict.culprit) && verdict.culprit-- > 0 &&
-         step.map("action", verdict.culpritAction);
+  if (!step || !step.map("step", verdict.culprit) || verdict.culprit == 0)
+    return false;
+  --verdict.culprit;
+  return step.map("action", verdict.culpritAction);
 }
 
 } // namespace phasewalk::check

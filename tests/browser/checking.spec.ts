@@ -12,6 +12,7 @@ test("a wrong step in a link is marked without a click, until it is disabled", a
   const mark = timeline(page).getByRole("listitem").filter({ hasText: "loop-fusion" }).getByRole("alert");
   await expect(line).toHaveText("Step 4 makes wrong code.");
   await expect(mark).toContainText(/Function\s*shares\s*Input\s*shares\(\).*Before.*share.*After.*share/);
+  await expect(page.getByRole("region", { name: "Score" })).toContainText("Wrong code");
   await expectAccessible(page);
 
   await line.getByRole("button").click();

@@ -144,7 +144,7 @@ test("evaluate checks a program that has no main, and says when it could not", (
   const folder = folderWith({ "endless.c": "void wait(void) { for (;;) {} }" });
   const paths = [pathOf("two-loops.c"), join(folder, "endless.c")];
   const { stdout, stderr } = phasewalk("evaluate", ...paths, "--run", "--evaluations=20", "--json");
-  expect(JSON.parse(stdout).states.map(({ validation }) => validation.status)).toEqual(["passed", "not-checked"]);
+  expect(JSON.parse(stdout).validations.map(({ status }) => status)).toEqual(["passed", "not-checked"]);
   expect(stderr).toMatch(/endless.*Not checked/);
 });
 

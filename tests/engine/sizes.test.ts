@@ -18,10 +18,13 @@ function compiledNatively(file: string, flags: string[] = []): ProgramChoice {
   return { program: { name: "native.bc", data } };
 }
 
-/** For WebAssembly: the code section, and the segments of data but those that llc puts in .bss. */
+/** For WebAssembly: the code section, and the segments of data that llc's assembly does not fill with zeros. */
 function codeAndData(object: Buffer, assembly: string): number {
   const segments = assembly.split("\t.section\t").filter((section) => /^\.(ro)?data/.test(section));
-  const sizes = segments.flatMap((segment) => [...segment.matchAll(/\.size\t\S+, (\d+)/g)]);
+  const isZero = (segment: string) => !/\.(asci[iz]|int\d+)\t(?!0\s)/.test(segment);
+  const sizes = segments
+    .filter((segment) => !isZero(segment))
+    .flatMap((segment) => [...segment.matchAll(/\.size\t\S+, (\d+)/g)]);
   return sizes.reduce((sum, [, bytes]) => sum + Number(bytes), sectionBytes(object, /^CODE$/));
 }
 

@@ -104,13 +104,14 @@ describe("validate", () => {
     expect(env.actions).toEqual(["gvn"]);
   });
 
-  test("runs the program unless told not to", async () => {
+  test("checks the meaning, and runs the program unless told not to", async () => {
     const env = await make("llvm-ic-v0", { benchmark: "gcd" });
     await env.reset();
     await env.step("sroa");
     expect(await env.validate()).toMatchObject({ status: "passed", benchmark_semantics_validated: true });
     const unrun = await env.validate(undefined, { run: false });
-    expect(unrun).toMatchObject({ okay: true, status: "not-checked", benchmark_semantics_validated: false });
+    expect(unrun).toMatchObject({ okay: true, status: "passed" });
+    expect(unrun.validation.summary).not.toContain("Linked and run");
   });
 
   test("does not compare a reward that is not deterministic", async () => {

@@ -37,17 +37,20 @@ export async function csmithCases(count: number): Promise<NativeCase[]> {
   return cases;
 }
 
-export function bundledCases(): NativeCase[] {
+/** With `isToBeLinked`, C++ is compiled natively, since this machine has not the library of the bundled front end. */
+export function bundledCases({ isToBeLinked = false } = {}): NativeCase[] {
   const folder = join(checkout, "benchmarks-small");
   return readdirSync(folder)
     .filter((file) => /\.(c|cpp)$/.test(file))
     .map((file) => {
       const flags = file.endsWith(".c") ? [] : ["-std=c++20"];
-      const object = nativeTool("clang", ["-w", ...flags, "-c", join(folder, file), "-o", "-"]);
-      return {
-        choice: { benchmark: basename(file).replace(/\..*/, ""), target: "x86-64" },
-        expected: runObject(object),
-      };
+      const compile = (...more: string[]) =>
+        nativeTool("clang", ["-w", ...flags, ...more, join(folder, file), "-c", "-o", "-"]);
+      const choice =
+        isToBeLinked && file.endsWith(".cpp")
+          ? { program: { name: `${file}.bc`, data: compile(...unoptimised, "-emit-llvm") } }
+          : { benchmark: basename(file).replace(/\..*/, ""), target: "x86-64" };
+      return { choice, expected: runObject(compile()) };
     });
 }
 

@@ -59,7 +59,9 @@ export class Leaderboard {
     const total = summarise(rows);
 
     if (json) {
-      console.log(toJson({ reward, ...total, programs, states: rows, failures }));
+      const states = rows.map(({ validation: _, ...state }) => state);
+      const validations = rows.map(({ validation }) => validation);
+      console.log(toJson({ reward, ...total, programs, states, validations, failures }));
     } else {
       const lines = [...programs, { benchmark: "geometric mean", ...total }].map(({ benchmark, ...row }) => [
         benchmark.replace(/^benchmark:\/\/[^/]*\//, "").replaceAll("%2F", "/"),

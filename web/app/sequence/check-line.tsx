@@ -16,8 +16,8 @@ export function CheckLine(): JSX.Element | null {
         </>
       )}
       {verdict?.status === "failed" && (
-        <button type="button" class="link-button bad" onClick={() => select(wrongPosition.peek())}>
-          Step {wrongPosition.value} makes wrong code.
+        <button type="button" class="link-button" onClick={() => select(wrongPosition.peek())}>
+          <span class="bad">Step {wrongPosition.value} makes wrong code.</span>
         </button>
       )}
     </p>

@@ -3,7 +3,7 @@ import type { Baseline } from "phasewalk";
 import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
 import { BeatOz } from "../searching/beat-oz.tsx";
-import { loadError, reward, type State, session, shown, taskRules } from "../state/index.ts";
+import { loadError, reward, type State, selected, session, shown, taskRules, wrongPosition } from "../state/index.ts";
 import { formatAgainst, formatCount } from "../ui/index.ts";
 
 const levels: Baseline[] = ["O0", "O3", "Oz"];
@@ -45,6 +45,7 @@ export function Score(): JSX.Element {
   const countsInstructions = costName === "IrInstructionCount";
   const oz = session.value?.baselines.value?.Oz;
   const caveat = session.value?.caveat.value;
+  const isWrong = wrongPosition.value >= 0 && selected.value >= wrongPosition.value;
   const instructions = <span data-testid="instruction-count">{state?.instructions}</span>;
   return (
     <section class="card score" aria-label="Score" aria-busy={!state && !loadError.value}>
@@ -61,7 +62,8 @@ export function Score(): JSX.Element {
         </p>
         <p class="score-verdict">
           {loadError.value && <span class="bad">The program does not load.</span>}
-          {figures && oz !== undefined && (
+          {isWrong && <span class="bad">Wrong code, so no gain counts.</span>}
+          {figures && oz !== undefined && !isWrong && (
             <span class={figures.cost < oz ? "good" : undefined}>{formatAgainst(figures.cost, oz, "-Oz")}</span>
           )}
           {figures && (
