@@ -167,7 +167,7 @@ test.describe("on a phone", () => {
   ] as const) {
     test(`${id} keeps its question in sight of its answers`, async ({ page }) => {
       await open(page, `program=json&view=${id}`);
-      await expect(view(page).locator("[class*=marked-]").first()).toBeAttached();
+      await expect(view(page).locator(".cm-line").first()).toBeAttached();
       await expect(view(page).locator("output")).toBeInViewport();
       await expect(view(page).locator(".game-question")).toBeInViewport({ ratio: 1 });
       await view(page).getByRole("button", { name: last, disabled: false }).last().tap();
