@@ -91,7 +91,7 @@ std::string describeAccess(Machine &machine, const Access &access) {
     return "frees " + place;
   std::string how = access.isVolatile ? " as volatile" : " atomically";
   if (access.what == Access::Read)
-    return "reads " + place + how;
+    return "reads " + std::to_string(access.width) + " bits of " + place + how;
   return "sets " + place + " to " + describeValue(machine, access.value, {0, access.width}) + how;
 }
 
