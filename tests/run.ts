@@ -2,6 +2,7 @@
 import { join } from "node:path";
 import { buildTargets } from "../wasm/toolchain/core-build.ts";
 import { announce, npmTool, run, runScript } from "../wasm/toolchain/shell.ts";
+import { installEnvironment } from "../wasm/toolchain/tools.ts";
 import { checkPython } from "./python/check.ts";
 import { installChromium } from "./support/chromium.ts";
 
@@ -29,16 +30,26 @@ const suites: Record<string, () => Promise<void>> = {
 
 runScript(async () => {
   const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(suites);
+  const unknown = chosen.find((name) => !suites[name]);
+  if (unknown) throw new Error(`There is no suite '${unknown}'. Choose from: ${Object.keys(suites).join(", ")}.`);
   const failed: string[] = [];
-  for (const name of chosen) {
-    const suite = suites[name];
-    if (!suite) throw new Error(`There is no suite '${name}'. Choose from: ${Object.keys(suites).join(", ")}.`);
-    announce(`testing: ${name}`);
-    await suite().catch((error: Error) => {
-      announce(error.message);
-      failed.push(name);
-    });
-  }
+  const runInTurn = async (isTaken: (name: string) => boolean): Promise<void> => {
+    for (const name of chosen.filter(isTaken)) {
+      announce(`testing: ${name}`);
+      await suites[name]().catch((error: Error) => {
+        announce(error.message);
+        failed.push(name);
+      });
+    }
+  };
+  // Two installs at once spoil micromamba's cache, so this one is not left to the test that needs it.
+  if (chosen.includes("browser") && !process.env.PHASEWALK_FIREFOX) await installEnvironment("firefox");
+  // The browser's suite is the longest, and keeps only one core busy. Packing builds the site again, so it waits.
+  await Promise.all([
+    runInTurn((name) => name === "browser"),
+    runInTurn((name) => name !== "browser" && name !== "package"),
+  ]);
+  await runInTurn((name) => name === "package");
   console.log(`suites: ${chosen.length - failed.length} passed, ${failed.length} failed`);
   if (failed.length > 0) throw new Error(`These suites failed: ${failed.join(", ")}.`);
 });
