@@ -68,23 +68,20 @@ for (const [language, program, printed] of [
   });
 }
 
-test("a search's verdict names the step that goes wrong, and a bundled program's waits for the linker", async ({
-  page,
-}) => {
+test("a search is checked with no linker, and also runs main once the linker is there", async ({ page }) => {
   const requested: string[] = [];
   page.on("request", (request) => requested.push(request.url()));
   await open(page, "program=gcd&auto.evaluations=8");
   await searchBriefly(page);
-  await expect(verdict(page)).toHaveAttribute("data-status", "not-checked");
-  expect(requested.filter((url) => url.includes("clang"))).toEqual([]);
-  await button(page, "Validate").click();
   await expect(verdict(page)).toHaveAttribute("data-status", "passed");
+  expect(requested.filter((url) => url.includes("clang"))).toEqual([]);
 
   await page.evaluate((text) => navigator.clipboard.writeText(text), overflow.data);
   await page.keyboard.press("ControlOrMeta+v");
   await expectCount(page, [overflow], passesOf(page));
   await searchBriefly(page);
-  await expect(verdict(page)).toContainText(/first goes wrong at step \d/);
+  await expect(verdict(page)).toContainText("Linked and run, it printed the same");
+  await expect(page.locator(".rejected").first()).toContainText("Line 2 of standard output");
   await expectAccessible(page);
 });
 
