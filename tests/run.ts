@@ -44,7 +44,7 @@ runScript(async () => {
   };
   // Two installs at once spoil micromamba's cache, so this one is not left to the test that needs it.
   if (chosen.includes("browser") && !process.env.PHASEWALK_FIREFOX) await installEnvironment("firefox");
-  // The browser's suite is the longest, and keeps only one core busy. Packing builds the site again, so it waits.
+  // The browser's suite is the longest, and keeps only one core busy. Packing may build the site again, so it waits.
   await Promise.all([
     runInTurn((name) => name === "browser"),
     runInTurn((name) => name !== "browser" && name !== "package"),

@@ -115,8 +115,7 @@ TEST_CASE("what is undefined in the original may become anything, but not the ot
 TEST_CASE("a run that is undefined, endless, unsupported or tied to addresses is no evidence") {
   for (StringRef body : {"%y = udiv i32 %x, 0 ret i32 %y", "br label %again again: br label %again",
                          "%y = call i32 @llvm.x86.rdpid() ret i32 %y",
-                         "%a = alloca i32 %b = getelementptr i32, ptr %a, i32 1\n"
-                         "%v = load i32, ptr %b ret i32 %v",
+                         "%a = alloca i8 %v = load i32, ptr %a, align 1 ret i32 %v",
                          "%a = alloca i32 %v = ptrtoint ptr %a to i32 ret i32 %v"})
     CHECK(compareBodies(body, "ret i32 7") == "nothing ran");
 }
