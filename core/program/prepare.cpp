@@ -8,12 +8,15 @@
 #include "core/support/limits.h"
 #include "core/support/names.h"
 
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Analysis/InlineCost.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Linker/Linker.h"
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/Target/TargetMachine.h"
 #include "llvm/Transforms/IPO/Internalize.h"
+#include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
 
@@ -116,6 +119,27 @@ Expected<bool> lowerCoroutines(Module &module) {
   return true;
 }
 
+/// No code is generated for an `available_externally` function, and a library need not export one
+/// that is always inlined: libstdc++ has many. Clang inlines them at every level, so a call that
+/// was left would not link. Returns whether there was such a call.
+bool inlineUnexportedCallees(Module &module) {
+  bool hasInlined = false;
+  for (Function &callee : module) {
+    if (!callee.hasAvailableExternallyLinkage() ||
+        !callee.hasFnAttribute(Attribute::AlwaysInline) || !isInlineViable(callee).isSuccess())
+      continue;
+    SmallSetVector<CallBase *, 8> calls;
+    for (User *user : callee.users())
+      if (auto *call = dyn_cast<CallBase>(user); call && call->getCalledFunction() == &callee)
+        calls.insert(call);
+    for (CallBase *call : calls) {
+      InlineFunctionInfo info;
+      hasInlined |= InlineFunction(*call, info, /*MergeAttributes=*/true).isSuccess();
+    }
+  }
+  return hasInlined;
+}
+
 void markMinsize(Module &module) {
   for (Function &function : module) {
     if (function.isDeclaration())
@@ -181,6 +205,9 @@ Expected<PreparedProgram> prepareProgram(ArrayRef<IrFile> files, const ProgramOp
   if (hadCoroutines)
     prepared.notes.emplace_back(
         "Split coroutines into plain functions, or no code could be generated.");
+  if (inlineUnexportedCallees(module))
+    prepared.notes.emplace_back(
+        "Inlined the always_inline functions of libraries, or the code might not link.");
   if (!options.exports.empty())
     TRY(exportOnly(module, options.exports));
 

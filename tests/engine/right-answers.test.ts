@@ -118,6 +118,11 @@ test.each(["IrInstructionCountOz", "CodeSizeOz"])("a coroutine compiles and runs
   expect((await runNatively({ ...choice, actions: best.actions })).output).toBe("1 4 9 16 \n");
 });
 
+test("C++ that calls libstdc++'s always_inline functions links, though no step inlines them", async () => {
+  const { choice, expected } = bundledCases({ isToBeLinked: true }).find((each) => each.choice.program);
+  expect(await runNatively({ ...choice, actions: "sroa" })).toEqual(expected);
+});
+
 test("code in a named section calls nothing new outside it, and its size is the object's", async () => {
   const choice = { ...forX86("ram-functions.c"), reward: "CodeSizeOz" };
   const { best, baselines } = await search({ ...choice, evaluations: 60 });
