@@ -225,6 +225,28 @@ test("two tabs that edit one program both keep their version", async ({ page, co
   await expect(programNames(page)).toHaveCount(2);
 });
 
+test("a tab's list follows an edit that another tab stored as it was left", async ({ page, context }) => {
+  await openWith(page, a);
+  const second = await context.newPage();
+  await open(second, "view=kept");
+  await expect(programNames(second)).toHaveCount(1);
+  await typeAtEnd(page, "; last words");
+  await page.goto("about:blank");
+  await expect.poll(async () => JSON.stringify(await stored(second, "sources"))).toContain("last words");
+  await expect(programNames(second)).toHaveCount(Object.keys(await stored(second, "programs")).length);
+  await programNames(second).first().click();
+  await expectText(second, `${a.data}; last words`);
+});
+
+test("typing that has yet to take effect outlasts closing the only tab", async ({ page, context }) => {
+  await openWith(page, a);
+  await typeAtEnd(page, "; last words");
+  await Promise.all([page.waitForEvent("close"), page.close({ runBeforeUnload: true })]);
+  const next = await context.newPage();
+  await open(next, "view=kept");
+  await expect.poll(async () => JSON.stringify(await stored(next, "sources"))).toContain("last words");
+});
+
 test("typing that has yet to take effect outlasts Back", async ({ page }) => {
   await openWith(page, a);
   await expect(page).toHaveURL(/file=a.ll/);

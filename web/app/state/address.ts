@@ -22,6 +22,7 @@ import { isHeld } from "./own-program.ts";
 import { settings } from "./settings.ts";
 import { last } from "./shown.ts";
 import { era, isStartingAfresh } from "./storage/afresh.ts";
+import { adoptPartingCopies, leavePartingCopy } from "./storage/parting-copy.ts";
 import { ensureStored, isProgramUnderWay, keepProgram, largeProgramBytes } from "./storage/programs.ts";
 import { takeReleasedTyping } from "./storage/released.ts";
 import { forgetTabMemory, recallTab, rememberTab } from "./storage/tab-memory.ts";
@@ -156,8 +157,10 @@ async function openFirst(): Promise<void> {
     addEventListener("pagehide", () => {
       if (isStartingAfresh()) return;
       applyEdits();
+      leavePartingCopy(work.peek());
       rememberTab();
     });
+    adoptPartingCopies();
   }
   const present = memory?.present;
   if (present && memory.wasUnstored) void keepProgram(present.work);

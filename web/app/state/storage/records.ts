@@ -60,6 +60,8 @@ async function applyAll(store: IDBObjectStore, writes: Write<unknown>[]): Promis
   }
   // Left to itself, a transaction waits for the page to hear of each request, and is lost if the page is left first.
   store.transaction.commit();
+  // Other tabs are told now, for the same reason. What they then read waits for this transaction.
+  otherTabs.postMessage([...values.keys()]);
   await promisifyRequest(store.transaction);
   return values;
 }
@@ -70,9 +72,7 @@ async function commitQueue(): Promise<Map<string, unknown> | undefined> {
   committed = undefined;
   if (isClosed) return undefined;
   try {
-    const values = await withStore("readwrite", (store) => applyAll(store, writes));
-    otherTabs.postMessage([...values.keys()]);
-    return values;
+    return await withStore("readwrite", (store) => applyAll(store, writes));
   } catch {
     return undefined;
   }
