@@ -119,7 +119,8 @@ test.each(["IrInstructionCountOz", "CodeSizeOz"])("a coroutine compiles and runs
 });
 
 test("C++ that calls libstdc++'s always_inline functions links, though no step inlines them", async () => {
-  const { choice, expected } = bundledCases({ isToBeLinked: true }).find((each) => each.choice.program);
+  const { choice, expected } = bundledCases({ isToBeLinked: true }).findLast((each) => each.choice.program);
+  expect(expected.exitCode).toBe(0);
   expect(await runNatively({ ...choice, actions: "sroa" })).toEqual(expected);
 });
 

@@ -19,7 +19,8 @@ export function runObject(object: Uint8Array, sources: string[] = [], seconds = 
     const [objectPath, executable] = [join(folder, "answer.o"), join(folder, "answer")];
     writeFileSync(objectPath, object);
     const inputs = sources.flatMap((source) => ["-x", source.endsWith(".c") ? "c" : "c++", source]);
-    nativeTool("clang++", ["-w", "-no-pie", "-pthread", objectPath, ...inputs, "-o", executable]);
+    // This machine's libstdc++ may be older than the headers that clang compiled with.
+    nativeTool("clang++", ["-w", "-no-pie", "-pthread", "-static-libstdc++", objectPath, ...inputs, "-o", executable]);
     const { stdout, status } = spawnSync(executable, { encoding: "utf8", timeout: 1000 * seconds });
     return { output: stdout, exitCode: status };
   } finally {
