@@ -32,6 +32,7 @@ else()
   target_include_directories(llvm SYSTEM INTERFACE ${native}/include)
   find_library(LLVM_LIBRARY LLVM-19 PATHS ${native}/lib NO_DEFAULT_PATH REQUIRED)
   target_link_libraries(llvm INTERFACE ${LLVM_LIBRARY})
+  add_compile_definitions(PHASEWALK_ASSERTIONS)
 endif()
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS core/*.cpp)
@@ -42,16 +43,19 @@ target_precompile_headers(core PRIVATE
   <llvm/ADT/StringExtras.h> <llvm/IR/Instructions.h> <llvm/IR/Module.h> <llvm/Support/JSON.h>
   <coroutine> <deque> <functional> <map> <random> <unordered_map> <unordered_set> <variant>)
 
-include(core/mlgo/llvm_private.cmake)
+include(core/llvm_compat/llvm_private.cmake)
 
 if(EMSCRIPTEN)
-  add_executable(phasewalk wasm/bindings.cpp)
+  add_executable(phasewalk wasm/bindings.cpp wasm/conversion.cpp)
+  # The bindings are hundreds of small functions, and every user downloads them.
+  target_compile_options(phasewalk PRIVATE -Os)
   set_target_properties(phasewalk PROPERTIES SUFFIX .mjs)
   target_compile_definitions(phasewalk PRIVATE EMSCRIPTEN_HAS_UNBOUND_TYPE_NAMES=0)
   target_link_libraries(phasewalk PRIVATE core embind)
   # The engine hands over the compiled module itself, so the glue needs nothing of Node's.
   target_link_options(phasewalk PRIVATE -sMODULARIZE -sEXPORT_ES6 -sDYNAMIC_EXECUTION=0 -sENVIRONMENT=worker
-                      -sINCOMING_MODULE_JS_API=instantiateWasm,print,printErr -Wl,--compress-relocations)
+                      -sINCOMING_MODULE_JS_API=instantiateWasm,print,printErr -Wl,--compress-relocations
+                      "SHELL:--emit-tsd phasewalk.d.ts")
 endif()
 
 add_subdirectory(tests EXCLUDE_FROM_ALL)

@@ -16,7 +16,7 @@ const coreLayers = [
 /** What the files under each path may name, besides that path and npm's packages. The first row that fits counts. */
 const allowed: [path: string, targets: string[]][] = [
   // Every pipeline is parsed here, so the one pass that Phasewalk adds to LLVM is too.
-  ["core/program/optimizer.cpp", [...coreLayers.slice(0, 3).flat(), "core/mlgo/learned_inliner.h"]],
+  ["core/passes/optimizer.cpp", [...coreLayers.slice(0, 3).flat(), "core/passes/learned_inliner.h"]],
   ...coreLayers.flatMap((row, index) =>
     row.map((folder): [string, string[]] => [folder, coreLayers.slice(0, index + 1).flat()]),
   ),

@@ -1,53 +1,107 @@
-// The core as JavaScript sees it.
+// The core as JavaScript sees it: the class Core, which has a method for each row of
+// core/service/methods.def.
 //
-//   web/engine/worker.ts --Instance.call(method, program, json, blobs)--> Service::call
-//                        <---------------[json, ...blobs]-----------------
-#include "core/service/service.h"
+//   core.readSteps({ text: "sroa" }, programId)   gives   { result: { steps: ["sroa"], ... } }
+//                                                 or      { refusal: { kind, message } }
+//                                                 or      { need: { kind: "program" } }
+#include "core/search/algorithms/table.h"
+#include "core/service/methods.h"
+#include "wasm/value_objects.h"
 
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/ErrorHandling.h"
 
-#include <emscripten/bind.h>
 #include <emscripten/heap.h>
-#include <emscripten/val.h>
 
-using emscripten::val;
-
+namespace phasewalk {
 namespace {
 
-class Instance {
-public:
-  /// `onWork` is called with the name of each pass or observation, before it runs.
-  explicit Instance(const val &onWork)
-      : service([onWork](llvm::StringRef name) { onWork(name.str()); }) {}
+/// `onWork` is called with the name of each pass or observation, before it runs.
+Service *newService(const val &onWork) {
+  return new Service([onWork](llvm::StringRef name) { onWork(name.str()); });
+}
 
-  /// Embind takes a string or a Uint8Array for each std::string.
-  val call(const std::string &method, const std::string &program, const std::string &request,
-           const val &blobs) {
-    last = service.call(method, program, request, emscripten::vecFromJSArray<std::string>(blobs));
-    val reply = val::array();
-    reply.call<void>("push", viewOf(last.json));
-    for (const std::string &blob : last.blobs)
-      reply.call<void>("push", viewOf(blob));
-    return reply;
+template <typename Request, typename Result, llvm::Expected<Result> (*Method)(Call &, Request &)>
+Typed<Outcome<Result>>
+callMethod(Service &service, Typed<Request> js,
+           const std::string &programId) { // NOLINT(performance-unnecessary-value-param)
+  Request request;
+  bool isWhole = fromJs(js, request);
+  Outcome<Result> outcome;
+  if (std::string field = std::exchange(mistypedField, ""); !field.empty())
+    outcome.refusal = {Failure::Input, "Bad request: '" + field + "' has the wrong type."};
+  else if (!isWhole)
+    outcome.refusal = {Failure::Input, "Bad request: a field is missing."};
+  else
+    outcome = service.call(Method, programId, std::move(request));
+
+  val reply = val::object();
+  if (outcome.result)
+    reply.set("result", toJs(*outcome.result));
+  else if (outcome.refusal)
+    reply.set("refusal", toJs(*outcome.refusal));
+  else
+    reply.set("need", toJs(outcome.need));
+  return Typed<Outcome<Result>>(reply);
+}
+
+template <typename Request, typename Result, llvm::Expected<Result> (*Method)(Call &, Request &)>
+void bindMethod(const emscripten::class_<Service> &core, const char *signature) {
+  registerTyped<Request>();
+  if (isFirstTime<Outcome<Result>>()) {
+    std::string type = "{ result: " + typeScriptOf<Result>() +
+                       " } | { refusal: " + typeScriptOf<Refusal>() +
+                       " } | { need: " + typeScriptOf<Need>() + " }";
+    emscripten::register_type<Typed<Outcome<Result>>>(type.c_str());
   }
+  core.function(signature, &callMethod<Request, Result, Method>);
+}
 
-private:
-  /// Valid until the next call.
-  static val viewOf(const std::string &bytes) {
-    return val(emscripten::typed_memory_view(bytes.size(),
-                                             reinterpret_cast<const uint8_t *>(bytes.data())));
-  }
+/// The TypeScript type of all the options that one command takes, from its algorithms' rows.
+std::string optionsTypeOf(Command command) {
+  static constexpr const char *types[] = {"number", "number", "boolean", "string"};
+  llvm::StringSet<> listed;
+  std::string type = "{\n";
+  for (const AlgorithmSpec &algorithm : allAlgorithms())
+    for (const OptionSpec &option : algorithm.allOptions())
+      if (algorithm.command == command && listed.insert(option.name).second)
+        type += ("    /** " + option.description + " */\n    " + option.name +
+                 "?: " + types[option.kind] + (option.takesList ? " | (string | number)[]" : "") +
+                 " | undefined;\n")
+                    .str();
+  return type + "  }";
+}
 
-  phasewalk::Service service;
-  phasewalk::Reply last;
-};
+/// It exists only for its TypeScript type, which has a field for each command.
+struct OptionsByCommand {};
 
-} // namespace
+template <Command Which> void bindOptions(emscripten::value_object<OptionsByCommand> &object) {
+  using Options = Typed<std::integral_constant<Command, Which>>;
+  emscripten::register_type<Options>(optionsTypeOf(Which).c_str());
+  object.field(
+      spellingOf(Which).data(), +[](const OptionsByCommand &) { return Options(val()); },
+      +[](OptionsByCommand &, Options) {}); // NOLINT(performance-unnecessary-value-param)
+}
 
 EMSCRIPTEN_BINDINGS(phasewalk) {
   // Otherwise `new` aborts without a word.
   llvm::install_out_of_memory_new_handler();
-  emscripten::class_<Instance>("Instance").constructor<val>().function("call", &Instance::call);
+
+  emscripten::class_<Service> core("Core");
+  core.constructor(&newService, emscripten::return_value_policy::take_ownership());
+#define METHOD(name, Request, Result)                                                              \
+  bindMethod<Request, Result, methods::name>(core, #name "(request, programId)");
+#include "core/service/methods.def"
+#undef METHOD
+
+  emscripten::value_object<OptionsByCommand> options("OptionsByCommand");
+  bindOptions<Command::Search>(options);
+  bindOptions<Command::Explore>(options);
+  bindOptions<Command::Minimise>(options);
+
   emscripten::function(
       "memorySize", +[] { return static_cast<double>(emscripten_get_heap_size()); });
 }
+
+} // namespace
+} // namespace phasewalk

@@ -1,11 +1,11 @@
 #include "core/check/checker.h"
 
-#include "core/actions/actions.h"
-#include "core/check/describe.h"
 #include "core/check/link_rules.h"
+#include "core/check/machine/describe.h"
 #include "core/check/step_kinds.h"
 #include "core/check/test_suite.h"
-#include "core/program/structure_hasher.h"
+#include "core/module/structure_hasher.h"
+#include "core/passes/actions.h"
 #include "core/support/error.h"
 
 #include "llvm/IR/Module.h"
@@ -132,12 +132,11 @@ Verdict SequenceCheck::measured(Verdict verdict) const {
 
 Verdict SequenceCheck::failure(size_t step, const Twine &summary, const Twine &error) const {
   return measured({.status = Verdict::Failed,
+                   .errors = {error.str()},
                    .summary = ("Failed. " + summary + " step " + Twine(step + 1) + ", " +
-                               request.steps[step] + ".")
+                               request.steps[step].text() + ".")
                                   .str(),
-                   .culprit = step,
-                   .culpritAction = request.steps[step],
-                   .error = error.str()});
+                   .culprit = Culprit{step + 1, request.steps[step]}});
 }
 
 Expected<Verdict>
@@ -230,7 +229,7 @@ Expected<Verdict> SequenceCheck::run() {
     if (!hasEffect(index))
       continue;
     isAllDirect &= keepsEachFunction(step);
-    if (request.needsEvidence && hasTrait(step, Action::ChangesMeaning))
+    if (request.needsEvidence && step.has(Action::ChangesMeaning))
       return failure(index, "The program's meaning changes at",
                      step + " changes what programs do by design. To use it, turn validation off.");
     if (!request.needsEvidence || isRunByClang(step) || is_contained(request.exempt, step))

@@ -12,7 +12,7 @@
 #pragma once
 
 #include "core/check/verdict.h"
-#include "core/program/program.h"
+#include "core/state/program.h"
 
 namespace phasewalk::check {
 

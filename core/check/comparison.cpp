@@ -1,6 +1,6 @@
 #include "core/check/comparison.h"
 
-#include "core/check/describe.h"
+#include "core/check/machine/describe.h"
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringExtras.h"

@@ -5,7 +5,7 @@
 // Whatever is undefined in the first version may be anything in the second.
 #pragma once
 
-#include "core/check/machine.h"
+#include "core/check/machine/machine.h"
 #include "core/check/verdict.h"
 
 namespace phasewalk::check {

@@ -1,6 +1,6 @@
 #include "core/check/link_rules.h"
 
-#include "core/check/describe.h"
+#include "core/check/machine/describe.h"
 
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"

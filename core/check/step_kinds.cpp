@@ -1,7 +1,7 @@
 #include "core/check/step_kinds.h"
 
-#include "core/actions/sequence.h"
-#include "core/program/optimizer.h"
+#include "core/passes/optimizer.h"
+#include "core/passes/sequence.h"
 
 #include "llvm/ADT/StringSet.h"
 
@@ -50,7 +50,7 @@ struct StepKind {
   bool isRunByClang = false;
 };
 
-StepKind kindOf(StringRef step) {
+StepKind kindOf(const Step &step) {
   static const StringSet<> runByClang = [] {
     StringSet<> names;
     for (const NamedPass &pass :
@@ -73,7 +73,7 @@ StepKind kindOf(StringRef step) {
 
   auto [entry, isNew] = known.try_emplace(step);
   if (isNew) {
-    std::vector<NamedPass> passes = passesIn(pipelineOf(step));
+    std::vector<NamedPass> passes = passesIn(step.pipeline());
     // `require<globals-aa>` lets the function passes after it rely on the whole module.
     entry->second = {all_of(passes,
                             [](const NamedPass &pass) {
@@ -89,7 +89,7 @@ StepKind kindOf(StringRef step) {
 
 } // namespace
 
-bool keepsEachFunction(StringRef step) { return kindOf(step).keepsEachFunction; }
-bool isRunByClang(StringRef step) { return kindOf(step).isRunByClang; }
+bool keepsEachFunction(const Step &step) { return kindOf(step).keepsEachFunction; }
+bool isRunByClang(const Step &step) { return kindOf(step).isRunByClang; }
 
 } // namespace phasewalk::check

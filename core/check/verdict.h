@@ -1,9 +1,7 @@
-// What the checker is asked, and what it answers. Both cross between workers as JSON.
+// What the checker is asked, and what it answers.
 #pragma once
 
-#include "core/actions/sequence.h"
-
-#include "llvm/Support/JSON.h"
+#include "core/passes/sequence.h"
 
 namespace phasewalk::check {
 
@@ -14,6 +12,7 @@ struct CheckRequest {
   bool needsEvidence = false;
   /// Steps that need no such evidence, because the user named them.
   Sequence exempt = {};
+  MESSAGE_FIELDS(CheckRequest, steps, needsEvidence, exempt)
 };
 
 /// A difference in words: `shares` with `total = 3` "leaves share = 9", or "leaves share = 0".
@@ -23,33 +22,37 @@ struct Difference {
   std::string input;
   std::string before;
   std::string after;
+  MESSAGE_FIELDS(Difference, function, input, before, after)
+};
+
+/// The program is right before this step, and wrong or unproven after it.
+struct Culprit {
+  /// Its place in the sequence, counted from 1.
+  uint64_t step = 0;
+  Step action;
+  MESSAGE_FIELDS(Culprit, step, action)
 };
 
 struct Verdict {
   enum Status : uint8_t { Passed, Failed, NotChecked };
 
+  /// It is `not-checked` if no input ran to its end.
   Status status = NotChecked;
-  /// One line for people: what was checked, and how much of the code ran.
-  std::string summary;
-  /// The share of the original's blocks that ran, from 0 to 1.
+  /// What differs, if it failed.
+  std::vector<std::string> errors = {};
+  /// The verdict in one line: what was checked and how much of the code ran, or why nothing did.
+  std::string summary = {};
+  /// The share of the original's blocks that the checker ran, from 0 to 1.
   double coverage = 0;
+  /// How many of the checker's inputs the two versions agreed on.
   uint64_t inputs = 0;
-
-  // The rest is set if it failed.
-  /// The program is right before this step, which counts from 0, and wrong or unproven after it.
-  uint64_t culprit = 0;
-  Step culpritAction = {};
-  std::string error = {};
-  /// None if it failed for lack of evidence.
+  /// It is there if the check failed.
+  std::optional<Culprit> culprit = std::nullopt;
+  /// What a function does on one input before the culprit, and after it. It is missing if the check
+  /// failed only for lack of evidence.
   std::optional<Difference> difference = std::nullopt;
+  MESSAGE_FIELDS(Validation, status, errors, summary, coverage, inputs, culprit, difference)
 };
-
-llvm::json::Value toJSON(const CheckRequest &request);
-bool fromJSON(const llvm::json::Value &value, CheckRequest &request, llvm::json::Path path);
-llvm::json::Value toJSON(const Difference &difference);
-bool fromJSON(const llvm::json::Value &value, Difference &difference, llvm::json::Path path);
-/// As web/engine's Validation.
-llvm::json::Value toJSON(const Verdict &verdict);
-bool fromJSON(const llvm::json::Value &value, Verdict &verdict, llvm::json::Path path);
+SPELLINGS(Verdict::Status, "passed", "failed", "not-checked")
 
 } // namespace phasewalk::check

@@ -1,6 +1,6 @@
 #include "core/env/action_space.h"
 
-#include "core/actions/actions.h"
+#include "core/passes/actions.h"
 #include "core/support/error.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -26,8 +26,8 @@ ActionSpace::ActionSpace(ArrayRef<Wrapper> wrappers)
 Space ActionSpace::describe() const {
   CommandlineSpace space;
   for (const Step &step : actions) {
-    const Action *action = findAction(step);
-    space.names.push_back(flagOf(step));
+    const Action *action = step.action();
+    space.names.push_back(step.flag());
     space.descriptions.emplace_back(action ? StringRef(action->description)
                                     : step == terminalFlag
                                         ? StringRef("Ends the episode.")
@@ -40,7 +40,7 @@ std::optional<size_t> ActionSpace::indexOf(const Step &step) const {
   if (auto found = find(actions, step); found != actions.end())
     return found - actions.begin();
   // The extra actions keep their place in the table, past the end of the plain space.
-  if (const Action *action = findAction(step); action && name == "PassesAll")
+  if (const Action *action = step.action(); action && name == "PassesAll")
     return action - allActions().begin();
   return std::nullopt;
 }
@@ -64,10 +64,10 @@ Expected<ActionSpace::Resolved> ActionSpace::resolve(ArrayRef<Choice> choices) c
       continue;
     }
     TRY_SET(Sequence named, parseSequence(text));
-    for (Step &step : named) {
+    for (const Step &step : named) {
       if (isConstrained && !indexOf(step))
-        return inputError("'" + step + "' is not among this environment's actions.");
-      steps.push_back(std::move(step));
+        return inputError("'" + step.text() + "' is not among this environment's actions.");
+      steps.push_back(step);
     }
   }
   auto end = find(steps, terminalFlag);

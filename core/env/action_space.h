@@ -1,7 +1,7 @@
 // Which actions an episode offers and under which indices, as its wrappers decide.
 #pragma once
 
-#include "core/actions/sequence.h"
+#include "core/passes/sequence.h"
 #include "core/spaces/space.h"
 
 namespace phasewalk {
@@ -14,7 +14,10 @@ struct Wrapper {
   uint64_t limit = 0;
   /// For ConstrainedCommandline: action i is flags[i].
   Sequence flags = {};
+  MESSAGE_FIELDS(Wrapper, kind, limit, flags)
 };
+
+SPELLINGS(Wrapper::Kind, "time-limit", "constrained", "terminal-action")
 
 /// An index, or text: a step, several steps, or the terminal action's flag.
 using Choice = std::variant<int64_t, std::string>;

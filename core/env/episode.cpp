@@ -3,6 +3,7 @@
 #include "core/observations/observations.h"
 #include "core/rewards/rewards.h"
 #include "core/support/error.h"
+#include "core/support/invariant.h"
 #include "core/support/limits.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -41,7 +42,7 @@ Expected<double> collectReward(const Reward &reward, const Subject &subject, Epi
 } // namespace
 
 void Episode::selectReward(std::optional<std::string> name) {
-  if (name != rewardSpace)
+  if (name != std::optional<std::string>(rewardSpace))
     reward = 0;
   rewardSpace = std::move(name);
 }
@@ -95,8 +96,9 @@ Expected<Transition> Environment::step(const Episode &episode, const StepRequest
   State *state = episode.length == 0 ? &states.start() : states.find(episode.state);
   if (!state) {
     if (!history)
-      return make_error<Failure>(Failure::NeedsSteps,
-                                 "This instance has not seen the episode's state.");
+      return unmet(NeedsSteps{});
+    INVARIANT(history->size() == episode.length,
+              "An episode's history has one entry for each step.");
     TRY_SET(state, states.advance(states.start(), *history));
   }
   for (const Step &step : transition.steps) {

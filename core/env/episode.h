@@ -6,7 +6,7 @@
 #pragma once
 
 #include "core/env/action_space.h"
-#include "core/observations/subject.h"
+#include "core/state/subject.h"
 
 #include <map>
 
@@ -18,14 +18,16 @@ struct Episode {
   Hash state;
   /// The number of steps taken.
   uint64_t length = 0;
-  std::optional<std::string> observationSpace;
-  std::optional<std::string> rewardSpace;
+  Nullable<std::string> observationSpace;
+  Nullable<std::string> rewardSpace;
   /// The sum of the selected space's rewards.
   double reward = 0;
   /// Each reward space's cost when it was last computed. One that is missing is the start's.
   std::map<std::string, double> previousCosts;
   /// A step has failed, so there is no state to go on from.
   bool failed = false;
+  MESSAGE_FIELDS(Episode, state, length, observationSpace, rewardSpace, reward, previousCosts,
+                 failed)
 
   /// Choosing another space starts the sum again.
   void selectReward(std::optional<std::string> name);
@@ -47,12 +49,14 @@ struct Transition {
   std::vector<Datum> observations;
   std::vector<double> rewards;
   /// With a reward that is a measured time: how far, in seconds, this state's may be off.
-  std::optional<double> rewardNoise;
+  Nullable<double> rewardNoise;
   bool changed = false;
   bool done = false;
   /// Set once the time limit is reached: whether that alone ended the episode.
-  std::optional<bool> truncated;
+  Nullable<bool> truncated;
   bool terminal = false;
+  MESSAGE_FIELDS(Transition, episode, steps, indices, observations, rewards, rewardNoise, changed,
+                 done, truncated, terminal)
 };
 
 /// The rules of episodes on one program. It holds no state of its own.

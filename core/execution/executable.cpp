@@ -1,7 +1,7 @@
 #include "core/execution/executable.h"
 
-#include "core/program/emit.h"
-#include "core/program/entry_point.h"
+#include "core/codegen/emit.h"
+#include "core/module/entry_point.h"
 #include "core/support/error.h"
 
 #include "llvm/IR/IRBuilder.h"

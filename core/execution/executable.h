@@ -1,7 +1,7 @@
 // Making a state into an object that links, with the C library, to a WASI command.
 #pragma once
 
-#include "core/observations/subject.h"
+#include "core/state/subject.h"
 
 #include "llvm/Support/CodeGen.h"
 

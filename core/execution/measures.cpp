@@ -1,95 +1,100 @@
 #include "core/execution/measures.h"
 
+#include "core/codegen/object_size.h"
 #include "core/execution/executable.h"
 #include "core/execution/host_job.h"
-#include "core/program/entry_point.h"
-#include "core/program/object_size.h"
+#include "core/module/entry_point.h"
 #include "core/support/error.h"
-
-#include "llvm/Support/FormatVariadic.h"
+#include "core/support/message_json.h"
 
 using namespace llvm;
 
 namespace phasewalk {
 namespace {
 
-/// A job of web/engine/jobs.ts, and the code that it is given.
-struct JobKind {
-  StringLiteral name;
-  /// For the message if it aborts.
+/// A task for the engine, and the code that it is given.
+struct HostJob {
+  HostTask task;
+  /// Names the work in the message, if it aborts.
   StringLiteral work;
   ExecutableOptions code = {};
 };
 
 // The size is taken as ObjectTextSizeBytes is, and the count does not depend on the machine code.
-constexpr JobKind linking = {"link", "linking", {.level = CodeGenOptLevel::None}};
-constexpr JobKind counting = {"count", "counting", {CodeGenOptLevel::None, /*countsBlocks=*/true}};
-constexpr JobKind sampling = {"sample", "timing"};
-constexpr JobKind timing = {"time", "timing"};
-constexpr JobKind building = {"build", "building"};
+constexpr HostJob linking = {HostTask::Link, "linking", {.level = CodeGenOptLevel::None}};
+constexpr HostJob counting = {
+    HostTask::Count, "counting", {CodeGenOptLevel::None, /*countsBlocks=*/true}};
+constexpr HostJob sampling = {HostTask::Sample, "timing"};
+constexpr HostJob timing = {HostTask::Time, "timing"};
+constexpr HostJob building = {HostTask::Build, "building"};
 
-Expected<JobAnswer> ask(const Subject &subject, const JobKind &job) {
-  return askHost(subject, job.name, [&] { return emitForLinking(subject, job.code); });
+/// What a state keeps of an answer. The output can be large, so only its hash and size are kept.
+struct KeptAnswer {
+  HostAnswer answer;
+  Hash outputHash;
+  uint64_t textBytes = 0;
+  MESSAGE_FIELDS(KeptAnswer, answer, outputHash, textBytes)
+};
+
+Expected<HostAnswer> ask(const Subject &subject, const HostJob &job) {
+  return askHost(subject, job.task, [&] { return emitForLinking(subject, job.code); });
 }
 
-/// The answer's fields, with a digest of its body. The job is done once for a state.
-Expected<json::Object> askOnce(const Subject &subject, const JobKind &job) {
+/// The job is done only once for a state.
+Expected<KeptAnswer> askOnce(const Subject &subject, const HostJob &job) {
   auto compute = [&]() -> Expected<Datum> {
-    json::Object fields;
+    KeptAnswer kept;
     TRY_SET(const Module *module, subject.module());
-    if (std::optional<std::string> reason = whyNotRunnable(*module)) {
-      fields["error"] = *reason;
-    } else {
-      TRY_SET(JobAnswer answer, ask(subject, job));
-      fields = std::move(answer.fields);
-      fields["digest"] = Hash::of(answer.body);
-      if (&job == &linking && !fields.get("error")) {
-        TRY_SET(ObjectSizes sizes, measureObject(answer.body));
-        fields["text"] = sizes.text;
+    kept.answer.error = whyNotRunnable(*module);
+    if (!kept.answer.error) {
+      TRY_SET(kept.answer, ask(subject, job));
+    }
+    if (std::optional<Bytes> output = std::exchange(kept.answer.output, std::nullopt)) {
+      kept.outputHash = Hash::of(output->data);
+      if (job.task == HostTask::Link) {
+        TRY_SET(ObjectSizes sizes, measureObject(output->data));
+        kept.textBytes = sizes.text;
       }
     }
-    return Datum::text(formatv("{0}", json::Value(std::move(fields))));
+    return Datum::text(encode(kept));
   };
   TRY_SET(Datum text, subject.program.states().remember(subject.state, job.work, compute));
-  TRY_SET(json::Value fields, json::parse(text.as<Tensor>()->bytes));
-  return std::move(*fields.getAsObject());
+  return decodeText<KeptAnswer>(text.as<Tensor>()->bytes);
 }
 
-Expected<json::Object> askOfStart(const Subject &subject, const JobKind &job) {
+Expected<KeptAnswer> askOfStart(const Subject &subject, const HostJob &job) {
   TRY_SET(Subject start, subject.atBaseline(Baseline::O0));
   return askOnce(start, job);
 }
 
-Error checkDone(const json::Object &fields) {
-  std::optional<StringRef> error = fields.getString("error");
-  return error ? stepError(*error) : Error::success();
+Error checkDone(const HostAnswer &answer) {
+  return answer.error ? stepError(*answer.error) : Error::success();
 }
 
-/// The run's fields, if it did as the unoptimised program does.
-Expected<json::Object> faithfulRun(const Subject &subject, const JobKind &job) {
-  TRY_SET(json::Object original, askOfStart(subject, job));
-  if (std::optional<StringRef> error = original.getString("error"))
-    return inputError("Speed cannot be measured. " + *error);
-  TRY_SET(json::Object run, askOnce(subject, job));
-  TRY(checkDone(run));
-  if (run["ending"] != original["ending"] || run["digest"] != original["digest"])
+/// Runs the state, and fails unless it prints and ends as the unoptimised program does.
+Expected<HostAnswer> faithfulRun(const Subject &subject, const HostJob &job) {
+  TRY_SET(KeptAnswer original, askOfStart(subject, job));
+  if (original.answer.error)
+    return inputError("Speed cannot be measured. " + *original.answer.error);
+  TRY_SET(KeptAnswer run, askOnce(subject, job));
+  TRY(checkDone(run.answer));
+  auto behaviourOf = [](const KeptAnswer &kept) {
+    return std::tie(kept.answer.exitCode, kept.answer.stdoutBytes, kept.outputHash);
+  };
+  if (behaviourOf(run) != behaviourOf(original))
     return stepError(
         "Once optimised, the program behaves differently, so its speed does not count. "
         "The usual cause is undefined behaviour. Validate the steps, or default<O3> "
         "and default<Oz>, which are the baselines.");
-  return run;
+  return run.answer;
 }
 
-std::vector<double> secondsIn(const json::Object &fields) {
-  std::vector<double> seconds;
-  if (const json::Array *list = fields.getArray("seconds"))
-    for (const json::Value &value : *list)
-      seconds.push_back(value.getAsNumber().value_or(0));
-  return seconds;
+std::vector<double> secondsIn(const HostAnswer &run) {
+  return run.seconds.value_or(std::vector<double>());
 }
 
 Expected<std::vector<double>> sortedSamples(const Subject &subject) {
-  TRY_SET(json::Object run, faithfulRun(subject, sampling));
+  TRY_SET(HostAnswer run, faithfulRun(subject, sampling));
   std::vector<double> seconds = secondsIn(run);
   if (seconds.empty())
     return inputError("Bad request: a timed run has seconds.");
@@ -103,22 +108,22 @@ Datum secondsOf(ArrayRef<double> seconds) { return {Tensor::of(DType::Float64, s
 } // namespace
 
 Expected<Datum> isBuildable(const Subject &subject) {
-  TRY_SET(json::Object linked, askOfStart(subject, linking));
-  return truthOf(!linked.get("error"));
+  TRY_SET(KeptAnswer linked, askOfStart(subject, linking));
+  return truthOf(!linked.answer.error);
 }
 
 Expected<Datum> isRunnable(const Subject &subject) {
-  TRY_SET(json::Object linked, askOfStart(subject, linking));
-  return truthOf(linked.getBoolean("importsOnlyWasi").value_or(false));
+  TRY_SET(KeptAnswer linked, askOfStart(subject, linking));
+  return truthOf(linked.answer.importsOnlyWasi.value_or(false));
 }
 
 Expected<Datum> linkedTextSize(const Subject &subject) {
   TRY_SET(Datum buildable, isBuildable(subject));
   if (buildable == truthOf(false))
     return subject.observe("ObjectTextSizeBytes");
-  TRY_SET(json::Object linked, askOnce(subject, linking));
-  TRY(checkDone(linked));
-  return Datum::integer(linked.getInteger("text").value_or(0));
+  TRY_SET(KeptAnswer linked, askOnce(subject, linking));
+  TRY(checkDone(linked.answer));
+  return Datum::integer(static_cast<int64_t>(linked.textBytes));
 }
 
 Expected<Datum> measureBuildtime(const Subject &subject) {
@@ -126,20 +131,19 @@ Expected<Datum> measureBuildtime(const Subject &subject) {
   if (buildable == truthOf(false))
     return secondsOf({});
   // The host's clock is read before code generation, and again after linking.
-  TRY_SET(JobAnswer before, askHost(subject, "clock", [] { return std::string(); }));
-  TRY_SET(JobAnswer after, ask(subject, building));
-  TRY(checkDone(after.fields));
-  return secondsOf(after.fields.getNumber("clock").value_or(0) -
-                   before.fields.getNumber("clock").value_or(0));
+  TRY_SET(HostAnswer before, askHost(subject, HostTask::Clock, [] { return std::string(); }));
+  TRY_SET(HostAnswer after, ask(subject, building));
+  TRY(checkDone(after));
+  return secondsOf(after.clock.value_or(0) - before.clock.value_or(0));
 }
 
 Expected<Datum> measureRuntime(const Subject &subject) {
   TRY_SET(Datum runnable, isRunnable(subject));
   if (runnable == truthOf(false))
     return secondsOf({});
-  TRY_SET(JobAnswer run, ask(subject, timing));
-  TRY(checkDone(run.fields));
-  return secondsOf(secondsIn(run.fields));
+  TRY_SET(HostAnswer run, ask(subject, timing));
+  TRY(checkDone(run));
+  return secondsOf(secondsIn(run));
 }
 
 Expected<Datum> runtimeMedian(const Subject &subject) {
@@ -154,8 +158,8 @@ Expected<Datum> runtimeNoise(const Subject &subject) {
 }
 
 Expected<Datum> executedInstructions(const Subject &subject) {
-  TRY_SET(json::Object run, faithfulRun(subject, counting));
-  return Datum::integer(run.getInteger("executed").value_or(0));
+  TRY_SET(HostAnswer run, faithfulRun(subject, counting));
+  return Datum::integer(run.executed.value_or(0));
 }
 
 } // namespace phasewalk

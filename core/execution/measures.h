@@ -4,7 +4,7 @@
 // in speed. Without that rule, a search would prize the pass that makes the program crash early.
 #pragma once
 
-#include "core/observations/subject.h"
+#include "core/state/subject.h"
 
 namespace phasewalk {
 

@@ -1,7 +1,7 @@
 #include "core/inspect/control_flow.h"
 
 #include "core/inspect/labels.h"
-#include "core/program/digest.h"
+#include "core/module/digest.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
@@ -226,9 +226,9 @@ void Comparison::mark(Side &side, Change ifAlone) {
   for (auto [block, node] : zip(side.blocks, side.graph)) {
     for (auto [instruction, line] : zip(*block, node.lines)) {
       const auto *partner = cast_or_null<Instruction>(partners.lookup(&instruction));
-      line.isChanged =
+      line.changed =
           !partner || moved.contains(partner) || !haveSameOperands(instruction, *partner);
-      if (line.isChanged)
+      if (line.changed)
         node.change = partners.contains(block) ? Change::Changed : ifAlone;
     }
   }

@@ -8,6 +8,8 @@
 // first, and an operand differs only if its partner is another value.
 #pragma once
 
+#include "core/support/message.h"
+
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -20,21 +22,24 @@ class Module;
 namespace phasewalk {
 
 enum class Change : uint8_t { Same, Changed, Added, Removed };
+SPELLINGS(Change, "same", "changed", "added", "removed")
 
 struct FlowLine {
   /// The instruction, without its metadata and its call's attribute group.
   std::string text;
   /// The other state's block has no such line here.
-  bool isChanged = false;
+  bool changed = false;
+  MESSAGE_FIELDS(FlowLine, text, changed)
 };
 
 struct FlowEdge {
   /// An index among the function's blocks.
-  unsigned target;
+  unsigned target = 0;
   /// "true", "false", a switch's cases, "default", "unwind", or nothing.
   std::string label;
   /// It closes a loop.
-  bool isBack;
+  bool back = false;
+  MESSAGE_FIELDS(FlowEdge, target, label, back)
 };
 
 struct FlowBlock {
@@ -43,21 +48,26 @@ struct FlowBlock {
   std::vector<FlowLine> lines;
   /// One for each distinct successor.
   std::vector<FlowEdge> edges;
+  MESSAGE_FIELDS(FlowBlock, name, change, lines, edges)
 };
 
 struct FunctionChange {
   std::string name;
+  /// The name, demangled.
   std::string label;
-  Change change;
+  Change change = Change::Same;
+  MESSAGE_FIELDS(FunctionChange, name, label, change)
 };
 
 struct ControlFlow {
   /// Every function that has a body in either state.
   std::vector<FunctionChange> functions;
   /// The one that is drawn, unless there are none.
-  std::optional<std::string> function;
-  /// Empty where it has no body.
-  std::vector<FlowBlock> before, after;
+  Nullable<std::string> function;
+  /// Its blocks in each state, with the entry first. There are none where it has no body.
+  std::vector<FlowBlock> before;
+  std::vector<FlowBlock> after;
+  MESSAGE_FIELDS(ControlFlow, functions, function, before, after)
 };
 
 /// Draws `function` or, if neither module has it, the first that changed. Strips its metadata.

@@ -1,10 +1,10 @@
 #include "core/inspect/pass_trace.h"
 
-#include "core/actions/sequence.h"
 #include "core/inspect/labels.h"
-#include "core/program/digest.h"
-#include "core/program/live_module.h"
-#include "core/program/optimizer.h"
+#include "core/module/digest.h"
+#include "core/module/live_module.h"
+#include "core/passes/optimizer.h"
+#include "core/passes/sequence.h"
 #include "core/support/error.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -169,9 +169,9 @@ void Tracer::after(const Any *ir, const PreservedAnalyses &preserved) {
 
 } // namespace
 
-Expected<PassTrace> tracePasses(Module &module, StringRef step, size_t mostBytes) {
+Expected<PassTrace> tracePasses(Module &module, const Step &step, size_t mostBytes) {
   Tracer tracer(module, mostBytes);
-  TRY(Optimizer(module.getTargetTriple(), &tracer.callbacks).run(module, pipelineOf(step)));
+  TRY(Optimizer(module.getTargetTriple(), &tracer.callbacks).run(module, step.pipeline()));
   if (tracer.isTooLarge)
     return inputError("The changes that " + step + " makes to this program are over the limit of " +
                       Twine(mostBytes >> 20) + " MiB for opening a step.");

@@ -6,9 +6,10 @@
 // be the same, since they share analyses and the inliner revisits functions.
 #pragma once
 
+#include "core/passes/step.h"
 #include "core/support/hash.h"
+#include "core/support/message.h"
 
-#include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
 
 #include <cstdint>
@@ -26,6 +27,7 @@ namespace phasewalk {
 struct Excerpt {
   size_t start = 0;
   size_t end = 0;
+  MESSAGE_FIELDS(Excerpt, start, end)
 };
 
 struct PassRun {
@@ -34,17 +36,21 @@ struct PassRun {
 
   /// Its name in pipeline text.
   std::string pass;
-  Scope scope;
+  Scope scope = Module;
   /// The functions that it ran on, or nothing for a module.
   std::string functions;
   /// The name of a loop's header.
   std::string loop;
-  /// In the whole module afterwards, and what this run added to that.
+  /// How many the whole module has afterwards.
   int64_t instructions = 0;
+  /// How many instructions this run added.
   int64_t change = 0;
   /// The IR of those functions or the module, before and after, if the run changed it.
   std::optional<std::pair<Excerpt, Excerpt>> code;
+  MESSAGE_FIELDS(TracedRun, pass, scope, functions, loop, instructions, change, code)
 };
+
+SPELLINGS(PassRun::Scope, "module", "scc", "function", "loop")
 
 struct PassTrace {
   std::vector<PassRun> runs;
@@ -54,7 +60,7 @@ struct PassTrace {
 };
 
 /// Runs `step` on `module`. Fails if the code of its changes takes more than `mostBytes`.
-llvm::Expected<PassTrace> tracePasses(llvm::Module &module, llvm::StringRef step,
+llvm::Expected<PassTrace> tracePasses(llvm::Module &module, const Step &step,
                                       size_t mostBytes = size_t{256} << 20);
 
 } // namespace phasewalk

@@ -1,8 +1,8 @@
 #include "core/inspect/remarks.h"
 
-#include "core/actions/sequence.h"
 #include "core/inspect/labels.h"
-#include "core/program/optimizer.h"
+#include "core/passes/optimizer.h"
+#include "core/passes/sequence.h"
 #include "core/support/error.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -64,11 +64,11 @@ private:
 
 } // namespace
 
-Expected<std::vector<Remark>> collectRemarks(Module &module, StringRef step) {
+Expected<std::vector<Remark>> collectRemarks(Module &module, const Step &step) {
   auto owner = std::make_unique<Collector>();
   Collector &collector = *owner;
   module.getContext().setDiagnosticHandler(std::move(owner));
-  TRY(Optimizer(module.getTargetTriple()).run(module, pipelineOf(step)));
+  TRY(Optimizer(module.getTargetTriple()).run(module, step.pipeline()));
   return std::move(collector.remarks);
 }
 

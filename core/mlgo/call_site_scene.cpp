@@ -33,19 +33,17 @@ std::string irOf(const Function &function, AssemblyAnnotationWriter *writer = nu
 
 } // namespace
 
-json::Value callSiteScene(const CallBase &call) {
+CallSiteScene callSiteScene(const CallBase &call) {
+  CallSiteScene scene;
   DenseMap<const Function *, size_t> indices;
-  json::Array functions;
   for (const Function &function : *call.getModule()) {
     // The inliner empties a dead function at once, but erases it only when it has finished.
     bool isDead = function.isDefTriviallyDead() && &function != call.getCaller();
     if (function.isDeclaration() || isDead)
       continue;
-    indices[&function] = functions.size();
-    functions.push_back(json::Object{{"name", symbolOf(function)},
-                                     {"label", labelOf(function)},
-                                     {"instructions", function.getInstructionCount()},
-                                     {"local", function.hasLocalLinkage()}});
+    indices[&function] = scene.graph.functions.size();
+    scene.graph.functions.push_back({symbolOf(function), labelOf(function),
+                                     function.getInstructionCount(), function.hasLocalLinkage()});
   }
 
   std::map<std::pair<size_t, size_t>, size_t> counts;
@@ -54,21 +52,16 @@ json::Value callSiteScene(const CallBase &call) {
       if (const auto *site = dyn_cast<CallBase>(&instruction))
         if (auto callee = indices.find(site->getCalledFunction()); callee != indices.end())
           ++counts[{index, callee->second}];
-  json::Array calls;
   for (const auto &[ends, count] : counts)
-    calls.push_back(
-        json::Object{{"caller", ends.first}, {"callee", ends.second}, {"count", count}});
+    scene.graph.calls.push_back({ends.first, ends.second, count});
 
   LineFinder finder(call);
-  std::string callerIr = irOf(*call.getCaller(), &finder);
-  return json::Object{
-      {"problem", "inlining"},
-      {"graph", json::Object{{"functions", std::move(functions)}, {"calls", std::move(calls)}}},
-      {"caller", indices.lookup(call.getCaller())},
-      {"callee", indices.lookup(call.getCalledFunction())},
-      {"callerIr", std::move(callerIr)},
-      {"calleeIr", irOf(*call.getCalledFunction())},
-      {"line", finder.line}};
+  scene.caller = indices.lookup(call.getCaller());
+  scene.callee = indices.lookup(call.getCalledFunction());
+  scene.callerIr = irOf(*call.getCaller(), &finder);
+  scene.calleeIr = irOf(*call.getCalledFunction());
+  scene.line = finder.line;
+  return scene;
 }
 
 } // namespace phasewalk::mlgo

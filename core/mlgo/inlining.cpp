@@ -1,12 +1,12 @@
 #include "core/mlgo/inlining.h"
 
+#include "core/codegen/emit.h"
+#include "core/codegen/object_size.h"
 #include "core/inspect/labels.h"
 #include "core/mlgo/call_context.h"
-#include "core/mlgo/learned_inliner.h"
 #include "core/mlgo/policy.h"
-#include "core/program/emit.h"
-#include "core/program/object_size.h"
-#include "core/program/program.h"
+#include "core/passes/learned_inliner.h"
+#include "core/state/program.h"
 #include "core/support/error.h"
 
 #include "llvm/Analysis/InlineModelFeatureMaps.h"
@@ -59,7 +59,7 @@ protected:
     append_range(decision.context,
                  callContext(call, *ModelRunner->getTensor<int64_t>(FeatureIndex::cost_estimate),
                              getCachedFPI(*call.getCaller()).TotalInstructionCount));
-    inliningDecider(decision, {.scene = [&] { return callSiteScene(call); }});
+    inliningDecider(decision, {.scene = [&]() -> Scene { return callSiteScene(call); }});
     return std::make_unique<MLInlineAdvice>(this, call, remarks, decision.action == 1);
   }
 

@@ -17,6 +17,6 @@ constexpr llvm::StringLiteral builtInInliner = "inlining-1.policy";
 llvm::StringRef builtInInlinerText();
 
 /// The call graph and the two functions, as they are now.
-llvm::json::Value callSiteScene(const llvm::CallBase &call);
+CallSiteScene callSiteScene(const llvm::CallBase &call);
 
 } // namespace phasewalk::mlgo

@@ -10,6 +10,7 @@
 #include "llvm/IR/ModuleSlotTracker.h"
 
 using namespace llvm;
+using namespace phasewalk::compat;
 
 namespace phasewalk::mlgo {
 namespace {
@@ -61,36 +62,29 @@ UseDef useDefOf(const Allocation &allocation, const LiveInterval &range,
 }
 
 /// `slots` holds each instruction's place, in order.
-json::Value describeRange(const Allocation &allocation, ArrayRef<SlotIndex> slots,
-                          StagedRange range) {
-  static constexpr StringLiteral stageNames[] = {"new",   "assign", "split", "split2",
-                                                 "spill", "memory", "done"};
+SceneRange describeRange(const Allocation &allocation, ArrayRef<SlotIndex> slots,
+                         StagedRange range) {
   const LiveInterval &interval = *range.interval;
   auto firstFrom = [&](SlotIndex slot) {
     return std::min<int64_t>(lower_bound(slots, slot.getBaseIndex()) - slots.begin(),
                              std::ssize(slots) - 1);
   };
-  json::Array segments;
+  SceneRange described{.name = nameOf(interval), .stage = range.stage};
+  if (interval.isSpillable())
+    described.weight = interval.weight();
   for (const LiveRange::Segment &segment : interval) {
     int64_t last = upper_bound(slots, segment.end.getBaseIndex()) - slots.begin() - 1;
-    segments.push_back({firstFrom(segment.start), std::max(firstFrom(segment.start), last)});
+    described.segments.emplace_back(firstFrom(segment.start),
+                                    std::max(firstFrom(segment.start), last));
   }
-  json::Array reads;
-  json::Array writes;
   for (auto [slot, instruction] : instructionsOf(allocation, interval)) {
     auto [isRead, isWritten] = instruction->readsWritesVirtualRegister(interval.reg());
     if (isRead)
-      reads.push_back(firstFrom(slot));
+      described.reads.push_back(firstFrom(slot));
     if (isWritten)
-      writes.push_back(firstFrom(slot));
+      described.writes.push_back(firstFrom(slot));
   }
-  return json::Object{
-      {"name", nameOf(interval)},
-      {"weight", interval.isSpillable() ? json::Value(interval.weight()) : json::Value(nullptr)},
-      {"stage", stageNames[range.stage]},
-      {"segments", std::move(segments)},
-      {"reads", std::move(reads)},
-      {"writes", std::move(writes)}};
+  return described;
 }
 
 } // namespace
@@ -100,9 +94,9 @@ std::string nameOf(const LiveInterval &range) {
 }
 
 std::vector<std::vector<UseDef>> useDefsOf(const Allocation &allocation,
-                                           ArrayRef<Candidate> candidates) {
+                                           ArrayRef<EvictionCandidate> candidates) {
   std::vector<std::vector<UseDef>> rows;
-  for (const Candidate &candidate : candidates) {
+  for (const EvictionCandidate &candidate : candidates) {
     std::map<std::pair<SlotIndex, unsigned>, UseDef> ordered;
     for (StagedRange range : candidate.ranges)
       for (auto [slot, instruction] : instructionsOf(allocation, *range.interval))
@@ -115,23 +109,20 @@ std::vector<std::vector<UseDef>> useDefsOf(const Allocation &allocation,
   return rows;
 }
 
-json::Value evictionScene(const Allocation &allocation, StagedRange wanting,
-                          ArrayRef<Candidate> candidates) {
+EvictionScene evictionScene(const EvictionQuestion &question) {
+  const Allocation &allocation = question.allocation;
   const MachineFunction &function = allocation.function;
   ModuleSlotTracker names(function.getFunction().getParent(), false);
   names.incorporateFunction(function.getFunction());
 
   std::vector<SlotIndex> slots;
-  json::Array instructions;
-  json::Array blocks;
+  EvictionScene scene{.function = symbolOf(function.getFunction())};
   for (const MachineBasicBlock &block : function) {
     std::string name = "bb." + std::to_string(block.getNumber());
     if (const BasicBlock *source = block.getBasicBlock(); source && source->hasName())
       name += "." + source->getName().str();
-    blocks.push_back(json::Object{
-        {"name", json::fixUTF8(name)},
-        {"start", slots.size()},
-        {"frequency", allocation.frequencies.getBlockFreqRelativeToEntryBlock(&block)}});
+    scene.blocks.push_back(
+        {name, slots.size(), allocation.frequencies.getBlockFreqRelativeToEntryBlock(&block)});
     for (const MachineInstr &instruction : block) {
       if (instruction.isDebugOrPseudoInstr())
         continue;
@@ -142,26 +133,21 @@ json::Value evictionScene(const Allocation &allocation, StagedRange wanting,
                         /*SkipDebugLoc=*/true, /*AddNewLine=*/false,
                         function.getSubtarget().getInstrInfo());
       // What follows describes the memory that it touches.
-      instructions.push_back(json::fixUTF8(StringRef(text).split(" :: ").first));
+      scene.instructions.emplace_back(StringRef(text).split(" :: ").first);
     }
   }
 
-  auto describe = [&](StagedRange range) { return describeRange(allocation, slots, range); };
-  json::Array offers;
-  for (const Candidate &candidate : candidates) {
+  scene.range = describeRange(allocation, slots, question.wanting);
+  for (const EvictionCandidate &candidate : question.candidates()) {
     if (!candidate.reg)
       continue;
     StringRef name = function.getSubtarget().getRegisterInfo()->getName(candidate.reg);
-    offers.push_back(json::Object{{"position", candidate.position},
-                                  {"register", name.lower()},
-                                  {"evicts", json::Array(map_range(candidate.ranges, describe))}});
+    RegisterOffer offer{candidate.position, name.lower(), {}};
+    for (StagedRange range : candidate.ranges)
+      offer.evicts.push_back(describeRange(allocation, slots, range));
+    scene.candidates.push_back(std::move(offer));
   }
-  return json::Object{{"problem", "regalloc"},
-                      {"function", symbolOf(function.getFunction())},
-                      {"instructions", std::move(instructions)},
-                      {"blocks", std::move(blocks)},
-                      {"range", describe(wanting)},
-                      {"candidates", std::move(offers)}};
+  return scene;
 }
 
 } // namespace phasewalk::mlgo

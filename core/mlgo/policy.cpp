@@ -3,6 +3,7 @@
 #include "core/mlgo/inlining.h"
 #include "core/support/error.h"
 #include "core/support/limits.h"
+#include "core/support/needs.h"
 #include "core/support/random.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -187,7 +188,7 @@ Expected<Policy> readPolicy(StringRef text, const Problem &problem,
     return Policy::read(builtInInlinerText(), problem);
   auto asset = assets.find(problem.bundledPolicy);
   if (asset == assets.end())
-    return make_error<Failure>(Failure::NeedsAsset, problem.bundledPolicy);
+    return unmet(NeedsAsset{.name = problem.bundledPolicy.str()});
   return Policy::read(asset->second, problem);
 }
 

@@ -110,25 +110,6 @@ constexpr FeatureSpec liveRangeFeatures[] = {
 };
 static_assert(std::size(liveRangeFeatures) == std::tuple_size_v<UseDef>);
 
-json::Object describeTensor(StringRef name, DType dtype, ArrayRef<size_t> shape = {},
-                            std::optional<int> max = std::nullopt) {
-  json::Object spec{{"name", name}, {"dtype", nameOf(dtype)}, {"shape", json::Array(shape)}};
-  if (max) {
-    spec["min"] = 0;
-    spec["max"] = *max;
-  }
-  return spec;
-}
-
-json::Value describeFeatureSpec(const FeatureSpec &feature) {
-  static constexpr StringLiteral transformNames[] = {
-      "plain", "log", "flagged-log", "identity", "discard", "embedding", "unused"};
-  json::Object spec = describeTensor(feature.name, feature.dtype, shapeOf(feature), feature.max);
-  spec["description"] = feature.description;
-  spec["preprocessing"] = transformNames[static_cast<size_t>(feature.transform)];
-  return spec;
-}
-
 } // namespace
 
 ArrayRef<Problem> allProblems() {
@@ -165,21 +146,6 @@ Expected<const Problem *> findProblem(StringRef name) {
     if (name.trim().equals_insensitive(problem.name))
       return &problem;
   return inputError("Unknown problem_type: " + name.take_front(80));
-}
-
-json::Value describeProblem(const Problem &problem) {
-  return json::Object{
-      {"name", problem.name},
-      {"description", problem.description},
-      {"unit", problem.unit},
-      {"features", json::Array(map_range(problem.features, describeFeatureSpec))},
-      {"useDefFeatures", json::Array(map_range(problem.useDefFeatures, describeFeatureSpec))},
-      {"action", describeTensor(problem.actionName, DType::Int64, {}, problem.actions - 1)},
-      {"timeStep", json::Array{describeTensor("step_type", DType::Int32),
-                               describeTensor("reward", DType::Float32),
-                               describeTensor("discount", DType::Float32, {}, 1)}},
-      {"needsMinsize", problem.needsMinsize},
-      {"defaultTarget", problem.defaultTarget}};
 }
 
 std::vector<size_t> shapeOf(const FeatureSpec &feature) {

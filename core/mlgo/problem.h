@@ -3,10 +3,11 @@
 // A compilation cannot pause, so it calls back for each decision and runs to its end.
 #pragma once
 
+#include "core/mlgo/scene.h"
 #include "core/spaces/datum.h"
 
 #include "llvm/ADT/StringMap.h"
-#include "llvm/Support/JSON.h"
+#include "llvm/Support/Error.h"
 
 #include <array>
 #include <functional>
@@ -19,6 +20,7 @@ class Program;
 namespace phasewalk::mlgo {
 
 enum class Transform : uint8_t { Plain, Log, FlaggedLog, Identity, Discard, Embedding, Unused };
+SPELLINGS(Transform, "plain", "log", "flagged-log", "identity", "discard", "embedding", "unused")
 
 struct FeatureSpec {
   enum Shape : uint8_t { Scalar, PerPosition, PerUseDef };
@@ -61,8 +63,7 @@ struct Decision {
 
 /// What is slow to compute, and can be had only while LLVM waits for the answer.
 struct Details {
-  /// Typed as Scene in web/engine/mlgo-types.ts.
-  llvm::function_ref<llvm::json::Value()> scene;
+  llvm::function_ref<Scene()> scene;
   llvm::function_ref<std::vector<std::vector<UseDef>>()> useDefs = {};
 };
 
@@ -93,14 +94,6 @@ struct Compilation {
 
 double total(const Costs &costs);
 
-/// json::Value's own conversion from a map does not compile in LLVM 19.
-template <typename Value> llvm::json::Object objectOf(const std::map<std::string, Value> &map) {
-  llvm::json::Object object;
-  for (const auto &[key, value] : map)
-    object[key] = value;
-  return object;
-}
-
 struct Problem {
   llvm::StringLiteral name;
   llvm::StringLiteral description;
@@ -123,9 +116,6 @@ struct Problem {
 
 llvm::ArrayRef<Problem> allProblems();
 llvm::Expected<const Problem *> findProblem(llvm::StringRef name);
-
-/// The problem's row and its signature, typed as Problem in web/engine/mlgo-types.ts.
-llvm::json::Value describeProblem(const Problem &problem);
 
 std::vector<size_t> shapeOf(const FeatureSpec &feature);
 

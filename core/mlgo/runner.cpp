@@ -1,6 +1,6 @@
 #include "core/mlgo/runner.h"
 
-#include "core/program/program.h"
+#include "core/state/program.h"
 #include "core/support/error.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -78,24 +78,6 @@ RewardStatistics startStatistics(const Costs &heuristic) {
   return statistics;
 }
 
-json::Value toJSON(const RewardStatistic &statistic) {
-  return json::Object{{"default_reward", statistic.defaultReward},
-                      {"moving_average_reward", statistic.movingAverageReward}};
-}
-
-bool fromJSON(const json::Value &value, RewardStatistic &statistic, json::Path path) {
-  json::ObjectMapper in(value, path);
-  return in && in.map("default_reward", statistic.defaultReward) &&
-         in.map("moving_average_reward", statistic.movingAverageReward);
-}
-
-json::Value toJSON(const TrajectoryReward &reward) {
-  return json::Object{{"key", reward.key},
-                      {"cost", reward.cost},
-                      {"stepReward", reward.stepReward},
-                      {"reward", reward.reward}};
-}
-
 Expected<std::vector<TrajectoryReward>>
 rewardTrajectories(const Costs &costs, RewardStatistics &statistics, double decay) {
   if (decay < 0 || decay > 1)
@@ -115,21 +97,21 @@ rewardTrajectories(const Costs &costs, RewardStatistics &statistics, double deca
   return rewards;
 }
 
-json::Value markAssembly(StringRef assembly) {
-  json::Object functions;
-  json::Array *lines = nullptr;
+MarkedAssembly markAssembly(StringRef assembly) {
+  MarkedAssembly functions;
+  std::vector<AssemblyLine> *lines = nullptr;
   for (StringRef line : split(assembly, '\n')) {
     if (StringRef name = line.split("-- Begin function ").second; !name.empty())
-      lines = (functions[json::fixUTF8(name)] = json::Array()).getAsArray();
+      lines = &functions[name.str()];
     if (line.ends_with("-- End function"))
       lines = nullptr;
     bool isDirective = line.starts_with("\t.");
     if (!lines || isDirective || line.trim().empty() || line.contains("-- Begin function "))
       continue;
-    json::Object described{{"text", json::fixUTF8(line)}};
+    AssemblyLine described{line.str()};
     // LLVM comments "8-byte Spill", or "4-byte Folded Reload".
     if (line.ends_with(" Spill") || line.ends_with(" Reload"))
-      described["mark"] = line.ends_with(" Spill") ? "spill" : "reload";
+      described.mark = line.ends_with(" Spill") ? AssemblyLine::Spill : AssemblyLine::Reload;
     lines->push_back(std::move(described));
   }
   return functions;

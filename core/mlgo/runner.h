@@ -29,10 +29,11 @@ llvm::Expected<double> defaultCost(const Problem &problem, Program &program);
 /// R(c, b): the share of the baseline's cost that was saved.
 double rewardOf(double cost, double baseline);
 
-/// Both are costs.
+/// The names are those of LLVM's own training tools. Despite them, both fields hold costs.
 struct RewardStatistic {
-  double defaultReward = 0;
-  double movingAverageReward = 0;
+  double default_reward = 0;
+  double moving_average_reward = 0;
+  MESSAGE_FIELDS(RewardStatistic, default_reward, moving_average_reward)
 };
 using RewardStatistics = std::map<std::string, RewardStatistic>;
 
@@ -44,22 +45,31 @@ RewardStatistics startStatistics(const Costs &heuristic);
 
 struct TrajectoryReward {
   std::string key;
-  double cost;
-  /// Every step's, against the moving average from before this run.
-  double stepReward;
-  /// The one to report, against the heuristic.
-  double reward;
+  double cost = 0;
+  /// The reward of every step, measured against the moving average from before this run.
+  double stepReward = 0;
+  /// The reward to report, measured against the heuristic.
+  double reward = 0;
+  MESSAGE_FIELDS(TrajectoryReward, key, cost, stepReward, reward)
 };
-
-llvm::json::Value toJSON(const RewardStatistic &statistic);
-bool fromJSON(const llvm::json::Value &value, RewardStatistic &statistic, llvm::json::Path path);
-llvm::json::Value toJSON(const TrajectoryReward &reward);
 
 /// Also moves each average towards its cost, keeping the share `decay` of it.
 llvm::Expected<std::vector<TrajectoryReward>>
 rewardTrajectories(const Costs &costs, RewardStatistics &statistics, double decay);
 
+struct AssemblyLine {
+  enum Mark : uint8_t { Spill, Reload };
+
+  std::string text;
+  /// It is set where the line stores to a spill slot, or loads from one.
+  std::optional<Mark> mark = std::nullopt;
+  MESSAGE_FIELDS(AssemblyLine, text, mark)
+};
+SPELLINGS(AssemblyLine::Mark, "spill", "reload")
+
+using MarkedAssembly = std::map<std::string, std::vector<AssemblyLine>>;
+
 /// The lines of each function of an assembly file, with its spills and reloads marked.
-llvm::json::Value markAssembly(llvm::StringRef assembly);
+MarkedAssembly markAssembly(llvm::StringRef assembly);
 
 } // namespace phasewalk::mlgo

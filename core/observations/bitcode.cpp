@@ -1,6 +1,6 @@
 #include "core/observations/bitcode.h"
 
-#include "core/program/live_module.h"
+#include "core/module/live_module.h"
 #include "core/support/error.h"
 
 #include "llvm/AsmParser/Parser.h"

@@ -1,8 +1,8 @@
 // The processor. The core cannot see it, so the host sends what it knows as the asset `cpu-info`.
 #pragma once
 
-#include "core/observations/subject.h"
 #include "core/spaces/space.h"
+#include "core/state/subject.h"
 
 namespace phasewalk {
 

@@ -1,6 +1,6 @@
 #include "core/observations/inst2vec.h"
 
-#include "core/observations/inst2vec_statements.h"
+#include "core/observations/inst2vec/inst2vec_statements.h"
 #include "core/support/error.h"
 
 #include "llvm/Support/MathExtras.h"

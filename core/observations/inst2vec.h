@@ -4,7 +4,7 @@
 //   %3 = add i32 %2, 7   ->   <%ID> = add i32 <%ID>, <INT>   ->   an index   ->   200 numbers
 #pragma once
 
-#include "core/observations/inst2vec_model.h"
+#include "core/observations/inst2vec/inst2vec_model.h"
 #include "core/observations/observations.h"
 
 namespace phasewalk::inst2vec {

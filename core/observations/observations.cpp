@@ -1,6 +1,5 @@
 #include "core/observations/observations.h"
 
-#include "core/actions/actions.h"
 #include "core/execution/measures.h"
 #include "core/observations/autophase.h"
 #include "core/observations/bitcode.h"
@@ -9,10 +8,11 @@
 #include "core/observations/inst_count.h"
 #include "core/observations/lexed_ir.h"
 #include "core/observations/mnemonics.h"
-#include "core/observations/programl.h"
-#include "core/program/export.h"
+#include "core/observations/programl/programl.h"
+#include "core/passes/actions.h"
 #include "core/rewards/code_size.h"
 #include "core/rewards/costs.h"
+#include "core/state/export.h"
 #include "core/support/names.h"
 
 #include "llvm/Support/MD5.h"
@@ -77,7 +77,7 @@ Expected<Datum> choices(const Subject &subject) {
   TRY_SET(ArrayRef<Step> steps, subject.steps());
   std::vector<double> indices;
   for (const Step &step : steps) {
-    const Action *action = findAction(step);
+    const Action *action = step.action();
     indices.push_back(action ? static_cast<double>(action - allActions().data()) : -1);
   }
   return Datum{Tensor::of(DType::Int64, indices)};
@@ -265,6 +265,14 @@ ArrayRef<Observation> allObservations() {
 
 Expected<const Observation *> findObservation(StringRef name) {
   return findRow(allObservations(), "observation", name);
+}
+
+Expected<Datum> Subject::observe(StringRef name) const {
+  TRY_SET(const Observation *observation, findObservation(name));
+  auto compute = [&] { return observation->compute(*this); };
+  if (observation->traits & (Observation::Nondeterministic | Observation::Uncached))
+    return compute();
+  return program.states().remember(state, observation->name, compute);
 }
 
 } // namespace phasewalk

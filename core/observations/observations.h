@@ -1,8 +1,8 @@
 // The table of observations.
 #pragma once
 
-#include "core/observations/subject.h"
 #include "core/spaces/space.h"
+#include "core/state/subject.h"
 
 namespace phasewalk {
 

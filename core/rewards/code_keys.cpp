@@ -1,6 +1,6 @@
 #include "core/rewards/code_keys.h"
 
-#include "core/program/structure_hasher.h"
+#include "core/module/structure_hasher.h"
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/IR/Constants.h"

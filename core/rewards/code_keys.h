@@ -1,7 +1,7 @@
 // Hashes that stay the same for as long as the size of a part of the machine code must.
 #pragma once
 
-#include "core/program/digest.h"
+#include "core/module/digest.h"
 
 namespace phasewalk {
 

@@ -7,7 +7,7 @@
 // data.
 #include "core/rewards/code_size.h"
 
-#include "core/program/object_size.h"
+#include "core/codegen/object_size.h"
 #include "core/rewards/code_keys.h"
 #include "core/support/error.h"
 

@@ -1,8 +1,8 @@
 // A state's machine code, and its size in bytes.
 #pragma once
 
-#include "core/observations/subject.h"
-#include "core/program/emit.h"
+#include "core/codegen/emit.h"
+#include "core/state/subject.h"
 
 namespace phasewalk {
 

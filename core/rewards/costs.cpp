@@ -1,7 +1,7 @@
 #include "core/rewards/costs.h"
 
+#include "core/codegen/object_size.h"
 #include "core/execution/measures.h"
-#include "core/program/object_size.h"
 #include "core/rewards/code_size.h"
 #include "core/support/error.h"
 #include "core/support/names.h"

@@ -1,7 +1,7 @@
 // The table of costs: what rewards and searches try to lower.
 #pragma once
 
-#include "core/observations/subject.h"
+#include "core/state/subject.h"
 
 namespace phasewalk {
 

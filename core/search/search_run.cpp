@@ -1,9 +1,7 @@
 #include "core/search/search_run.h"
 
-#include "core/actions/actions.h"
+#include "core/support/invariant.h"
 #include "core/support/names.h"
-
-#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
@@ -12,34 +10,28 @@ namespace phasewalk {
 Expected<std::unique_ptr<SearchRun>> SearchRun::start(StringRef algorithm,
                                                       const json::Object &given, size_t workers) {
   TRY_SET(const AlgorithmSpec *spec, findRow(allAlgorithms(), "algorithm", algorithm));
-  TRY_SET(Options options, Options::read(spec->options, given));
-  TRY_SET(const Reward *reward, findReward(options.text("reward")));
-  StringRef listed = options.text("actions").trim();
+  TRY_SET(GivenOptions checked, readOptions(spec->allOptions(), given));
+  CommonOptions options = fillOptions(spec->commonOptions(), checked);
+  TRY_SET(const Reward *reward, findReward(options.reward));
+  TRY_SET(Sequence excluded, parseSequence(options.exclude.value_or("")));
+
+  StringRef listed = StringRef(options.actions).trim();
   TRY_SET(Sequence actions, parseActionSet(listed));
   if (actions.empty()) {
     listed = spec->defaultActions;
     TRY_SET(actions, parseActionSet(listed));
   }
-  Sequence named;
-  if (listed == spec->defaultActions || listed.equals_insensitive("all") ||
-      listed.equals_insensitive("compilergym"))
-    llvm::erase_if(actions,
-                   [](const Step &step) { return hasTrait(step, Action::ChangesMeaning); });
-  else
-    named = actions;
-  auto ownSequences = to_vector(split(options.text("start"), '|'));
-  ownSequences.push_back(options.text("sequence"));
-  for (StringRef text : ownSequences) {
-    TRY_SET(Sequence steps, parseSequence(text));
-    append_range(named, steps);
-  }
-  TRY_SET(Sequence excluded, parseSequence(options.text("exclude")));
+  NamedSet set = namedSetIn(listed);
+  bool areNamedOneByOne = set == NamedSet::None && listed != spec->defaultActions;
+  if (!areNamedOneByOne)
+    llvm::erase_if(actions, [](const Step &step) { return step.has(Action::ChangesMeaning); });
 
-  std::unique_ptr<SearchRun> run(
-      new SearchRun(std::move(options), *reward, std::move(actions), std::move(named), workers));
+  std::unique_ptr<SearchRun> run(new SearchRun(options, *reward, {actions, set}, workers));
+  if (areNamedOneByOne)
+    run->search.referee.exempt(actions);
   for (const Step &step : excluded)
     run->search.referee.ban(step);
-  TRY_SET(run->algorithm, spec->make(run->search));
+  TRY_SET(run->algorithm, spec->make(run->search, checked));
   run->task = std::make_unique<Task<Error>>(run->run(*spec));
   return run;
 }
@@ -60,14 +52,11 @@ Task<Error> SearchRun::exportLine(Candidate candidate) {
   std::string error;
   // The short form is another pipeline than the steps were, so it may abort where they did not.
   for (bool tryShortForm : {true, false}) {
-    json::Value request = json::Object{{"steps", candidate.steps},
-                                       {"tryShortForm", tryShortForm},
-                                       {"expected", candidate.fingerprint}};
-    Ticket ticket = search.scheduler.submit("export", request);
+    Ticket ticket = search.scheduler.submit(
+        ExportRequest{candidate.steps, candidate.fingerprint, tryShortForm});
     const JobReply &reply = co_await ticket;
-    if (const json::Object *line = reply.result.getAsObject()) {
-      pipeline = line->getString("pipeline").value_or("");
-      verified = line->getBoolean("verified").value_or(false);
+    if (std::optional<ExportedLine> exported = reply.read<ExportedLine>()) {
+      line = *exported;
       co_return Error::success();
     }
     error = reply.error;
@@ -90,7 +79,7 @@ Task<Error> SearchRun::verifyBest() {
     }
     if (error)
       co_return error;
-    if (verified)
+    if (line.verified)
       co_return Error::success();
     search.warn("A fresh replay of the best sequence gave other code: one of its passes is not "
                 "deterministic.");
@@ -107,7 +96,7 @@ Task<Error> SearchRun::run(const AlgorithmSpec &spec) {
   // -O3 is slow, so the search does not wait for it unless its reward needs it.
   std::optional<Ticket> lateO3;
   std::vector<std::pair<Baseline, Ticket>> needed;
-  bool isSearch = spec.command == "search";
+  bool isSearch = spec.command == Command::Search;
   for (Baseline baseline : {Baseline::Oz, Baseline::O0, Baseline::O3}) {
     if (baseline == Baseline::O0 || baseline == search.reward.baseline ||
         (isSearch && baseline == Baseline::Oz))
@@ -124,10 +113,10 @@ Task<Error> SearchRun::run(const AlgorithmSpec &spec) {
           search.reward.caveat(search.start.cost, search.baselines[search.reward.baseline].cost))
     search.warn(*caveat);
 
-  phase = Phase::Searching;
-  uint64_t evaluations = search.options.integer("evaluations");
-  bool hasBudget = search.options.has("seconds") || evaluations > 0;
-  search.grant(hasBudget ? search.options.real("seconds") : spec.defaultSeconds, evaluations);
+  phase = SearchPhase::Searching;
+  uint64_t evaluations = search.options.evaluations.value_or(0);
+  bool hasBudget = search.options.seconds || evaluations > 0;
+  search.grant(hasBudget ? search.options.seconds.value_or(0) : spec.defaultSeconds, evaluations);
   if (search.stopped)
     search.scheduler.close(/*sparesOutlasting=*/false);
   Task<Error> measuringO3 =
@@ -135,7 +124,7 @@ Task<Error> SearchRun::run(const AlgorithmSpec &spec) {
   if (Error error = co_await algorithm->run())
     co_return error;
 
-  phase = Phase::Verifying;
+  phase = SearchPhase::Verifying;
   search.scheduler.close(/*sparesOutlasting=*/true);
   search.scheduler.reopen();
   co_await algorithm->checkOtherAnswers();
@@ -147,48 +136,45 @@ Task<Error> SearchRun::run(const AlgorithmSpec &spec) {
 
 void SearchRun::advance(double seconds) {
   search.seconds = seconds;
-  if (phase == Phase::Searching && search.isOver())
+  if (phase == SearchPhase::Searching && search.isOver())
     search.scheduler.close(/*sparesOutlasting=*/!search.stopped);
   search.scheduler.wake();
 }
 
 void SearchRun::stop() {
-  if (phase != Phase::Verifying)
+  if (phase != SearchPhase::Verifying)
     search.stopped = true;
 }
 
-json::Object SearchRun::describe(bool isResult) {
-  static constexpr StringLiteral phaseNames[] = {"baselines", "searching", "verifying"};
-  json::Object report{
-      {"phase", isResult ? StringLiteral("done") : phaseNames[static_cast<size_t>(phase)]},
-      {"evaluations", search.evaluations},
-      {"seconds", search.seconds},
-      {"stopped", search.stopped},
-      {"warnings", search.describeWarnings()}};
-  if (phase == Phase::Baselines)
+SearchReport SearchRun::describe(bool isResult) {
+  SearchReport report{.phase = isResult ? SearchPhase::Done : phase,
+                      .evaluations = search.evaluations,
+                      .seconds = search.seconds,
+                      .stopped = search.stopped,
+                      .warnings = search.describeWarnings()};
+  if (phase == SearchPhase::Baselines)
     return report;
 
-  json::Object baselines;
-  for (const auto &[baseline, measured] : search.baselines)
-    baselines[nameOf(baseline)] = measured.cost;
-  json::Array curve;
+  auto costAt = [&](Baseline baseline) -> std::optional<double> {
+    auto measured = search.baselines.find(baseline);
+    return measured == search.baselines.end() ? std::nullopt : std::optional(measured->second.cost);
+  };
+  report.baselines = {costAt(Baseline::O0), costAt(Baseline::O3), costAt(Baseline::Oz)};
+  std::vector<CurvePoint> &curve = report.curve.emplace();
   for (const Improvement &point : search.improvements)
-    curve.push_back(json::Object{
-        {"seconds", point.seconds}, {"evaluations", point.evaluations}, {"cost", point.cost}});
-  json::Object best = search.describeScored(search.best.steps, search.best.cost);
+    curve.push_back({point.seconds, point.evaluations, point.cost});
+  Scored leader = search.scored(search.best.steps, search.best.cost);
+  report.best = leader;
   if (isResult) {
-    best["pipeline"] = pipeline;
-    best["verified"] = verified;
+    INVARIANT(search.referee.allows(leader.actions), "An answer has no step that was banned.");
+    report.best = Best{leader.actions, leader.cost, leader.reward, line.pipeline, line.verified};
     search.referee.describe(report);
   }
-  report["baselines"] = std::move(baselines);
-  report["curve"] = std::move(curve);
-  report["best"] = std::move(best);
   algorithm->describe(report, isResult);
   return report;
 }
 
-Expected<json::Object> SearchRun::result() {
+Expected<SearchReport> SearchRun::result() {
   TRY(task->await_resume());
   return describe(/*isResult=*/true);
 }

@@ -2,7 +2,8 @@
 // verify its answer.
 #pragma once
 
-#include "core/search/algorithms.h"
+#include "core/search/algorithms/table.h"
+#include "core/state/export.h"
 
 namespace phasewalk {
 
@@ -14,34 +15,34 @@ public:
 
   /// Where workers get their jobs and leave their replies.
   Scheduler &scheduler() { return search.scheduler; }
+  size_t workers() const { return search.workers; }
   /// Goes on as far as the replies allow. `seconds` is the time since the start.
   void advance(double seconds);
   /// Gives up searching, and finishes with the best so far.
   void stop();
 
-  bool isSearching() const { return phase == Phase::Searching; }
+  bool isSearching() const { return phase == SearchPhase::Searching; }
   bool isFinished() const { return task->await_ready(); }
-  llvm::json::Object progress() { return describe(/*isResult=*/false); }
-  /// Once it is finished, and only once.
-  llvm::Expected<llvm::json::Object> result();
+  SearchReport progress() { return describe(/*isResult=*/false); }
+  /// Call it once, when the run is finished.
+  llvm::Expected<SearchReport> result();
   std::vector<std::string> takeLog() { return search.takeLog(); }
 
 private:
-  SearchRun(Options options, const Reward &reward, Sequence actions, Sequence named, size_t workers)
-      : search(std::move(options), reward, std::move(actions), std::move(named), workers) {}
+  SearchRun(CommonOptions options, const Reward &reward, ActionChoice choice, size_t workers)
+      : search(std::move(options), reward, std::move(choice), workers) {}
 
   Task<llvm::Error> run(const AlgorithmSpec &spec);
   Task<llvm::Error> awaitBaseline(Baseline baseline, Ticket ticket);
   Task<llvm::Error> exportLine(Candidate candidate);
   Task<llvm::Error> verifyBest();
-  llvm::json::Object describe(bool isResult);
+  SearchReport describe(bool isResult);
 
   SearchContext search;
   std::unique_ptr<Algorithm> algorithm;
-  enum class Phase : uint8_t { Baselines, Searching, Verifying } phase = Phase::Baselines;
-  std::string pipeline;
-  bool verified = false;
-  /// Last, because it refers to the rest.
+  SearchPhase phase = SearchPhase::Baselines;
+  ExportedLine line;
+  /// It comes last, so that it is destroyed before the members that it refers to.
   std::unique_ptr<Task<llvm::Error>> task;
 };
 

@@ -1,10 +1,8 @@
-// The core's tables as JSON. The API, the command line's help, the page and the reference read it.
-#include "core/actions/actions.h"
-#include "core/mlgo/problem.h"
 #include "core/observations/autophase.h"
 #include "core/observations/inst_count.h"
 #include "core/observations/observations.h"
-#include "core/search/algorithms.h"
+#include "core/passes/actions.h"
+#include "core/search/algorithms/table.h"
 #include "core/service/methods.h"
 #include "core/spaces/space_json.h"
 #include "core/support/limits.h"
@@ -14,100 +12,110 @@ using namespace llvm;
 namespace phasewalk::methods {
 namespace {
 
-template <typename Rows, typename Describe>
-json::Array describeAll(const Rows &rows, Describe describe) {
-  return json::Array(map_range(rows, describe));
+template <typename Rows, typename Describe> auto describeAll(const Rows &rows, Describe describe) {
+  auto described = map_range(rows, describe);
+  return std::vector<decltype(describe(*rows.begin()))>(described.begin(), described.end());
 }
 
-json::Value describeAction(const Action &action) {
-  return json::Object{
-      {"name", action.name},
-      {"pipeline", action.pipeline},
-      {"group", action.group},
-      {"description", action.description},
-      {"extra", action.isExtra()},
-      {"unsteady", action.trait == Action::Unsteady},
-      {"learned", action.trait == Action::Learned},
-      {"changesMeaning", action.trait == Action::ChangesMeaning || action.trait == Action::Faulty}};
+ActionInfo describeAction(const Action &action) {
+  return {.name = action.name.str(),
+          .description = action.description.str(),
+          .pipeline = action.pipeline.str(),
+          .group = action.group.str(),
+          .extra = action.isExtra(),
+          .changesMeaning = action.has(Action::ChangesMeaning) || action.has(Action::Faulty),
+          .unsteady = action.has(Action::Unsteady),
+          .learned = action.has(Action::Learned)};
 }
 
-json::Value describeFeature(const Feature &feature) {
-  return json::Object{{"name", feature.name}, {"description", feature.description}};
+Described describeFeature(const Feature &feature) {
+  return {std::string(feature.name), std::string(feature.description)};
 }
 
-json::Value describeObservation(const Observation &observation) {
-  return json::Object{
-      {"name", observation.name},
-      {"description", observation.description},
-      {"space", describeSpace(observation.space)},
-      {"deterministic", !(observation.traits & Observation::Nondeterministic)},
-      {"platformDependent", (observation.traits & Observation::PlatformDependent) != 0}};
+ObservationInfo describeObservation(const Observation &observation) {
+  return {.name = std::string(observation.name),
+          .description = std::string(observation.description),
+          .space = {phasewalk::describeSpace(observation.space)},
+          .deterministic = !(observation.traits & Observation::Nondeterministic),
+          .platformDependent = (observation.traits & Observation::PlatformDependent) != 0};
 }
 
-json::Value describeReward(const Reward &reward) {
-  json::Object baselines;
-  for (Baseline baseline : allBaselines)
-    baselines[nameOf(baseline)] = (reward.cost->stem + nameOf(baseline)).str();
-  return json::Object{{"name", reward.name},
-                      {"description", reward.description},
-                      {"cost", reward.cost->name},
-                      {"unit", reward.cost->unit},
-                      {"baselines", std::move(baselines)},
-                      {"min", reward.range().min},
-                      {"max", reward.range().max},
-                      {"successThreshold", reward.successThreshold()},
-                      {"deterministic", reward.cost->noise.empty()},
-                      {"platformDependent", reward.cost->isPlatformDependent},
-                      {"needsMinsize", reward.cost->needsMinsize}};
+RewardInfo describeReward(const Reward &reward) {
+  const Cost &cost = *reward.cost;
+  auto at = [&](Baseline baseline) { return (cost.stem + nameOf(baseline)).str(); };
+  return {.name = reward.name,
+          .description = reward.description,
+          .cost = cost.name.str(),
+          .baselines = {at(Baseline::O0), at(Baseline::O3), at(Baseline::Oz)},
+          .unit = cost.unit.str(),
+          .min = reward.range().min,
+          .max = reward.range().max,
+          .successThreshold = reward.successThreshold(),
+          .deterministic = cost.noise.empty(),
+          .platformDependent = cost.isPlatformDependent,
+          .needsMinsize = cost.needsMinsize};
 }
 
-json::Value describeOption(const OptionSpec &option) {
-  static constexpr StringLiteral kinds[] = {"integer", "real", "flag", "text"};
-  return json::Object{{"name", option.name},
-                      {"kind", kinds[option.kind]},
-                      {"default", option.defaultValue},
-                      {"description", option.description},
-                      {"min", option.min},
-                      {"max", option.max}};
+OptionInfo describeOption(const OptionSpec &option) {
+  return {option.name.str(), option.description.str(), option.kind, option.defaultValue, option.min,
+          option.max};
 }
 
-json::Value describeAlgorithm(const AlgorithmSpec &algorithm) {
-  return json::Object{{"name", algorithm.name},
-                      {"command", algorithm.command},
-                      {"description", algorithm.description},
-                      {"defaultSeconds", algorithm.defaultSeconds},
-                      {"options", describeAll(algorithm.options, describeOption)}};
+AlgorithmInfo describeAlgorithm(const AlgorithmSpec &algorithm) {
+  return {algorithm.name.str(), algorithm.description.str(), algorithm.command,
+          algorithm.defaultSeconds, describeAll(algorithm.allOptions(), describeOption)};
 }
 
-/// CompilerGym's names for an observation space and a reward space together.
-json::Array describePresets() {
-  json::Array presets{
-      json::Object{{"name", "llvm-v0"}, {"observationSpace", nullptr}, {"rewardSpace", nullptr}}};
-  using Part = std::pair<StringRef, json::Value>;
+/// A tensor that has a greatest value is also at least 0.
+TensorInfo describeScalar(StringRef name, DType dtype, std::optional<int> max = std::nullopt) {
+  return {name.str(), nameOf(dtype), {}, max ? std::optional(0) : std::nullopt, max};
+}
+
+FeatureInfo describeFeatureSpec(const mlgo::FeatureSpec &feature) {
+  TensorInfo each = describeScalar(feature.name, feature.dtype, feature.max);
+  return {each.name,        each.dtype, shapeOf(feature),
+          each.min,         each.max,   feature.description.str(),
+          feature.transform};
+}
+
+ProblemInfo describeProblem(const mlgo::Problem &problem) {
+  return {.name = problem.name,
+          .description = problem.description.str(),
+          .unit = problem.unit.str(),
+          .features = describeAll(problem.features, describeFeatureSpec),
+          .useDefFeatures = describeAll(problem.useDefFeatures, describeFeatureSpec),
+          .action = describeScalar(problem.actionName, DType::Int64, problem.actions - 1),
+          .timeStep = {describeScalar("step_type", DType::Int32),
+                       describeScalar("reward", DType::Float32),
+                       describeScalar("discount", DType::Float32, 1)},
+          .needsMinsize = problem.needsMinsize,
+          .defaultTarget = problem.defaultTarget};
+}
+
+std::vector<Preset> describePresets() {
+  std::vector<Preset> presets = {{.name = "llvm-v0"}};
+  using Part = std::pair<std::string, std::optional<std::string>>;
   for (const auto &[prefix, observation] :
-       {Part{"", nullptr}, Part{"autophase-", "Autophase"}, Part{"ir-", "Ir"}})
+       {Part{"", std::nullopt}, Part{"autophase-", "Autophase"}, Part{"ir-", "Ir"}})
     for (const auto &[goal, reward] :
          {Part{"ic", "IrInstructionCountOz"}, Part{"codesize", "ObjectTextSizeOz"}})
-      presets.push_back(json::Object{{"name", ("llvm-" + prefix + goal + "-v0").str()},
-                                     {"observationSpace", observation},
-                                     {"rewardSpace", reward}});
+      presets.push_back({(Twine("llvm-") + prefix + goal + "-v0").str(), observation, reward});
   return presets;
 }
 
 } // namespace
 
-Expected<json::Value> catalog(Service::Call &) {
-  return json::Object{{"actions", describeAll(allActions(), describeAction)},
-                      {"observations", describeAll(allObservations(), describeObservation)},
-                      {"rewards", describeAll(allRewards(), describeReward)},
-                      {"defaultReward", defaultReward},
-                      {"autophaseFeatures", describeAll(autophaseFeatures(), describeFeature)},
-                      {"instCountFeatures", describeAll(instCountFeatures(), describeFeature)},
-                      {"algorithms", describeAll(allAlgorithms(), describeAlgorithm)},
-                      {"problems", describeAll(mlgo::allProblems(), mlgo::describeProblem)},
-                      {"presets", describePresets()},
-                      {"limits", json::Object{{"programBytes", limits::programBytes},
-                                              {"sequenceSteps", limits::sequenceSteps}}}};
+Expected<Catalog> catalog(Call &, Nothing &) {
+  return Catalog{.actions = describeAll(allActions(), describeAction),
+                 .observations = describeAll(allObservations(), describeObservation),
+                 .rewards = describeAll(allRewards(), describeReward),
+                 .defaultReward = defaultReward.str(),
+                 .autophaseFeatures = describeAll(autophaseFeatures(), describeFeature),
+                 .instCountFeatures = describeAll(instCountFeatures(), describeFeature),
+                 .algorithms = describeAll(allAlgorithms(), describeAlgorithm),
+                 .problems = describeAll(mlgo::allProblems(), describeProblem),
+                 .presets = describePresets(),
+                 .limits = {limits::programBytes, limits::sequenceSteps}};
 }
 
 } // namespace phasewalk::methods

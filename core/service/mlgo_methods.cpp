@@ -1,6 +1,5 @@
-// Episodes of the MLGO problems. Their requests and results are typed in web/engine/mlgo-core.ts.
+// Episodes of the MLGO problems.
 #include "core/mlgo/policy.h"
-#include "core/mlgo/runner.h"
 #include "core/service/methods.h"
 #include "core/support/limits.h"
 
@@ -13,8 +12,8 @@ using mlgo::Decision;
 using mlgo::FeatureSpec;
 using mlgo::Problem;
 
-/// What every request about an episode holds.
-struct EpisodeRequest {
+/// A PlayRequest, with what it names looked up.
+struct Play {
   const Problem *problem = nullptr;
   Program *program = nullptr;
   std::vector<int64_t> decisions;
@@ -23,24 +22,17 @@ struct EpisodeRequest {
   bool verify = false;
 };
 
-/// The policy, if there is one, is the first blob.
-Expected<EpisodeRequest> readEpisode(Service::Call &call) {
-  Fields in(call.request);
-  auto problem = in.get<std::string>("problem");
-  EpisodeRequest request{.decisions = in.get("decisions", std::vector<int64_t>()),
-                         .useDefs = in.get("useDefs", false),
-                         .verify = in.get("verify", false)};
-  TRY(in.check());
-  TRY_SET(request.problem, mlgo::findProblem(problem));
-  TRY_SET(request.program, call.program());
-  if (!call.input.empty()) {
-    TRY_SET(request.policy,
-            mlgo::readPolicy(call.input.front(), *request.problem, call.service.assets));
+Expected<Play> beginPlay(Call &call, const PlayRequest &request) {
+  Play play{.decisions = request.decisions.value_or(std::vector<int64_t>()),
+            .verify = request.verify.value_or(false)};
+  TRY_SET(play.problem, mlgo::findProblem(request.problem));
+  TRY_SET(play.program, call.program());
+  if (request.policy) {
+    TRY_SET(play.policy, mlgo::readPolicy(*request.policy, *play.problem, call.service.assets));
   }
-  request.useDefs &= !request.problem->useDefFeatures.empty();
-  if (call.service.listener)
-    call.service.listener("The compilation");
-  return request;
+  play.useDefs = request.useDefs.value_or(false) && !play.problem->useDefFeatures.empty();
+  call.announce("The compilation");
+  return play;
 }
 
 /// One feature of all the decisions, flat. `column` is its place in its table.
@@ -68,142 +60,113 @@ Tensor columnOf(const Problem &problem, const FeatureSpec &feature, size_t colum
   return all;
 }
 
-json::Value describeColumns(const EpisodeRequest &request, ArrayRef<Decision> decisions,
-                            Blobs &blobs) {
-  const Problem &problem = *request.problem;
-  Dictionary columns;
-  for (auto table : {problem.features, request.useDefs ? problem.useDefFeatures : std::nullopt})
+Columns columnsOf(const Play &play, ArrayRef<Decision> decisions) {
+  const Problem &problem = *play.problem;
+  Columns columns;
+  for (auto table : {problem.features, play.useDefs ? problem.useDefFeatures : std::nullopt})
     for (auto [column, feature] : enumerate(table))
-      columns.emplace_back(feature.name.str(),
-                           Datum{columnOf(problem, feature, column, decisions)});
-  return encodeDatum({std::move(columns)}, blobs);
+      columns[feature.name.str()] = columnOf(problem, feature, column, decisions);
+  return columns;
 }
 
-json::Object describeTrace(const mlgo::Trace &trace) {
-  json::Array path;
-  path.reserve(trace.decisions.size());
+EpisodeSummary summarise(const mlgo::Trace &trace) {
+  EpisodeSummary summary{{}, mlgo::total(trace.costs), trace.costs, Hash::of(trace.code)};
   for (const Decision &decision : trace.decisions)
-    path.push_back(json::Object{{"key", decision.key},
-                                {"label", decision.label},
-                                {"action", decision.action},
-                                {"heuristic", decision.heuristic}});
-  return json::Object{{"path", std::move(path)},
-                      {"cost", mlgo::total(trace.costs)},
-                      {"costs", mlgo::objectOf(trace.costs)},
-                      {"fingerprint", Hash::of(trace.code)}};
+    summary.path.push_back({decision.key, decision.label, decision.action, decision.heuristic});
+  return summary;
 }
 
-Expected<mlgo::Trace> playToTheEnd(const EpisodeRequest &request) {
+Expected<mlgo::Trace> playToTheEnd(const Play &play) {
   auto choose = [&](const Decision &decision) {
-    return request.policy ? request.policy->choose(decision) : decision.heuristic;
+    return play.policy ? play.policy->choose(decision) : decision.heuristic;
   };
   auto watch = [&](size_t number, Decision &decision, const mlgo::Details &details) {
-    if (request.useDefs && number < limits::useDefDecisions)
+    if (play.useDefs && number < limits::useDefDecisions)
       decision.useDefs = details.useDefs();
   };
-  TRY_SET(mlgo::Trace trace,
-          runEpisode(*request.problem, *request.program,
-                     {request.decisions, choose, watch, {.verify = request.verify}}));
-  if (request.useDefs && trace.decisions.size() > limits::useDefDecisions)
+  TRY_SET(mlgo::Trace trace, runEpisode(*play.problem, *play.program,
+                                        {play.decisions, choose, watch, {.verify = play.verify}}));
+  if (play.useDefs && trace.decisions.size() > limits::useDefDecisions)
     return inputError("The lr_use_def features are limited to " + Twine(limits::useDefDecisions) +
                       " decisions, and this program has " + Twine(trace.decisions.size()) + ".");
   return trace;
 }
 
-json::Value describeAdvice(const mlgo::Policy &policy, const Decision &decision) {
+Advice adviceOf(const mlgo::Policy &policy, const Decision &decision) {
   std::vector<double> probabilities(policy.problem->actions);
   for (auto [action, chance] : zip(decision.legal, mlgo::softmax(policy.scores(decision))))
     probabilities[action] = chance;
-  return json::Object{{"action", policy.choose(decision)}, {"probabilities", probabilities}};
+  return {policy.choose(decision), probabilities};
 }
 
 } // namespace
 
-Expected<json::Value> traceDecisions(Service::Call &call) {
-  TRY_SET(EpisodeRequest request, readEpisode(call));
-  TRY_SET(mlgo::Trace trace, playToTheEnd(request));
-  json::Object reply = describeTrace(trace);
-  reply["columns"] = describeColumns(request, trace.decisions, call.output);
-  reply["object"] = encodeDatum(Datum::bytes(std::move(trace.code)), call.output);
+Expected<PlayedEpisode> playEpisode(Call &call, PlayRequest &request) {
+  TRY_SET(Play play, beginPlay(call, request));
+  TRY_SET(mlgo::Trace trace, playToTheEnd(play));
+  PlayedEpisode played{summarise(trace), columnsOf(play, trace.decisions), {trace.code}};
   if (!trace.bitcode.empty())
-    reply["bitcode"] = encodeDatum(Datum::bytes(std::move(trace.bitcode)), call.output);
-  return reply;
+    played.bitcode = Bytes{std::move(trace.bitcode)};
+  return played;
 }
 
-Expected<json::Value> evaluatePolicy(Service::Call &call) {
-  TRY_SET(EpisodeRequest request, readEpisode(call));
-  TRY_SET(mlgo::Trace trace, playToTheEnd(request));
-  TRY_SET(double usual, defaultCost(*request.problem, *request.program));
+Expected<PolicyEvaluation> evaluatePolicy(Call &call, PlayRequest &request) {
+  TRY_SET(Play play, beginPlay(call, request));
+  TRY_SET(mlgo::Trace trace, playToTheEnd(play));
+  TRY_SET(double usual, defaultCost(*play.problem, *play.program));
   double cost = mlgo::total(trace.costs);
-  return json::Object{
-      {"cost", cost}, {"default_cost", usual}, {"reward", mlgo::rewardOf(cost, usual)}};
+  return PolicyEvaluation{cost, usual, mlgo::rewardOf(cost, usual)};
 }
 
-/// Here the policy only advises, and the heuristic finishes.
-Expected<json::Value> replayDecisions(Service::Call &call) {
-  Fields in(call.request);
-  bool wantsScene = in.get("scene", false);
-  bool wantsAssembly = in.get("assembly", false);
-  TRY(in.check());
-  TRY_SET(EpisodeRequest request, readEpisode(call));
-  const Problem &problem = *request.problem;
+Expected<ReplayedEpisode> replayDecisions(Call &call, ReplayRequest &request) {
+  TRY_SET(Play play, beginPlay(call, request.episode));
+  const Problem &problem = *play.problem;
+  bool wantsScene = request.scene.value_or(false);
 
-  std::optional<json::Value> scene;
+  ReplayedEpisode replayed;
   auto watch = [&](size_t number, Decision &decision, const mlgo::Details &details) {
-    if (number != request.decisions.size())
+    if (number != play.decisions.size())
       return;
     if (wantsScene)
-      scene = details.scene();
-    if (request.useDefs)
+      replayed.scene = details.scene();
+    if (play.useDefs)
       decision.useDefs = details.useDefs();
   };
-  TRY_SET(mlgo::Trace trace,
-          runEpisode(
-              problem, *request.program,
-              {request.decisions, {}, watch, {.keepNames = wantsScene, .verify = request.verify}}));
-  TRY_SET(double usual, defaultCost(problem, *request.program));
-
-  json::Object reply = describeTrace(trace);
-  reply["defaultCost"] = usual;
-  reply["reward"] = mlgo::rewardOf(mlgo::total(trace.costs), usual);
-  if (scene)
-    reply["scene"] = std::move(*scene);
-  if (request.decisions.size() < trace.decisions.size()) {
-    const Decision &next = trace.decisions[request.decisions.size()];
-    reply["legal"] = next.legal;
-    reply["columns"] = describeColumns(request, next, call.output);
-    if (request.policy)
-      reply["advice"] = describeAdvice(*request.policy, next);
+  TRY_SET(
+      mlgo::Trace trace,
+      runEpisode(problem, *play.program,
+                 {play.decisions, {}, watch, {.keepNames = wantsScene, .verify = play.verify}}));
+  TRY_SET(replayed.defaultCost, defaultCost(problem, *play.program));
+  replayed.summary = summarise(trace);
+  replayed.reward = mlgo::rewardOf(replayed.summary.cost, replayed.defaultCost);
+  if (play.decisions.size() < trace.decisions.size()) {
+    const Decision &next = trace.decisions[play.decisions.size()];
+    replayed.next = {next.legal, columnsOf(play, next)};
+    if (play.policy)
+      replayed.advice = adviceOf(*play.policy, next);
   }
-  if (wantsAssembly) {
+  if (request.assembly.value_or(false)) {
     TRY_SET(mlgo::Trace written,
-            runEpisode(problem, *request.program,
-                       {request.decisions, {}, {}, {.keepNames = wantsScene, .asAssembly = true}}));
-    reply["assembly"] = mlgo::markAssembly(written.code);
+            runEpisode(problem, *play.program,
+                       {play.decisions, {}, {}, {.keepNames = wantsScene, .asAssembly = true}}));
+    replayed.assembly = mlgo::markAssembly(written.code);
   }
-  return reply;
+  return replayed;
 }
 
-Expected<json::Value> collectTrajectories(Service::Call &call) {
-  Fields in(call.request);
-  auto given = in.get<std::optional<mlgo::RewardStatistics>>("statistics");
-  double decay = in.get("decay", 1.0);
-  TRY(in.check());
-  TRY_SET(EpisodeRequest request, readEpisode(call));
-  TRY_SET(mlgo::Trace trace, playToTheEnd(request));
+Expected<CollectedEpisode> collectTrajectories(Call &call, CollectRequest &request) {
+  TRY_SET(Play play, beginPlay(call, request.episode));
+  TRY_SET(mlgo::Trace trace, playToTheEnd(play));
 
-  mlgo::RewardStatistics statistics = given.value_or(mlgo::startStatistics(trajectoryCosts(trace)));
-  if (!given && request.policy) {
-    TRY_SET(mlgo::Trace usual, runEpisode(*request.problem, *request.program));
+  mlgo::RewardStatistics statistics =
+      request.statistics.value_or(mlgo::startStatistics(trajectoryCosts(trace)));
+  if (!request.statistics && play.policy) {
+    TRY_SET(mlgo::Trace usual, runEpisode(*play.problem, *play.program));
     statistics = mlgo::startStatistics(trajectoryCosts(usual));
   }
-  TRY_SET(auto rewards, rewardTrajectories(trajectoryCosts(trace), statistics, decay));
-
-  json::Object reply = describeTrace(trace);
-  reply["columns"] = describeColumns(request, trace.decisions, call.output);
-  reply["rewards"] = rewards;
-  reply["statistics"] = mlgo::objectOf(statistics);
-  return reply;
+  TRY_SET(auto rewards,
+          rewardTrajectories(trajectoryCosts(trace), statistics, request.decay.value_or(1)));
+  return CollectedEpisode{summarise(trace), columnsOf(play, trace.decisions), rewards, statistics};
 }
 
 } // namespace phasewalk::methods

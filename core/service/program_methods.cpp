@@ -1,93 +1,106 @@
-#include "core/program/export.h"
-#include "core/program/prepare.h"
+#include "core/execution/executable.h"
+#include "core/ir/prepare.h"
+#include "core/rewards/code_size.h"
 #include "core/service/methods.h"
+#include "core/state/export.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/Module.h"
 
 using namespace llvm;
 
 namespace phasewalk::methods {
 namespace {
 
-Error expectBlobs(const Service::Call &call, size_t count) {
-  return call.input.size() == count
-             ? Error::success()
-             : inputError("Bad request: expected " + Twine(count) + " blobs.");
+Expected<std::string> fileOf(const Subject &subject, ArrayRef<Step> steps, FileForm form) {
+  if (form == FileForm::Ir)
+    return subject.program.namedIr(steps);
+  if (form == FileForm::Bitcode) {
+    TRY_SET(LiveModule copy, subject.program.namedCopy(steps));
+    return writeBitcode(*copy);
+  }
+  if (form == FileForm::ForLinking)
+    return emitForLinking(subject);
+  return emitCode(subject,
+                  {.form = form == FileForm::Assembly ? CodeForm::Assembly : CodeForm::Object});
+}
+
+/// Leaves the name of an option bare: -DNAME='"a b"'.
+std::string quoteWord(StringRef word) {
+  auto [option, value] = word.split('=');
+  if (!word.starts_with("-") || value.empty())
+    return quoteForShell(word);
+  return quoteForShell(option) + "=" + quoteForShell(value);
 }
 
 } // namespace
 
-Expected<json::Value> prepare(Service::Call &call) {
-  Fields in(call.request);
-  using Names = std::vector<std::string>;
-  auto names = in.get("names", Names{in.get<std::string>("name", "program")});
-  auto compiled = in.get("compiled", Names());
-  ProgramOptions options{in.get("minsize", false), in.get("exports", Names()),
-                         in.get<std::string>("cpu", ""), in.get("features", Names())};
-  auto context = in.get<std::string>("context", "");
-  TRY(in.check());
-  TRY(expectBlobs(call, names.size()));
-
-  std::vector<IrFile> files;
-  for (auto [name, data] : zip(names, call.input))
-    files.push_back({name, data, is_contained(compiled, name)});
-  if (files.empty())
+Expected<Prepared> prepare(Call &, PrepareRequest &request) {
+  if (request.files.empty())
     return inputError("A program needs at least one file.");
+  std::vector<IrFile> files;
+  files.reserve(request.files.size());
+  for (const GivenFile &file : request.files)
+    files.push_back({file.name, file.data.data, file.isCompiled});
+  ProgramOptions options{request.minsize, request.exports, request.cpu.value_or(""),
+                         request.features};
   TRY_SET(PreparedProgram prepared, prepareProgram(files, options));
-  return json::Object{
-      {"id", Hash::of(Hash::of(prepared.bitcode).hex() + context)},
-      {"triple", prepared.triple},
-      {"instructions", prepared.instructions},
-      {"notes", prepared.notes},
-      {"differsFromInput", prepared.differsFromInput},
-      {"isPositionIndependent", prepared.isPositionIndependent},
-      {"whyNotRunnable", prepared.whyNotRunnable},
-      {"bitcode", encodeDatum(Datum::bytes(std::move(prepared.bitcode)), call.output)}};
+  return Prepared{.id = Hash::of(Hash::of(prepared.bitcode).hex() + request.context),
+                  .triple = prepared.triple,
+                  .instructions = prepared.instructions,
+                  .notes = prepared.notes,
+                  .differsFromInput = prepared.differsFromInput,
+                  .isPositionIndependent = prepared.isPositionIndependent,
+                  .whyNotRunnable = prepared.whyNotRunnable,
+                  .bitcode = {std::move(prepared.bitcode)}};
 }
 
-Expected<json::Value> open(Service::Call &call) {
-  TRY(expectBlobs(call, 2));
-  TRY_SET(Program program,
-          Program::open(std::move(call.input[0]), std::move(call.input[1]), call.service.listener));
+Expected<Nothing> open(Call &call, OpenRequest &request) {
+  call.isSupply = true;
+  TRY_SET(Program program, Program::open(std::move(request.bitcode.data), std::move(request.source),
+                                         call.service.listener));
   call.service.programs.emplace_front(call.programId, std::move(program));
-  return nullptr;
+  return Nothing{};
 }
 
-Expected<json::Value> addAsset(Service::Call &call) {
-  Fields in(call.request);
-  auto name = in.get<std::string>("name");
-  TRY(in.check());
-  TRY(expectBlobs(call, 1));
-  call.service.assets[name] = std::move(call.input[0]);
-  return nullptr;
+Expected<Nothing> addAsset(Call &call, AssetRequest &request) {
+  call.isSupply = true;
+  call.service.assets[request.name] = std::move(request.data.data);
+  return Nothing{};
 }
 
-Expected<json::Value> parse(Service::Call &call) {
-  Fields in(call.request);
-  auto text = in.get<std::string>("text");
-  TRY(in.check());
-  return parseSequence(text);
+Expected<Nothing> addHostAnswer(Call &call, HostAnswerRequest &request) {
+  call.isSupply = true;
+  call.service.assets.hostAnswers[request.question] = std::move(request.answer);
+  return Nothing{};
 }
 
-Expected<json::Value> parseWithNotes(Service::Call &call) {
-  Fields in(call.request);
-  auto text = in.get<std::string>("text");
-  TRY(in.check());
-  TRY_SET(ReadSequence read, readSequence(text));
-  return json::Object{{"steps", read.steps}, {"unsplit", read.unsplit}, {"notes", read.notes}};
+Expected<ReadSequence> readSteps(Call &, TextRequest &request) {
+  return readSequence(request.text);
 }
 
-Expected<json::Value> exportLine(Service::Call &call) {
-  Fields in(call.request);
-  auto steps = in.get<Sequence>("steps");
-  auto expected = in.get<Hash>("expected");
-  bool tryShortForm = in.get("tryShortForm", true);
-  auto input = in.get<std::string>("input", "input.bc");
-  TRY(in.check());
+Expected<ExportedCommand> exportLine(Call &call, ExportLineRequest &request) {
   TRY_SET(Program * program, call.program());
+  ExportedLine line =
+      exportSequence(*program, request.steps, request.expected, request.tryShortForm);
+  return ExportedCommand{line.pipeline, optCommand(line.pipeline, request.input), line.verified};
+}
 
-  ExportedLine line = exportSequence(*program, steps, expected, tryShortForm);
-  return json::Object{{"pipeline", line.pipeline},
-                      {"verified", line.verified},
-                      {"command", optCommand(line.pipeline, input)}};
+Expected<Bytes> emitFile(Call &call, EmitRequest &request) {
+  TRY_SET(Program * program, call.program());
+  TRY_SET(State * state, program->states().advance(program->states().start(), request.steps));
+  call.announce("code generation");
+  TRY_SET(std::string file,
+          fileOf({*program, *state, call.service.assets}, request.steps, request.form));
+  return Bytes{std::move(file)};
+}
+
+Expected<std::vector<std::string>> quoteCommands(Call &, CommandsRequest &request) {
+  std::vector<std::string> lines;
+  lines.reserve(request.commands.size());
+  for (const std::vector<std::string> &words : request.commands)
+    lines.push_back(join(map_range(words, quoteWord), " "));
+  return lines;
 }
 
 } // namespace phasewalk::methods

@@ -1,130 +1,69 @@
 #include "core/check/checker.h"
-#include "core/search/body_jobs.h"
+#include "core/search/search_run.h"
 #include "core/service/methods.h"
 
 using namespace llvm;
 
 namespace phasewalk::methods {
-namespace {
 
-json::Value describeJob(const Job &job) {
-  return json::Object{{"ticket", job.ticket}, {"method", job.method}, {"request", job.request}};
-}
-
-/// Reads the call's request, and does `work` with it on the call's program.
-template <typename Request, typename Work>
-Expected<json::Value> doJob(Service::Call &call, Work work) {
-  Request request;
-  if (json::Path::Root root; !fromJSON(call.request, request, root))
-    return root.getError();
+Expected<Evaluation> evaluate(Call &call, CostRequest &request) {
   TRY_SET(Program * program, call.program());
-  return work(*program, request);
+  return phasewalk::evaluate(*program, call.service.assets,
+                             {.steps = request.steps,
+                              .cost = request.cost,
+                              .willExpand = request.willExpand.value_or(false),
+                              .isEstimate = request.isEstimate.value_or(false)});
 }
 
-/// Takes one worker's batch: jobs with the text of a Reply, and jobs that it did not reach.
-Error takeBatch(Scheduler &scheduler, int worker, const json::Array &jobs) {
-  std::vector<Job> unreached;
-  for (const json::Value &job : jobs) {
-    Fields in(job);
-    auto ticket = in.get<uint64_t>("ticket");
-    auto reply = in.get<std::optional<std::string>>("reply");
-    auto method = in.get<std::string>("method", "");
-    auto request = in.get<std::string>("request", "");
-    TRY(in.check());
-    if (!reply)
-      unreached.push_back({ticket, method, request});
-    else if (Error error = scheduler.tell(ticket, *reply, worker))
-      return error;
-  }
-  scheduler.giveBack(worker, std::move(unreached));
-  return Error::success();
+Expected<check::Verdict> check(Call &call, check::CheckRequest &request) {
+  TRY_SET(Program * program, call.program());
+  return check::checkSteps(*program, request);
 }
 
-} // namespace
-
-Expected<json::Value> evaluate(Service::Call &call) {
-  return doJob<EvaluationRequest>(call, [&](Program &program, const auto &request) {
-    return phasewalk::evaluate(program, call.service.assets, request);
-  });
+Expected<std::string> doJob(Call &call, Job &job) {
+  TRY_SET(Program * program, call.program());
+  return phasewalk::doJob(*program, call.service.assets, job);
 }
 
-Expected<json::Value> traceSteps(Service::Call &call) {
-  return doJob<TraceRequest>(call, [&](Program &program, const auto &request) {
-    return phasewalk::trace(program, call.service.assets, request);
-  });
+Expected<Nothing> startSearch(Call &call, StartSearchRequest &request) {
+  const json::Object *options = request.options.json.getAsObject();
+  TRY_SET(
+      call.service.searches[request.id],
+      SearchRun::start(request.algorithm, options ? *options : json::Object(), request.workers));
+  return Nothing{};
 }
 
-Expected<json::Value> checkSteps(Service::Call &call) {
-  return doJob<check::CheckRequest>(call, check::checkSteps);
-}
-
-Expected<json::Value> takeApart(Service::Call &call) {
-  return doJob<EvaluationRequest>(call, phasewalk::takeApart);
-}
-
-Expected<json::Value> stepBody(Service::Call &call) {
-  return doJob<BodyRequest>(call, phasewalk::stepBody);
-}
-
-Expected<json::Value> startSearch(Service::Call &call) {
-  Fields in(call.request);
-  auto id = in.get<int64_t>("id");
-  auto algorithm = in.get<std::string>("algorithm");
-  auto workers = in.get<uint64_t>("workers");
-  TRY(in.check());
-  const json::Object *options = call.request.getAsObject()->getObject("options");
-  TRY_SET(call.service.searches[id],
-          SearchRun::start(algorithm, options ? *options : json::Object(), workers));
-  return nullptr;
-}
-
-/// One turn of the coordinator: takes what workers have done, and hands the idle ones more.
-Expected<json::Value> exchange(Service::Call &call) {
-  Fields in(call.request);
-  auto id = in.get<int64_t>("id");
-  auto seconds = in.get<double>("seconds");
-  auto idle = in.get<std::vector<int>>("idle");
-  auto workers = in.get<uint64_t>("workers");
-  bool stop = in.get("stop", false);
-  bool wantsProgress = in.get("wantsProgress", false);
-  TRY(in.check());
-  auto found = call.service.searches.find(id);
-  if (found == call.service.searches.end() || !found->second)
-    return make_error<Failure>(Failure::NeedsSearch, "This instance has not started the search.");
+Expected<Turn> exchange(Call &call, ExchangeRequest &request) {
+  auto found = call.service.searches.find(request.id);
+  if (found == call.service.searches.end())
+    return unmet(NeedsSearch{});
   SearchRun &run = *found->second;
 
-  for (const json::Value &batch : *call.request.getAsObject()->getArray("finished")) {
-    const json::Object &fields = *batch.getAsObject();
-    TRY(takeBatch(run.scheduler(), static_cast<int>(fields.getInteger("worker").value_or(0)),
-                  *fields.getArray("jobs")));
+  for (FinishedBatch &batch : request.finished) {
+    for (const JobOutcome &outcome : batch.outcomes)
+      TRY(run.scheduler().tell(outcome, batch.worker));
+    run.scheduler().giveBack(batch.worker, std::move(batch.unreached));
   }
-  if (stop)
+  if (request.stop)
     run.stop();
-  run.advance(seconds);
+  run.advance(request.seconds);
 
-  json::Object turn{{"log", run.takeLog()},
-                    {"isSearching", run.isSearching()},
-                    {"wantsTurn", run.scheduler().wantsTurn()}};
+  Turn turn{run.takeLog(), run.isSearching(), run.scheduler().wantsTurn()};
   if (run.isFinished()) {
-    TRY_SET(turn["result"], run.result());
+    TRY_SET(turn.report, run.result());
     return turn;
   }
-  json::Array batches;
-  for (int worker : idle)
-    if (std::vector<Job> jobs = run.scheduler().ask(worker, workers); !jobs.empty())
-      batches.push_back(
-          json::Object{{"worker", worker}, {"jobs", json::Array(map_range(jobs, describeJob))}});
-  turn["batches"] = std::move(batches);
-  if (wantsProgress)
-    turn["progress"] = run.progress();
+  for (int worker : request.idle)
+    if (std::vector<Job> jobs = run.scheduler().ask(worker, run.workers()); !jobs.empty())
+      turn.batches.push_back({worker, std::move(jobs)});
+  if (request.wantsProgress)
+    turn.report = run.progress();
   return turn;
 }
 
-Expected<json::Value> endSearch(Service::Call &call) {
-  Fields in(call.request);
-  call.service.searches.erase(in.get<int64_t>("id"));
-  TRY(in.check());
-  return nullptr;
+Expected<Nothing> endSearch(Call &call, RunId &run) {
+  call.service.searches.erase(run.id);
+  return Nothing{};
 }
 
 } // namespace phasewalk::methods

@@ -1,57 +1,82 @@
-// The one door into the core: a method's name and a JSON request in, a JSON reply out.
+// The state of one worker, and the way in which its methods (methods.def) are called.
 //
 // Every worker holds a Service, whether it steps episodes, evaluates for a search or coordinates
-// one. Apart from running searches and training it holds only caches, and says what it lacks
-// (Failure::Kind).
+// one. Apart from running searches and training it holds only caches, and says what it lacks.
 #pragma once
 
-#include "core/observations/subject.h"
-#include "core/search/search_run.h"
-#include "core/service/message.h"
+#include "core/state/subject.h"
+#include "core/support/error.h"
 
 #include <list>
 
 namespace phasewalk {
 
+class SearchRun;
+class Service;
 namespace mlgo {
 class Trainer;
 }
 
-struct Reply {
-  /// {"result": ...} or {"error": {"kind", "message"}}.
-  std::string json;
-  Blobs blobs;
+/// Why a call failed.
+struct Refusal {
+  Failure::Kind kind = Failure::Input;
+  /// A sentence for the user.
+  std::string message;
+  /// The step that failed, if one did.
+  std::optional<std::string> culprit = std::nullopt;
+  MESSAGE_FIELDS(Refusal, kind, message, culprit)
+};
+SPELLINGS(Failure::Kind, "input", "step")
+
+/// A call ends in exactly one of these three ways.
+template <typename Result> struct Outcome {
+  std::optional<Result> result = std::nullopt;
+  std::optional<Refusal> refusal = std::nullopt;
+  std::optional<Need> need = std::nullopt;
+};
+
+/// What a method is given beside its request.
+struct Call {
+  Service &service;
+  /// The id that `prepare` gave the program, for the methods that work on one.
+  llvm::StringRef programId;
+  /// It is set by a method that only supplies what another call needs.
+  bool isSupply = false;
+
+  llvm::Expected<Program *> program() const;
+  /// Names work that may abort or hang, before it starts.
+  void announce(llvm::StringRef work) const;
 };
 
 class Service {
 public:
   explicit Service(WorkListener listener = {}) : listener(std::move(listener)) {}
 
-  /// `program` is the id that "prepare" gave, for the methods that work on one.
-  Reply call(llvm::StringRef method, llvm::StringRef program, llvm::StringRef request,
-             Blobs blobs = {});
-
-  /// What the methods share. They are listed in service.cpp.
-  struct Call {
-    Service &service;
-    llvm::StringRef programId;
-    const llvm::json::Value &request;
-    Blobs input;
-    Blobs &output;
-
-    llvm::Expected<Program *> program() const;
-  };
+  template <typename Request, typename Result>
+  Outcome<Result> call(llvm::Expected<Result> (*method)(Call &, Request &),
+                       llvm::StringRef programId, std::type_identity_t<Request> request) {
+    Call call{*this, programId};
+    Outcome<Result> outcome;
+    if (llvm::Expected<Result> result = method(call, request))
+      outcome.result.emplace(std::move(*result));
+    else
+      sortError(result.takeError(), outcome.refusal, outcome.need);
+    if (!outcome.need && !call.isSupply)
+      assets.hostAnswers.clear();
+    trim();
+    return outcome;
+  }
 
   WorkListener listener;
   Assets assets;
-  /// The most recently used first.
+  /// By id, with the most recently used first.
   std::list<std::pair<std::string, Program>> programs;
-  std::map<int64_t, std::unique_ptr<SearchRun>> searches;
+  std::map<int64_t, std::shared_ptr<SearchRun>> searches;
   std::map<int64_t, std::shared_ptr<mlgo::Trainer>> trainers;
 
 private:
-  llvm::Expected<llvm::json::Value> dispatch(llvm::StringRef method, llvm::StringRef program,
-                                             llvm::StringRef request, Blobs input, Blobs &output);
+  static void sortError(llvm::Error error, std::optional<Refusal> &refusal,
+                        std::optional<Need> &need);
   void trim();
 };
 

@@ -1,10 +1,11 @@
-// Errors, sorted by what the caller can do about them.
+// Errors, sorted by what the caller can do about them. needs.h has those that the engine can mend.
 #pragma once
 
 #include "llvm/ADT/Twine.h"
 #include "llvm/Support/Error.h"
 
 #include <cstdint>
+#include <optional>
 #include <string>
 
 namespace phasewalk {
@@ -16,22 +17,17 @@ public:
     Input,
     /// A pass reported an error or left invalid IR.
     Step,
-    /// This instance lacks the program: send it, and ask again.
-    NeedsProgram,
-    /// This instance cannot answer from the state's key: ask again with its steps.
-    NeedsSteps,
-    /// This instance lacks the asset that the message names: send it, and ask again.
-    NeedsAsset,
-    /// This instance is not the one that started the search: start it again.
-    NeedsSearch,
   };
 
-  Failure(Kind kind, const llvm::Twine &text) : kind(kind), text(text.str()) {}
+  Failure(Kind kind, const llvm::Twine &text, std::optional<std::string> culprit = std::nullopt)
+      : kind(kind), text(text.str()), culprit(std::move(culprit)) {}
   void log(llvm::raw_ostream &out) const override { out << text; }
   std::error_code convertToErrorCode() const override { return llvm::inconvertibleErrorCode(); }
 
   Kind kind;
   std::string text;
+  /// The step that failed, if it is known. A search avoids it from then on.
+  std::optional<std::string> culprit;
   static inline char ID = 0;
 };
 
@@ -39,8 +35,9 @@ inline llvm::Error inputError(const llvm::Twine &message) {
   return llvm::make_error<Failure>(Failure::Input, message);
 }
 
-inline llvm::Error stepError(const llvm::Twine &message) {
-  return llvm::make_error<Failure>(Failure::Step, message);
+inline llvm::Error stepError(const llvm::Twine &message,
+                             std::optional<std::string> culprit = std::nullopt) {
+  return llvm::make_error<Failure>(Failure::Step, message, std::move(culprit));
 }
 
 } // namespace phasewalk

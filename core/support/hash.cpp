@@ -22,16 +22,13 @@ Hash Hash::of(ArrayRef<uint64_t> words) {
 
 std::string Hash::hex() const { return formatv("{0:x-16}{1:x-16}", high, low); }
 
-json::Value toJSON(const Hash &hash) { return hash.hex(); }
-
-bool fromJSON(const json::Value &value, Hash &hash, json::Path path) {
-  StringRef text = value.getAsString().value_or("");
-  if (text.size() == 2 * digitsPerHalf &&
-      !text.take_front(digitsPerHalf).getAsInteger(16, hash.high) &&
-      !text.drop_front(digitsPerHalf).getAsInteger(16, hash.low))
-    return true;
-  path.report("expected 32 hex digits");
-  return false;
+std::optional<Hash> Hash::fromText(StringRef digits) {
+  Hash hash;
+  if (digits.size() != 2 * digitsPerHalf ||
+      digits.take_front(digitsPerHalf).getAsInteger(16, hash.high) ||
+      digits.drop_front(digitsPerHalf).getAsInteger(16, hash.low))
+    return std::nullopt;
+  return hash;
 }
 
 } // namespace phasewalk

@@ -3,10 +3,10 @@
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
-#include "llvm/Support/JSON.h"
 
 #include <compare>
 #include <cstdint>
+#include <optional>
 #include <string>
 
 namespace phasewalk {
@@ -19,11 +19,11 @@ struct Hash {
   static Hash of(llvm::ArrayRef<uint64_t> words);
 
   std::string hex() const;
+  /// In a message, it is its hexadecimal digits.
+  std::string text() const { return hex(); }
+  static std::optional<Hash> fromText(llvm::StringRef digits);
   auto operator<=>(const Hash &) const = default;
 };
-
-llvm::json::Value toJSON(const Hash &hash);
-bool fromJSON(const llvm::json::Value &value, Hash &hash, llvm::json::Path path);
 
 } // namespace phasewalk
 

@@ -1,5 +1,5 @@
-#include "core/program/emit.h"
-#include "core/program/object_size.h"
+#include "core/codegen/emit.h"
+#include "core/codegen/object_size.h"
 #include "tests/core/support.h"
 
 using namespace llvm;

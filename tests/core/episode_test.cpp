@@ -1,6 +1,6 @@
 // The rules of episodes and wrappers, on a program whose counts are known by hand.
 #include "core/env/episode.h"
-#include "core/program/export.h"
+#include "core/state/export.h"
 #include "tests/core/support.h"
 
 using namespace phasewalk;

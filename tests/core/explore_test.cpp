@@ -1,4 +1,4 @@
-#include "core/search/explore_statistics.h"
+#include "core/search/algorithms/explore/explore_statistics.h"
 #include "tests/core/search_support.h"
 
 using namespace phasewalk;

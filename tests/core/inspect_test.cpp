@@ -27,7 +27,7 @@ std::string marksOf(const std::vector<FlowBlock> &blocks) {
   SmallVector<std::string> marks;
   for (const FlowBlock &block : blocks)
     marks.push_back(block.name + "=~+-"[static_cast<size_t>(block.change)] +
-                    utostr(count_if(block.lines, [](auto &line) { return line.isChanged; })));
+                    utostr(count_if(block.lines, [](auto &line) { return line.changed; })));
   return join(marks, " ");
 }
 
@@ -35,7 +35,7 @@ std::string edgesOf(const std::vector<FlowBlock> &blocks) {
   SmallVector<std::string> edges;
   for (const FlowBlock &block : blocks)
     for (const FlowEdge &edge : block.edges)
-      edges.push_back(block.name + (edge.isBack ? "^" : ">") + blocks[edge.target].name + ":" +
+      edges.push_back(block.name + (edge.back ? "^" : ">") + blocks[edge.target].name + ":" +
                       edge.label);
   return join(edges, " ");
 }

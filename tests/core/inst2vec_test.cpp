@@ -1,6 +1,6 @@
 // Inst2vec's preprocessing, rule by rule, and its file.
 #include "core/observations/inst2vec.h"
-#include "core/observations/inst2vec_statements.h"
+#include "core/observations/inst2vec/inst2vec_statements.h"
 #include "tests/core/support.h"
 
 #include "llvm/ADT/StringExtras.h"

@@ -1,7 +1,7 @@
-#include "core/mlgo/cloning.h"
-#include "core/mlgo/evolution.h"
-#include "core/mlgo/probing.h"
 #include "core/mlgo/runner.h"
+#include "core/mlgo/training/cloning.h"
+#include "core/mlgo/training/evolution.h"
+#include "core/mlgo/training/probing.h"
 #include "tests/core/support.h"
 
 #include "llvm/Analysis/InlineModelFeatureMaps.h"

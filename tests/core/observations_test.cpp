@@ -1,7 +1,7 @@
 // The observations that are text, and what holds for all of them.
-#include "core/actions/actions.h"
 #include "core/observations/mnemonics.h"
 #include "core/observations/observations.h"
+#include "core/passes/actions.h"
 #include "tests/core/support.h"
 
 #include "llvm/ADT/StringExtras.h"

@@ -1,4 +1,4 @@
-#include "core/program/newer_ir.h"
+#include "core/ir/newer_ir.h"
 #include "tests/core/support.h"
 
 using namespace phasewalk;

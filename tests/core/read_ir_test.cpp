@@ -1,5 +1,5 @@
 // IR as it really arrives: from other releases of LLVM, other front ends and other targets.
-#include "core/program/newer_ir.h"
+#include "core/ir/newer_ir.h"
 #include "core/support/limits.h"
 #include "core/support/random.h"
 #include "tests/core/support.h"

@@ -1,7 +1,8 @@
 // Runs searches in one process, on workers that finish in a random order.
 #pragma once
 
-#include "core/service/service.h"
+#include "core/search/search_run.h"
+#include "core/service/methods.h"
 #include "core/support/random.h"
 #include "tests/core/support.h"
 
@@ -35,7 +36,7 @@ inline Searched runSearch(llvm::StringRef ir, llvm::StringRef algorithm,
   std::deque<Service> services;
   for (size_t i = 0; i < workers; ++i)
     services.emplace_back([&](llvm::StringRef) { ++searched.passesRun; })
-        .call("open", "p", "{}", {must(prepareProgram("a.ll", ir)).bitcode, ""});
+        .call(methods::open, "p", {{must(prepareProgram("a.ll", ir)).bitcode}, ""});
 
   std::unique_ptr<SearchRun> run = must(SearchRun::start(algorithm, options, workers));
   std::vector<std::vector<Job>> held(workers);
@@ -43,8 +44,11 @@ inline Searched runSearch(llvm::StringRef ir, llvm::StringRef algorithm,
   for (size_t jobsDone = 0; !run->isFinished();) {
     int worker = static_cast<int>(random.below(workers));
     for (const Job &job : held[worker]) {
-      Reply reply = services[worker].call(job.method, "p", job.request);
-      llvm::cantFail(run->scheduler().tell(job.ticket, reply.json, worker));
+      Outcome<std::string> done = services[worker].call(methods::doJob, "p", job);
+      JobOutcome outcome{job.ticket, done.result};
+      if (done.refusal)
+        outcome.failure = {done.refusal->message, done.refusal->culprit};
+      llvm::cantFail(run->scheduler().tell(outcome, worker));
       ++jobsDone;
     }
     if (jobsDone >= stopAfter)
@@ -53,7 +57,7 @@ inline Searched runSearch(llvm::StringRef ir, llvm::StringRef algorithm,
     held[worker] = run->scheduler().ask(worker, workers);
   }
   searched.log = llvm::join(run->takeLog(), "\n");
-  searched.result = must(run->result());
+  searched.result = asJson(must(run->result()));
   return searched;
 }
 

@@ -1,5 +1,5 @@
-#include "core/search/library.h"
-#include "core/search/minimise.h"
+#include "core/search/algorithms/evolve/library.h"
+#include "core/search/runtime/shortening.h"
 #include "tests/core/search_support.h"
 
 using namespace phasewalk;
@@ -21,7 +21,7 @@ std::pair<std::string, std::string> minimised(size_t method, StringRef steps, St
   };
   Sequence sequence;
   for (char step : steps)
-    sequence.emplace_back(1, step);
+    sequence.emplace_back(std::string(1, step));
   Random random(1);
   Sequence result = allMinimisers()[method].run(sequence, test, random).await_resume();
   return {llvm::join(result, ""), llvm::join(tested, " ")};

@@ -1,7 +1,7 @@
-#include "core/actions/actions.h"
-#include "core/actions/sequence.h"
-#include "core/program/export.h"
-#include "core/program/optimizer.h"
+#include "core/passes/actions.h"
+#include "core/passes/optimizer.h"
+#include "core/passes/sequence.h"
+#include "core/state/export.h"
 #include "core/support/random.h"
 #include "tests/core/support.h"
 

@@ -1,8 +1,8 @@
 // What the tests of the core share.
 #pragma once
 
-#include "core/observations/subject.h"
-#include "core/program/prepare.h"
+#include "core/ir/prepare.h"
+#include "core/state/subject.h"
 
 #include <doctest/doctest.h>
 

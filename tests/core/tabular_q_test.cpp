@@ -1,4 +1,4 @@
-#include "core/search/q_table.h"
+#include "core/search/algorithms/tabular_q/q_table.h"
 #include "tests/core/search_support.h"
 
 using namespace phasewalk;

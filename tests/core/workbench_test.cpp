@@ -1,4 +1,4 @@
-#include "core/program/body_cache.h"
+#include "core/state/evaluator_workbenches.h"
 #include "core/support/random.h"
 #include "tests/core/support.h"
 

@@ -36,8 +36,8 @@ test("auto does not gain by newgvn's fault, which validation finds", async () =>
 test("auto takes neither pass that is known to make wrong code", () => {
   const faulty = catalog.actions.filter(({ name }) => name === "newgvn" || name === "attributor");
   expect(faulty.map(({ changesMeaning }) => changesMeaning)).toEqual([true, true]);
-  for (const part of readdirSync("core/search/library")) {
-    expect(readFileSync(join("core/search/library", part), "utf8")).not.toMatch(/(newgvn|attributor)[ "]/);
+  for (const part of readdirSync("core/search/algorithms/evolve/library")) {
+    expect(readFileSync(join("core/search/algorithms/evolve/library", part), "utf8")).not.toMatch(/(newgvn|attributor)[ "]/);
   }
 });
 

@@ -1,7 +1,7 @@
 #include "tests/native/checker_trials.h"
 
 #include "core/check/test_suite.h"
-#include "core/program/optimizer.h"
+#include "core/passes/optimizer.h"
 #include "core/support/error.h"
 
 #include "llvm/ADT/StringExtras.h"

@@ -1,7 +1,7 @@
 // Trials of the checker itself, which the product has no use for.
 #pragma once
 
-#include "core/program/live_module.h"
+#include "core/module/live_module.h"
 
 #include "llvm/Support/JSON.h"
 

@@ -1,8 +1,8 @@
 #include "tests/native/plain.h"
 
 #include "core/observations/autophase.h"
-#include "core/program/optimizer.h"
-#include "core/search/q_table.h"
+#include "core/passes/optimizer.h"
+#include "core/search/algorithms/tabular_q/q_table.h"
 #include "core/support/error.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -33,7 +33,7 @@ Sha256 hashPrinted(const Module &module) {
 Expected<LiveModule> replay(const Snapshot &start, ArrayRef<Step> path, Optimizer &optimizer) {
   TRY_SET(LiveModule module, LiveModule::restore(start));
   for (const Step &step : path)
-    TRY(optimizer.run(*module, pipelineOf(step)));
+    TRY(optimizer.run(*module, step.pipeline()));
   module.settle();
   return module;
 }
@@ -80,7 +80,7 @@ Expected<json::Value> replayPlainly(const Snapshot &start, ArrayRef<Step> action
   TRY_SET(LiveModule module, LiveModule::restore(start));
   Optimizer optimizer(module->getTargetTriple());
   for (const Step &step : actions)
-    TRY(optimizer.run(*module, pipelineOf(step)));
+    TRY(optimizer.run(*module, step.pipeline()));
   return printModule(*module);
 }
 
@@ -110,7 +110,7 @@ Expected<json::Value> learnPlainly(const Snapshot &start, ArrayRef<Step> actions
                                              : table.bestAction(situation, random);
       double &q = table.entry(situation, action);
       double before = rewardSoFar();
-      TRY(optimizer.run(*module, pipelineOf(actions[action])));
+      TRY(optimizer.run(*module, actions[action].pipeline()));
       situation = situationOf(*module, step);
       q = ((1 - rate) * q) + (rate * (rewardSoFar() - before + table.valueOf(situation)));
     }

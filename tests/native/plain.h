@@ -2,8 +2,8 @@
 // cache.
 #pragma once
 
-#include "core/actions/sequence.h"
-#include "core/program/live_module.h"
+#include "core/module/live_module.h"
+#include "core/passes/sequence.h"
 
 #include "llvm/Support/JSON.h"
 

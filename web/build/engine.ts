@@ -29,7 +29,7 @@ export async function buildEngine(): Promise<void> {
   rmSync(engineFolder, { recursive: true, force: true });
   mkdirSync(join(engineFolder, "data"), { recursive: true });
   writeFileSync(join(engineFolder, "phasewalk.wasm"), wasm);
-  copyFileSync(join(checkout, "core/observations/inst2vec-1.bin"), join(engineFolder, "data/inst2vec-1.bin"));
+  copyFileSync(join(checkout, "core/observations/inst2vec/inst2vec-1.bin"), join(engineFolder, "data/inst2vec-1.bin"));
   copyFileSync(join(checkout, "core/mlgo/policies/regalloc-1.policy"), join(engineFolder, "data/regalloc-1.policy"));
   const catalog: Catalog = {
     ...readReply<CoreCatalog>(core({ method: "catalog", request: "{}" })),

@@ -1,4 +1,4 @@
-// Carries a trainer's rollouts to the workers, and their replies back. The algorithm is core/mlgo/trainer.h.
+// Carries a trainer's rollouts to the workers, and their replies back. The algorithm is core/mlgo/training/trainer.h.
 
 import { catalog } from "./catalog.ts";
 import { checkCount, refuseUnknown } from "./checks.ts";

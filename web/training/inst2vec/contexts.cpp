@@ -1,6 +1,6 @@
 #include "web/training/inst2vec/contexts.h"
 
-#include "core/observations/inst2vec_model.h"
+#include "core/observations/inst2vec/inst2vec_model.h"
 #include "web/training/inst2vec/flow.h"
 
 using namespace llvm;

@@ -1,7 +1,7 @@
 // The graph of control and data flow between a module's statements.
 #pragma once
 
-#include "core/observations/inst2vec_statements.h"
+#include "core/observations/inst2vec/inst2vec_statements.h"
 
 namespace phasewalk::inst2vec {
 

@@ -6,7 +6,7 @@ import { formatTable } from "../../cli/output.ts";
 import { corpusFiles } from "../corpus.ts";
 import { type FrontEnd, frontEnds, runTrainer, stateFile } from "./states.ts";
 
-const model = join(checkout, "core/observations/inst2vec-1.bin");
+const model = join(checkout, "core/observations/inst2vec/inst2vec-1.bin");
 const optimised = ["random", "default<Oz>", "default<O3>"];
 
 async function train(): Promise<void> {

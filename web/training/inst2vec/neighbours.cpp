@@ -1,6 +1,6 @@
 #include "web/training/inst2vec/neighbours.h"
 
-#include "core/observations/inst2vec_statements.h"
+#include "core/observations/inst2vec/inst2vec_statements.h"
 #include "web/training/inst2vec/skip_gram.h"
 
 #include "llvm/Support/Regex.h"

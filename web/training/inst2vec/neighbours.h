@@ -2,7 +2,7 @@
 // entries occur together, never their text, so any likeness was learnt.
 #pragma once
 
-#include "core/observations/inst2vec_model.h"
+#include "core/observations/inst2vec/inst2vec_model.h"
 
 namespace phasewalk::inst2vec {
 

@@ -2,7 +2,7 @@
 // from entries drawn at random.
 #pragma once
 
-#include "core/observations/inst2vec_model.h"
+#include "core/observations/inst2vec/inst2vec_model.h"
 #include "web/training/inst2vec/contexts.h"
 
 namespace phasewalk::inst2vec {

@@ -4,10 +4,10 @@
 //   train FILES...         a model; each argument lists the printed states of one source, a line
 //   each unknown MODEL FILE...  {statements, unknown} over printed states neighbours MODEL
 //   {entries, trained: {opcode, type}, random: {opcode, type}}
-#include "core/actions/actions.h"
+#include "core/ir/prepare.h"
 #include "core/observations/inst2vec.h"
-#include "core/observations/inst2vec_statements.h"
-#include "core/program/prepare.h"
+#include "core/observations/inst2vec/inst2vec_statements.h"
+#include "core/passes/actions.h"
 #include "web/training/inst2vec/neighbours.h"
 #include "web/training/inst2vec/skip_gram.h"
 
@@ -35,7 +35,8 @@ Sequence randomSteps(uint64_t seed) {
   Random random(seed);
   Sequence steps;
   while (steps.size() < length)
-    if (const Action &action = random.pick(allActions()); action.trait == Action::Plain)
+    if (const Action &action = random.pick(allActions());
+        (action.traits & ~Action::ReadsOtherBodies) == 0)
       steps.push_back(action.name.str());
   return steps;
 }
@@ -48,7 +49,7 @@ std::string printState(StringRef path, StringRef state) {
     steps = state == "random" ? randomSteps(prepared.instructions) : orExit(parseSequence(state));
   Optimizer optimizer(prepared.triple);
   for (const Step &step : steps)
-    orExit(optimizer.run(*module, pipelineOf(step)));
+    orExit(optimizer.run(*module, step.pipeline()));
   return printWithNamedTypes(*module);
 }
 

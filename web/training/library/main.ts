@@ -63,6 +63,6 @@ runScript(async () => {
     const goal = goals[name];
     if (!goal) throw new Error(`There is no goal '${name}'. Choose from: ${Object.keys(goals).join(", ")}.`);
     const rows = ["// Written by `npm run mine`. Do not edit.", ...(await mine(name, goal))];
-    writeFileSync(join(checkout, `core/search/library/${name}.def`), `${rows.join("\n")}\n`);
+    writeFileSync(join(checkout, `core/search/algorithms/evolve/library/${name}.def`), `${rows.join("\n")}\n`);
   }
 });

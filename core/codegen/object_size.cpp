@@ -1,0 +1,84 @@
+#include "core/codegen/object_size.h"
+
+#include "core/support/error.h"
+
+#include "llvm/Object/ObjectFile.h"
+#include "llvm/Object/SymbolSize.h"
+#include "llvm/Object/Wasm.h"
+#include "llvm/Support/Endian.h"
+
+using namespace llvm;
+using object::ObjectFile;
+
+namespace phasewalk {
+namespace {
+
+/// A linker leaves out a segment of zeros, since memory starts out so. One that holds an address is
+/// not of zeros, though the address is not filled in until then.
+uint64_t initializedBytes(const object::WasmObjectFile &file, object::SectionRef section) {
+  ArrayRef<wasm::WasmRelocation> addresses = file.getWasmSection(section).Relocations;
+  uint64_t bytes = 0;
+  for (const object::WasmSegment &segment : file.dataSegments()) {
+    ArrayRef<uint8_t> content = segment.Data.Content;
+    const auto *first = partition_point(
+        addresses, [&](const auto &address) { return address.Offset < segment.SectionOffset; });
+    bool holdsAddress =
+        first != addresses.end() && first->Offset < segment.SectionOffset + content.size();
+    if (holdsAddress || any_of(content, [](uint8_t byte) { return byte != 0; }))
+      bytes += content.size();
+  }
+  return bytes;
+}
+
+/// Each record opens with its length. Then comes zero, if it is one that functions share.
+void readUnwindTable(StringRef table, ObjectSizes &sizes) {
+  while (table.size() >= 8) {
+    uint64_t bytes = 4 + uint64_t{support::endian::read32le(table.data())};
+    // The last is padded with zeros, to make the table a multiple of 8 bytes.
+    constexpr uint64_t shortestRecord = 20;
+    bool isPadded = bytes == table.size() && bytes > shortestRecord &&
+                    support::endian::read32le(table.end() - 4) == 0;
+    if (support::endian::read32le(table.data() + 4) != 0)
+      sizes.unwindRecords.push_back(isPadded ? bytes - 4 : bytes);
+    table = table.substr(bytes);
+  }
+}
+
+} // namespace
+
+Expected<ObjectSizes> measureObject(StringRef object) {
+  TRY_SET(auto file, ObjectFile::createObjectFile(MemoryBufferRef(object, "object")));
+  ObjectSizes sizes;
+  for (object::SectionRef section : file->sections()) {
+    TRY_SET(StringRef name, section.getName());
+    if (section.isBerkeleyText())
+      sizes.text += section.getSize();
+    if (section.isText()) {
+      sizes.code += section.getSize();
+    } else if (const auto *module = dyn_cast<object::WasmObjectFile>(file.get())) {
+      sizes.data += section.isData() ? initializedBytes(*module, section) : 0;
+    } else if (name == ".eh_frame") {
+      TRY_SET(StringRef table, section.getContents());
+      sizes.unwind += table.size();
+      readUnwindTable(table, sizes);
+    } else if (section.isBerkeleyText() || section.isBerkeleyData()) {
+      sizes.data += section.getSize();
+      if (name.consume_front(".gcc_except_table."))
+        sizes.exceptionTables[name] = section.getSize();
+    }
+  }
+  return sizes;
+}
+
+Expected<StringMap<uint64_t>> measureSymbols(StringRef object) {
+  TRY_SET(auto file, ObjectFile::createObjectFile(MemoryBufferRef(object, "object")));
+  StringMap<uint64_t> sizes;
+  for (const auto &[symbol, size] : object::computeSymbolSizes(*file)) {
+    TRY_SET(StringRef name, symbol.getName());
+    // A source file's symbol, of size 0, may share a function's name.
+    sizes[name] = std::max(sizes.lookup(name), size);
+  }
+  return sizes;
+}
+
+} // namespace phasewalk

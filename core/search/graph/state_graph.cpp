@@ -1,0 +1,98 @@
+#include "core/search/graph/state_graph.h"
+
+#include "core/support/invariant.h"
+
+using namespace llvm;
+
+namespace phasewalk {
+namespace {
+
+/// Past this, states are no longer taken apart. The search is slower, and finds the same.
+constexpr size_t memoryBudget = size_t{256} << 20;
+
+} // namespace
+
+Sequence StateGraph::pathTo(const Visit &visit) const {
+  Sequence path;
+  for (const Visit *at = &visit; at->parent; at = at->parent)
+    path.push_back(search.actions[at->action]);
+  std::ranges::reverse(path);
+  return path;
+}
+
+Visit &StateGraph::keep(Visit visit) {
+  if (memory() > memoryBudget) {
+    visit.bodies = std::vector<CoordinatorMoveTable::Body *>();
+    visit.canBeTakenApart = false;
+  }
+  bytes += sizeof(Visit) + (visit.bodies.size() * sizeof(void *));
+  return kept.emplace_back(std::move(visit));
+}
+
+Task<Reached> StateGraph::evaluateWhole(Visit visit, bool willExpand) {
+  Ticket ticket = search.evaluate(
+      {.steps = pathTo(visit), .willExpand = willExpand, .features = features}, visit.worker);
+  const JobReply &reply = co_await ticket;
+  std::optional<Evaluation> evaluation = reply.read<Evaluation>();
+  if (!evaluation)
+    co_return {.error = reply.error};
+  INVARIANT(
+      visit.bodies.empty() || visit.fingerprint == evaluation->fingerprint ||
+          search.actions[visit.action].has(Action::Unsteady),
+      "A state that is put together from its bodies is the one that the whole module reaches.");
+  visit.fingerprint = evaluation->fingerprint;
+  visit.cost = evaluation->cost;
+  visit.features = std::move(evaluation->features);
+  visit.worker = reply.worker;
+  co_return {std::move(visit)};
+}
+
+/// The cost that it gives is the number of instructions. Any other cost must then be measured.
+Visit StateGraph::compose(const Visit &from,
+                          std::vector<CoordinatorMoveTable::Body *> bodies) const {
+  ModuleDigest digest;
+  digest.shell = bodies.front()->shell->hash;
+  digest.bodies.reserve(bodies.size());
+  std::vector<double> counts = from.features;
+  for (auto [before, after] : zip(from.bodies, bodies)) {
+    digest.bodies.push_back(after->digest());
+    for (auto [count, removed, added] : zip(counts, before->features, after->features))
+      count += added - removed;
+  }
+  digest.combineParts();
+  return {.fingerprint = digest.fingerprint,
+          .cost = static_cast<double>(digest.instructions),
+          .features = std::move(counts),
+          .bodies = std::move(bodies)};
+}
+
+Task<Reached> StateGraph::step(Visit &from, size_t action, bool willExpand) {
+  if (moves.isLocal(action) && from.bodies.empty() && from.canBeTakenApart) {
+    if (!from.parts)
+      from.parts = search.scheduler.submit(PartsRequest{pathTo(from), features}, from.worker);
+    Ticket ticket = *from.parts;
+    const JobReply &reply = co_await ticket;
+    // The first of the steps that waited for it reads it.
+    if (std::exchange(from.parts, std::nullopt)) {
+      from.bodies = moves.adopt(pathTo(from), reply.read<Parts>().value_or(Parts()));
+      from.canBeTakenApart = !from.bodies.empty();
+    }
+  }
+
+  std::vector<CoordinatorMoveTable::Body *> bodies;
+  if (moves.isLocal(action) && !from.bodies.empty())
+    bodies = co_await moves.step(from.bodies, action, willExpand);
+  bool isKnown = !bodies.empty() && (search.reward.cost->isFree || bodies == from.bodies);
+
+  Visit visit = bodies.empty() ? Visit() : compose(from, std::move(bodies));
+  visit.parent = &from;
+  visit.action = action;
+  visit.worker = from.worker;
+  if (!isKnown)
+    co_return co_await evaluateWhole(std::move(visit), willExpand);
+  if (!search.reward.cost->isFree)
+    visit.cost = from.cost;
+  co_return {std::move(visit)};
+}
+
+} // namespace phasewalk

@@ -1,0 +1,31 @@
+#include "core/search/runtime/algorithm.h"
+
+namespace phasewalk {
+
+OptionRows<CommonOptions> AlgorithmSpec::commonOptions() const {
+  OptionRows<CommonOptions> rows = {
+      {"reward", &CommonOptions::reward, "What to maximise."},
+      {"validate", &CommonOptions::validate, "Give only an answer that has passed the check."},
+      {"exclude", &CommonOptions::exclude, "Steps that the answer must not have."}};
+  if (command != Command::Minimise)
+    rows.emplace_back("actions", &CommonOptions::actions,
+                      "The steps to choose from: a list of passes, compilergym for CompilerGym's "
+                      "124 actions, or all.")
+        .defaultValue = defaultActions.str();
+  if (command != Command::Explore)
+    rows.insert(rows.end(),
+                {{"seconds", &CommonOptions::seconds, "How long to search, in seconds.", 0.001},
+                 {"evaluations", &CommonOptions::evaluations,
+                  "How many candidates to try. With a seed, this fixes the answer.", 1},
+                 {"seed", &CommonOptions::seed, "The seed of the search's random choices."}});
+  return rows;
+}
+
+std::vector<OptionSpec> AlgorithmSpec::allOptions() const {
+  std::vector<OptionSpec> specs;
+  llvm::append_range(specs, commonOptions());
+  llvm::append_range(specs, ownOptions);
+  return specs;
+}
+
+} // namespace phasewalk

@@ -1,0 +1,120 @@
+#include "core/search/runtime/scheduler.h"
+
+#include "core/support/error.h"
+#include "core/support/invariant.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+
+namespace phasewalk {
+
+Ticket Scheduler::answeredTicket() {
+  Ticket ticket;
+  ticket.pending->isAnswered = true;
+  return ticket;
+}
+
+Ticket Scheduler::enqueue(Job job, int preferredWorker) {
+  Ticket ticket;
+  job.ticket = nextTicket++;
+  unanswered[job.ticket] = ticket.pending;
+  queues[preferredWorker].push_back(std::move(job));
+  return ticket;
+}
+
+Scheduler::Pause Scheduler::nextTurn() { return {turn.pending}; }
+
+Scheduler::Pause Scheduler::yieldIf(bool condition) {
+  isYielding |= condition;
+  return {(condition ? turn : passedTurn).pending};
+}
+
+bool Scheduler::isWanted(const Job &job) {
+  auto found = unanswered.find(job.ticket);
+  if (found == unanswered.end())
+    return false;
+  if (!found->second.expired())
+    return true;
+  unanswered.erase(found);
+  return false;
+}
+
+std::vector<Job> Scheduler::ask(int worker, size_t workers) {
+  constexpr size_t largestBatch = 64;
+  std::vector<Job> jobs;
+  while (jobs.empty()) {
+    size_t queued = 0;
+    for (const auto &[owner, queue] : queues)
+      queued += queue.size();
+    if (queued == 0)
+      break;
+    // Batches shrink as the work runs out, so that workers finish together.
+    size_t wanted =
+        std::clamp<size_t>(workers == 1 ? queued : queued / (2 * workers), 1, largestBatch);
+
+    std::deque<Job> *queue = queues[worker].empty() ? &queues[anyWorker] : &queues[worker];
+    bool steals = queue->empty();
+    if (steals)
+      queue = &max_element(queues, [](const auto &a, const auto &b) {
+                 return a.second.size() < b.second.size();
+               })->second;
+
+    auto count = static_cast<ptrdiff_t>(std::min(wanted, queue->size()));
+    auto first = steals ? queue->end() - count : queue->begin();
+    jobs.assign(std::move_iterator(first), std::move_iterator(first + count));
+    queue->erase(first, first + count);
+    llvm::erase_if(jobs, [&](const Job &job) { return !isWanted(job); });
+  }
+  return jobs;
+}
+
+void Scheduler::answer(uint64_t ticket, JobReply reply) {
+  auto entry = unanswered.extract(ticket);
+  if (auto pending = entry ? entry.mapped().lock() : nullptr) {
+    INVARIANT(!pending->isAnswered, "A job is answered once.");
+    pending->reply = std::move(reply);
+    pending->isAnswered = true;
+    answered.push_back(std::move(pending));
+  }
+}
+
+Error Scheduler::tell(const JobOutcome &outcome, int worker) {
+  JobReply reply{.worker = worker};
+  if (outcome.failure) {
+    reply.error = outcome.failure->message;
+    reply.culprit = outcome.failure->culprit;
+  } else {
+    TRY_SET(reply.result, json::parse(outcome.result.value_or("")));
+  }
+  answer(outcome.ticket, std::move(reply));
+  return Error::success();
+}
+
+void Scheduler::giveBack(int worker, std::vector<Job> jobs) {
+  for (Job &job : reverse(jobs))
+    queues[worker].push_front(std::move(job));
+}
+
+void Scheduler::close(bool sparesOutlasting) {
+  isClosed = true;
+  for (const auto &[ticket, claim] : make_early_inc_range(unanswered))
+    if (auto pending = claim.lock(); !(pending && pending->outlastsBudget && sparesOutlasting))
+      answer(ticket, {});
+}
+
+void Scheduler::wake() {
+  isYielding = false;
+  passedTurn = std::exchange(turn, Ticket());
+  passedTurn.pending->isAnswered = true;
+  answered.push_back(passedTurn.pending);
+  while (!answered.empty()) {
+    auto waiters = std::move(answered.front()->waiters);
+    answered.pop_front();
+    for (const auto &waiter : waiters)
+      if (auto handle = waiter.lock())
+        handle->resume();
+  }
+}
+
+} // namespace phasewalk

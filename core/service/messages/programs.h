@@ -1,0 +1,109 @@
+// The messages that load a program, supply a worker, and take a state out of the engine.
+#pragma once
+
+#include "core/passes/sequence.h"
+#include "core/support/hash.h"
+#include "core/support/needs.h"
+
+namespace phasewalk {
+
+struct GivenFile {
+  std::string name;
+  /// Textual IR or bitcode.
+  FileData data;
+  /// The bundled front end made it.
+  bool isCompiled = false;
+  MESSAGE_FIELDS(GivenFile, name, data, isCompiled)
+};
+
+struct PrepareRequest {
+  std::vector<GivenFile> files;
+  bool minsize = false;
+  std::vector<std::string> exports;
+  std::optional<std::string> cpu;
+  std::vector<std::string> features;
+  /// Anything else that tells this program from another. It goes into the program's id.
+  std::string context;
+  MESSAGE_FIELDS(PrepareRequest, files, minsize, exports, cpu, features, context)
+};
+
+struct Prepared {
+  /// A hash of the prepared module.
+  Hash id;
+  std::string triple;
+  unsigned instructions = 0;
+  /// What loading changed that the user should know of.
+  std::vector<std::string> notes;
+  /// Whether exported commands must start from `bitcode`, and not from the input.
+  bool differsFromInput = false;
+  bool isPositionIndependent = false;
+  /// A sentence, if the module alone shows that it cannot be run.
+  Nullable<std::string> whyNotRunnable;
+  /// The prepared module.
+  Bytes bitcode;
+  MESSAGE_FIELDS(Prepared, id, triple, instructions, notes, differsFromInput, isPositionIndependent,
+                 whyNotRunnable, bitcode)
+};
+
+struct OpenRequest {
+  FileData bitcode;
+  /// The C or C++ that it was compiled from, if any.
+  std::string source;
+  MESSAGE_FIELDS(OpenRequest, bitcode, source)
+};
+
+struct AssetRequest {
+  std::string name;
+  FileData data;
+  MESSAGE_FIELDS(AssetRequest, name, data)
+};
+
+struct HostAnswerRequest {
+  /// As in the NeedsHost that this answers.
+  std::string question;
+  HostAnswer answer;
+  MESSAGE_FIELDS(HostAnswerRequest, question, answer)
+};
+
+struct TextRequest {
+  std::string text;
+  MESSAGE_FIELDS(TextRequest, text)
+};
+
+struct ExportLineRequest {
+  Sequence steps;
+  /// The fingerprint of the state that the steps reach.
+  Hash expected;
+  bool tryShortForm = true;
+  /// The file that the command names.
+  std::string input;
+  MESSAGE_FIELDS(ExportLineRequest, steps, expected, tryShortForm, input)
+};
+
+struct ExportedCommand {
+  /// Text for LLVM 19's `opt -passes=`.
+  std::string pipeline;
+  /// The whole command, quoted for a shell.
+  std::string command;
+  /// Whether running the line afresh gave the same code as the steps.
+  bool verified = false;
+  MESSAGE_FIELDS(ExportedLine, pipeline, command, verified)
+};
+
+enum class FileForm : uint8_t { Ir, Bitcode, Assembly, Object, ForLinking };
+SPELLINGS(FileForm, "ll", "bc", "s", "o", "wasm")
+
+struct EmitRequest {
+  Sequence steps;
+  /// For "wasm" the result is an object file, which the engine then links.
+  FileForm form = FileForm::Ir;
+  MESSAGE_FIELDS(EmitRequest, steps, form)
+};
+
+struct CommandsRequest {
+  /// Each is a list of words, to be quoted as one line for a shell.
+  std::vector<std::vector<std::string>> commands;
+  MESSAGE_FIELDS(CommandsRequest, commands)
+};
+
+} // namespace phasewalk

@@ -1,0 +1,67 @@
+#include "core/state/program.h"
+
+#include "core/state/evaluator_workbenches.h"
+#include "core/support/error.h"
+
+using namespace llvm;
+
+namespace phasewalk {
+
+StringRef nameOf(Baseline baseline) {
+  static constexpr StringLiteral names[] = {"O0", "O3", "Oz"};
+  return names[static_cast<size_t>(baseline)];
+}
+
+Sequence stepsOf(Baseline baseline) {
+  if (baseline == Baseline::O0)
+    return {};
+  return {("default<" + nameOf(baseline) + ">").str()};
+}
+
+Expected<Program> Program::open(std::string bitcode, std::string source, WorkListener listener) {
+  Program program;
+  TRY_SET(program.cache, StateCache::open(std::move(bitcode), LocalNames::Discard, listener));
+  program.openWorkbenches = std::make_shared<EvaluatorWorkbenches>(*program.cache, listener);
+  program.sourceText = std::move(source);
+  program.listener = std::move(listener);
+  return program;
+}
+
+Expected<State *> Program::baseline(Baseline baseline) {
+  return cache->advance(cache->start(), stepsOf(baseline));
+}
+
+Expected<std::pair<StateCache *, State *>> Program::namedState(ArrayRef<Step> steps) {
+  if (!namedCache) {
+    TRY_SET(namedCache, StateCache::open(cache->startBitcode(), LocalNames::Keep, listener));
+  }
+  TRY_SET(State * plain, cache->advance(cache->start(), steps));
+  TRY_SET(State * named, namedCache->advance(namedCache->start(), steps));
+  // A few passes read names. Then the true state is worth more than the readable one.
+  return named->fingerprint == plain->fingerprint ? std::pair(namedCache.get(), named)
+                                                  : std::pair(cache.get(), plain);
+}
+
+Expected<std::string> Program::namedIr(ArrayRef<Step> steps) {
+  TRY_SET(auto found, namedState(steps));
+  TRY_SET(const Module *module, found.first->moduleOf(*found.second));
+  return printModule(*module);
+}
+
+Expected<LiveModule> Program::namedCopy(ArrayRef<Step> steps) {
+  TRY_SET(auto found, namedState(steps));
+  return found.first->copyOf(*found.second);
+}
+
+void Program::trim() {
+  cache->trim();
+  openWorkbenches->trim();
+  if (namedCache)
+    namedCache->trim();
+}
+
+size_t Program::memory() const {
+  return cache->memory() + openWorkbenches->memory() + (namedCache ? namedCache->memory() : 0);
+}
+
+} // namespace phasewalk

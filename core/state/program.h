@@ -1,0 +1,59 @@
+// A prepared program that is open in this instance, with what has been learnt about it.
+#pragma once
+
+#include "core/state/state_cache.h"
+
+#include <array>
+
+namespace phasewalk {
+
+enum class Baseline : uint8_t { O0, O3, Oz };
+
+constexpr std::array allBaselines = {Baseline::O0, Baseline::O3, Baseline::Oz};
+llvm::StringRef nameOf(Baseline baseline);
+Sequence stepsOf(Baseline baseline);
+
+class EvaluatorWorkbenches;
+struct CodeMemo;
+namespace check {
+struct CheckMemo;
+} // namespace check
+
+class Program {
+public:
+  /// `source` is what the program was compiled from, if anything.
+  static llvm::Expected<Program> open(std::string bitcode, std::string source = {},
+                                      WorkListener listener = {});
+
+  StateCache &states() { return *cache; }
+  EvaluatorWorkbenches &workbenches() { return *openWorkbenches; }
+  const std::string &source() const { return sourceText; }
+  llvm::Expected<State *> baseline(Baseline baseline);
+
+  /// The IR after `steps` with its values' names. Names are dropped elsewhere because they are
+  /// slow, and because their suffixes would tell equal states apart.
+  llvm::Expected<std::string> namedIr(llvm::ArrayRef<Step> steps);
+  /// The module that namedIr prints, to do with as you like.
+  llvm::Expected<LiveModule> namedCopy(llvm::ArrayRef<Step> steps);
+
+  const WorkListener &workListener() const { return listener; }
+  void trim();
+  size_t memory() const;
+
+  /// What code generation keeps between states, within a bound of its own.
+  std::shared_ptr<CodeMemo> codeMemo;
+  /// The checker's inputs and its latest results, likewise.
+  std::shared_ptr<check::CheckMemo> checkMemo;
+
+private:
+  Program() = default;
+  llvm::Expected<std::pair<StateCache *, State *>> namedState(llvm::ArrayRef<Step> steps);
+
+  std::string sourceText;
+  WorkListener listener;
+  std::unique_ptr<StateCache> cache;
+  std::unique_ptr<StateCache> namedCache;
+  std::shared_ptr<EvaluatorWorkbenches> openWorkbenches;
+};
+
+} // namespace phasewalk

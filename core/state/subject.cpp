@@ -1,0 +1,27 @@
+#include "core/state/subject.h"
+
+#include "core/support/error.h"
+
+using namespace llvm;
+
+namespace phasewalk {
+
+Expected<ArrayRef<Step>> Subject::steps() const {
+  if (!knownSteps)
+    return unmet(NeedsSteps{});
+  return *knownSteps;
+}
+
+Expected<StringRef> Subject::asset(StringRef name) const {
+  auto found = assets.find(name);
+  if (found == assets.end())
+    return unmet(NeedsAsset{.name = name.str()});
+  return found->second;
+}
+
+Expected<Subject> Subject::atBaseline(Baseline baseline) const {
+  TRY_SET(State * reached, program.baseline(baseline));
+  return Subject{program, *reached, assets};
+}
+
+} // namespace phasewalk
