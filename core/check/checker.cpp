@@ -15,7 +15,8 @@ using namespace llvm;
 
 namespace phasewalk::check {
 
-/// What is kept with a program between checks. A search's leaders share most of their steps.
+/// What is kept with a program between checks. It pays because the best sequences of a search,
+/// which are checked one after another, share most of their steps.
 struct CheckMemo {
   struct Header {
     std::string name;
@@ -32,9 +33,10 @@ struct CheckMemo {
 
   TestSuite suite;
   LinkRules rules;
-  /// By the fingerprints of the two states.
+  /// The results of earlier comparisons, by their reach and the fingerprints of the two states.
   std::map<std::tuple<Reach, Hash, Hash>, SuiteResult> results;
-  /// For a shell, those of the functions that have a body.
+  /// The name and attributes of each defined function, by the hash of the module's shell (all of
+  /// the module but its function bodies).
   std::unordered_map<Hash, std::vector<Header>> headers;
 };
 
@@ -49,7 +51,8 @@ public:
   Expected<Verdict> run();
 
 private:
-  /// Some steps in a row, by the numbers of the states at their ends.
+  /// Consecutive steps, given by the indices in `states` of the state before them and the state
+  /// after.
   struct Span {
     size_t first;
     size_t last;
@@ -58,16 +61,19 @@ private:
   bool hasEffect(size_t step) const {
     return states[step]->fingerprint != states[step + 1]->fingerprint;
   }
+  /// The longest runs of steps that keep each function's meaning, ignoring steps with no effect.
   std::vector<Span> findDirectSpans() const;
   Expected<Code> lower(size_t state, AddressSpace &addresses);
   Expected<const SuiteResult *> compare(Span span, Reach reach);
-  /// Finds a step after which `differs` first says how the state differs, as it does for the last.
+  /// Bisects the span to find the step to blame. `differs` says how a state differs from the span's
+  /// first, if it does, and `difference` is its answer for the span's last.
   Expected<Verdict> blame(Span span, Difference difference,
                           function_ref<Expected<std::optional<Difference>>(size_t)> differs);
   Expected<Verdict> blameForTest(Span span, const SuiteResult &result);
   Expected<std::optional<Difference>> findBreach(size_t state);
   Expected<ArrayRef<CheckMemo::Header>> headersOf(size_t state);
-  /// A function that the step changed, and that is not in any of the sets.
+  /// The name of a function that the step changed and that no test ran, if there is one. `ran`
+  /// holds the names of those that did run.
   Expected<std::optional<std::string>> findUnrun(size_t step, ArrayRef<const StringSet<> *> ran);
   Verdict failure(size_t step, const Twine &summary, const Twine &error) const;
   Verdict measured(Verdict verdict) const;
@@ -93,7 +99,8 @@ std::vector<SequenceCheck::Span> SequenceCheck::findDirectSpans() const {
       spans.back().last = step + 1;
     isOpen = keeps;
   }
-  // With nothing changed, the coverage still says how much a check of this program can reach.
+  // If no step changed anything, compare the start with itself, so that the verdict's coverage
+  // still says how much of this program a check can reach.
   if (states.front()->fingerprint == states.back()->fingerprint)
     spans = {{0, 0}};
   return spans;
@@ -211,7 +218,7 @@ Expected<Verdict> SequenceCheck::run() {
   if (outside->failed)
     return blameForTest(whole, *outside);
 
-  // For each step, the functions that ran around it.
+  // For each step, the functions that ran in the comparisons that span it.
   std::vector<SmallVector<const StringSet<> *, 2>> ran(whole.last, {&outside->evidence.functions});
   for (Span span : findDirectSpans()) {
     TRY_SET(const SuiteResult *direct, compare(span, Reach::Direct));
@@ -257,7 +264,7 @@ Expected<Verdict> SequenceCheck::run() {
 Expected<Verdict> checkSteps(Program &program, const CheckRequest &request) {
   StateCache &cache = program.states();
   if (!program.checkMemo) {
-    // A copy, so that the state that is live stays so.
+    // Takes a copy, because moduleOf would replace the cache's live module with the start.
     TRY_SET(LiveModule original, cache.copyOf(cache.start()));
     program.checkMemo = std::make_shared<CheckMemo>(*original, program.workListener());
   }

@@ -1,14 +1,16 @@
 // Checking that a sequence of steps keeps a program's meaning, and finding the step that does not.
 //
-// The result is compared with the original on inputs from outside. Then each run of steps that keep
-// every function's meaning is compared with the state before it on direct calls, which reach more:
+// First the final state is compared with the original, on inputs that a caller outside the module
+// could give. Most passes also keep the meaning of each function on its own. Across a run of such
+// steps, internal functions can be called directly as well, which reaches more of the code:
 //
 //   sroa, instcombine,   ipsccp,   inline, gvn
 //   |--- direct ---|              |- direct -|
 //   |--------------- from outside -----------|
 //
-// It is a test and not a proof, so a verdict says how much of the code ran. docs/checking.md tells
-// the whole method.
+// The check is a test and not a proof, so a verdict says how much of the code ran. If two states
+// differ, a binary search over the steps between them finds the one to blame. docs/checking.md
+// describes the whole method.
 #pragma once
 
 #include "core/check/verdict.h"
@@ -16,7 +18,8 @@
 
 namespace phasewalk::check {
 
-/// Fails only if a step does.
+/// Returns an error only if a step cannot be run. A step that changes the program's meaning gives a
+/// failed verdict instead.
 llvm::Expected<Verdict> checkSteps(Program &program, const CheckRequest &request);
 
 } // namespace phasewalk::check

@@ -10,11 +10,12 @@ using namespace llvm;
 namespace phasewalk::check {
 namespace {
 
-/// The reference gets the fuel that the original used, times this, plus some to spare. So does the
-/// candidate, from the reference's.
+/// The reference gets `mostSlowdown` times the fuel that the original used, plus `spareFuel`. The
+/// candidate's fuel is worked out from the reference's in the same way.
 constexpr int64_t mostSlowdown = 3;
 constexpr int64_t spareFuel = 100'000;
-/// How much is compared of a constant that a pointer leads to, besides what has been read of it.
+/// When a pointer leads to a global, such as a constant string, this many of its first bytes are
+/// compared even if neither version touched them.
 constexpr uint64_t constantBytesCompared = 512;
 
 bool haveSameSignature(const FunctionCode &a, const FunctionCode &b) {
@@ -50,7 +51,8 @@ bool Comparison::agree(Machine &other, const Cell &expected, const Cell &found, 
     return other.functionAt(found.bits) && !found.isPoison;
   Object *object = reference.memory.objectAt(expected.bits);
   if (!object || expected.bits - object->base > object->size) {
-    // A pointer to what is gone, or a label, means nothing outside.
+    // A pointer to a freed object or to a label is of no use outside the module, so any value will
+    // do.
     uint64_t low = expected.bits - reference.code.highBits;
     return (low >= region::labels && low < region::end) || agreeInBits(expected, found);
   }
@@ -98,7 +100,7 @@ bool Comparison::haveSameBytes(Machine &other, Object &object, uint64_t from, ui
     bool isPointer = expected.isMovable && expected.isDefined() && bytes == word;
     if (!expected.isPoison && agree(other, expected, found, 8 * bytes))
       continue;
-    // One poisoned byte poisons a word, and must not hide or condemn the others.
+    // One poisoned byte makes the whole loaded word poison, so compare the bytes one at a time.
     auto bytesOfWord = seq(address, address + bytes);
     auto wrong = find_if(bytesOfWord, [&](uint64_t at) {
       return isPointer || !std::apply(agreeInBits, loadBoth(at, 1));
@@ -106,7 +108,7 @@ bool Comparison::haveSameBytes(Machine &other, Object &object, uint64_t from, ui
     if (wrong == bytesOfWord.end())
       continue;
 
-    // Most fields have four bytes.
+    // Report the four bytes around the wrong one, since most fields are that size.
     if (!isPointer && bytes == 8) {
       address = alignDown(*wrong, 4);
       std::tie(expected, found) = loadBoth(address, bytes = 4);
@@ -128,7 +130,8 @@ bool Comparison::haveSameContents(Machine &other, Object &object, uint64_t shift
   SmallVector<uint64_t> pages;
   for (uint32_t number : make_first_range(object.pages))
     pages.push_back(high + (uint64_t{number} * pageBytes));
-  // Untouched bytes of a local or a heap block are undefined, so only others need this.
+  // Also compare the pages that only the other version touched. Locals and heap blocks need not,
+  // since their untouched bytes are undefined and match anything.
   if (const Object *counterpart = other.memory.objectAt(object.base + shift);
       counterpart && (object.global || object.inputKey))
     for (uint32_t number : make_first_range(counterpart->pages))
@@ -143,7 +146,8 @@ bool Comparison::haveSameContents(Machine &other, Object &object, uint64_t shift
 }
 
 bool Comparison::comparePendingObjects(Machine &other) {
-  // An object that two wrong pointers lead to would be met again and again, at either shift.
+  // Each object is compared once. Otherwise one that two wrong pointers lead to, at different
+  // shifts, could be queued again without end.
   DenseSet<Object *> compared;
   while (!pendingObjects.empty()) {
     auto [object, shift] = pendingObjects.back();
@@ -275,7 +279,8 @@ bool Comparison::canCall(const Input &input) const {
   return all_of(input.calls, [&](uint64_t address) {
     const FunctionCode *before = reference.functionAt(address);
     const FunctionCode *after = candidate.functionAt(address);
-    // The candidate finds the reference's body where it has none.
+    // A candidate that has no body for the function falls back on the reference's, and then `after
+    // == before` and there is nothing to compare.
     return before && before->hasBody() && after != before && haveSameSignature(*before, *after) &&
            (input.reach == Reach::Direct || (before->isEntry && after->isEntry));
   });

@@ -1,6 +1,9 @@
-// Running two versions of a module side by side on one input. Wherever the outside world could
-// look, the two must show it the same: results, visible memory, printed text, volatile and atomic
-// accesses, and the calls of unknown functions.
+// Runs two versions of a module side by side on one input. Wherever the outside world could look,
+// the two must agree: in results, visible memory, printed text, volatile and atomic accesses, and
+// calls of unknown functions. Both run to their next stop, are compared there, and go on:
+//
+//   before:  calls send(&buffer, 3)    returns 5
+//   after:   calls send(&buffer, 3)    returns 4     they differ at the second stop
 //
 // Whatever is undefined in the first version may be anything in the second.
 #pragma once
@@ -25,8 +28,8 @@ public:
   enum Outcome : uint8_t {
     Same,
     Differs,
-    /// The input says nothing: a version lacks its function or cannot be run, or what the first
-    /// does with it is undefined.
+    /// The input shows nothing: a version lacks the function or cannot be run, or the first
+    /// version's behaviour on it is undefined or not fixed by the IR.
     Inconclusive,
   };
 
@@ -35,7 +38,7 @@ public:
 
   /// Set when `run` says that they differ.
   Difference difference;
-  /// After `run`, these say which functions it entered.
+  /// After `run`, each machine's `entered` lists the functions that it ran.
   Machine reference;
   Machine candidate;
 
@@ -48,17 +51,19 @@ private:
   bool haveSameEffects(Machine &other);
   bool haveSameArguments(Machine &other, const Conduct &conduct);
   bool haveSameVisibleMemory(Machine &other, bool isAtCall);
-  /// The other version has the object `shift` bytes further on.
+  /// Compares the addresses from `from` up to `to`. The other version has the same object `shift`
+  /// bytes further on.
   bool haveSameBytes(Machine &other, Object &object, uint64_t from, uint64_t to, uint64_t shift);
   bool haveSameContents(Machine &other, Object &object, uint64_t shift);
   bool comparePendingObjects(Machine &other);
 
-  /// A pointer to something movable agrees with any other, if what they point to agrees. That is
-  /// left for comparePendingObjects.
+  /// Whether two values match. Two versions may put a movable object at different addresses, so
+  /// pointers to one match if the contents do. Such objects are queued for comparePendingObjects.
   bool agree(Machine &other, const Cell &expected, const Cell &found, unsigned width,
              PointerUse use = {});
 
-  /// Made when it is first needed.
+  /// Runs the first version again, choosing differently wherever IR leaves a choice. It is created
+  /// only when a difference has to be confirmed.
   std::optional<Machine> otherReference;
   std::vector<std::pair<Object *, uint64_t>> pendingObjects;
 };

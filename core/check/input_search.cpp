@@ -7,14 +7,15 @@ using namespace llvm;
 namespace phasewalk::check {
 namespace {
 
-// All amounts of work are in fuel, which is about one operation of the interpreter.
+// All amounts of work are in fuel. One unit is about one operation of the interpreter. The whole
+// search gets `workPerOperation` for each operation in the code under test, within these limits.
 constexpr int64_t workPerOperation = 500;
 constexpr int64_t leastWork = 400'000;
 constexpr int64_t mostWork = 6'000'000;
-/// What a run costs besides its operations, and how much one function does before the next's turn.
+/// The fixed cost of a run, and the work spent on one function before the next gets its turn.
 constexpr int64_t workPerRun = 100;
 constexpr int64_t workPerTurn = 8'000;
-/// A run starts with the first of these. One that is still going is tried again with the next.
+/// A run starts with the first amount of fuel. If it runs out, it may be tried again with the next.
 constexpr std::array<int64_t, 3> fuelLevels = {3'000, 40'000, 600'000};
 constexpr int64_t fuelForMain = 6'000'000;
 
@@ -29,7 +30,7 @@ public:
   TestCases run(function_ref<void()> onProgress);
 
 private:
-  /// An input to try: another one, with changes.
+  /// An input to try, given as changes to an earlier input.
   struct Attempt {
     std::shared_ptr<const Input> parent;
     std::vector<Change> changes = {};
@@ -38,13 +39,13 @@ private:
     uint8_t repairsLeft = repairsPerAttempt;
     uint8_t fuelLevel = 0;
   };
-  /// The inputs that end in a call of one function.
+  /// A function under test, with the inputs still to try whose last call is of that function.
   struct Target {
     const FunctionCode *function;
     std::deque<Attempt> attempts = {};
     /// Changes of kept inputs that aim at nothing new, for when there is nothing better to try.
     std::vector<Attempt> variations = {};
-    /// How many more runs may find nothing new before it is left.
+    /// How many more unguided runs may find nothing new before the search gives up on the function.
     int patience = 0;
     std::array<uint8_t, fuelLevels.size()> longRunsLeft = {0, 6, 1};
   };
@@ -55,6 +56,7 @@ private:
   Attempt nextAttempt(Target &target);
   void tryInput(Target &target, const Attempt &attempt);
   void keep(const Input &input, int64_t fuelUsed);
+  void countDroppedRun();
   Attempt attemptFor(const std::shared_ptr<const Input> &parent, Fork fork, uint8_t fuelLevel);
   void planRepair(Target &target, Attempt attempt);
   void runMain(const FunctionCode &main);
@@ -68,7 +70,8 @@ private:
   std::vector<Target> targets;
   /// For each edge: how many kept inputs take it, and how many attempts have aimed at it.
   std::vector<uint8_t> takers, tries;
-  /// The entries that use internal variables, which one call can leave for the next to find.
+  /// The addresses of the functions that use internal variables, directly or through their callees.
+  /// One call of these can leave state behind for the next, so they are tested in sequences.
   DenseSet<uint64_t> stateful;
   std::vector<uint64_t> statefulInOrder;
   int64_t workLeft = 0;
@@ -89,7 +92,8 @@ InputSearch::InputSearch(const Code &code, Reach reach)
   workLeft = std::clamp(workLeft, leastWork, mostWork);
 }
 
-/// A direct call of an entry shows more than one from outside only by its internal variables.
+/// Entries are already tested from outside. Calling one directly shows more only if it uses
+/// internal variables, which a direct call can make up.
 bool InputSearch::isWorthCalling(const FunctionCode &function) const {
   if (!function.hasBody() || function.name.empty())
     return false;
@@ -147,7 +151,12 @@ void InputSearch::keep(const Input &input, int64_t fuelUsed) {
       {input, fuelUsed, recorder.edges, recorder.derivations.choices().take_front(choicesShown)});
 }
 
-/// Makes a value that led to the trouble more ordinary, or else turns off shortly before it.
+void InputSearch::countDroppedRun() {
+  ++made.obstacles[machine.stop == Stop::Unsupported ? "uses " + machine.reason : machine.reason];
+}
+
+/// Plans another try at a run that was dropped. It gives a more ordinary value to one of the
+/// choices that led to the trouble, or else takes the other side of a branch shortly before it.
 void InputSearch::planRepair(Target &target, Attempt attempt) {
   std::vector<Choice> sources = recorder.derivations.sourcesOf(machine.culprit);
   auto strangeness = [&](const Choice &choice) -> uint64_t {
@@ -161,7 +170,8 @@ void InputSearch::planRepair(Target &target, Attempt attempt) {
   if (!sources.empty() && random.chance(0.85)) {
     Choice choice = random.chance(0.75) ? *std::ranges::max_element(sources, {}, strangeness)
                                         : random.pick(sources);
-    // An integer that is the whole of an address is a pointer after all.
+    // An integer that is as wide as a pointer, and alone made the bad address, may really be a
+    // pointer.
     if (machine.isCulpritAnAddress && choice.width == code.pointerWidth && sources.size() == 1 &&
         random.chance(0.5))
       choice.kind = Kind::Pointer;
@@ -188,10 +198,10 @@ void InputSearch::tryInput(Target &target, const Attempt &attempt) {
     return any_of(recorder.edges, [&](uint32_t edge) { return takers[edge] < count; });
   };
   bool isNew = takesEdgeBelow(1);
-  // A long run would slow every comparison, so it must bring more than variety.
+  // A long run would slow every comparison, so it is kept only if it takes a new edge.
   bool isWanted = isNew || (fuelUsed <= fuelLevels[0] && takesEdgeBelow(inputsPerEdge));
   if (!isFair(stop)) {
-    ++made.obstacles[stop == Stop::Unsupported ? "uses " + machine.reason : machine.reason];
+    countDroppedRun();
     if (!isNew || attempt.repairsLeft == 0)
       return;
     Attempt again{
@@ -210,7 +220,8 @@ void InputSearch::tryInput(Target &target, const Attempt &attempt) {
     return;
   }
 
-  // What other paths read would be of the wrong kind on this one's branches.
+  // Keep only what this run read. A value left over from another path might be read as the wrong
+  // kind, such as an integer as a pointer, by the inputs that are derived from this one.
   input->rewrite(recorder.derivations.choices());
   if (isWanted)
     keep(*input, fuelUsed);
@@ -219,7 +230,8 @@ void InputSearch::tryInput(Target &target, const Attempt &attempt) {
   uint8_t fuelLevel = fuelUsed > fuelLevels[0] / 2 ? std::max<uint8_t>(attempt.fuelLevel, 1) : 0;
   for (Fork fork : recorder.forks) {
     uint8_t allowed = takers[fork.edge] == 0 ? triesPerEdge : inputsPerEdge + 1;
-    // An input that brought nothing new is seldom a better start than the last was.
+    // An input that was not kept is seldom a better starting point than its parent, so most of its
+    // forks are skipped.
     if (takers[fork.edge] >= inputsPerEdge || tries[fork.edge] >= allowed ||
         (!isWanted && attempt.edge != fork.edge && !random.chance(0.3)))
       continue;
@@ -235,7 +247,7 @@ void InputSearch::tryInput(Target &target, const Attempt &attempt) {
   }
 }
 
-/// As the program is really started: with no arguments, and with time to finish.
+/// Runs `main` as the program is really started: with `argc` of 1, and with enough fuel to finish.
 void InputSearch::runMain(const FunctionCode &main) {
   Input input;
   input.calls = {main.address};
@@ -246,7 +258,7 @@ void InputSearch::runMain(const FunctionCode &main) {
   if (isFair(machine.runAlone(input, fuelForMain, &recorder)))
     keep(input, fuelForMain - machine.fuel);
   else
-    ++made.obstacles[machine.stop == Stop::Unsupported ? "uses " + machine.reason : machine.reason];
+    countDroppedRun();
 }
 
 void InputSearch::findStatefulEntries() {

@@ -14,7 +14,8 @@ namespace {
 /// The back end calls the C library for all but the shortest copies and fills.
 constexpr StringRef memoryRoutines = "memcpy or memset";
 constexpr uint64_t longestInlineCopy = 16;
-/// Passes swap one function of the C library for another, so all count as one callee.
+/// Passes swap one function of the C library for another, so all declared functions count as one
+/// callee, which goes by this name.
 constexpr StringRef anyDeclaration = "";
 
 /// Clang's own sections of code, such as .text.startup, are linked with all the rest.
@@ -39,7 +40,8 @@ std::string ownerOf(const GlobalValue &symbol) {
   return object && !symbol.hasGlobalUnnamedAddr() ? object->getName().str() : "";
 }
 
-/// Null stands for the memory routines.
+/// The functions that it calls directly. A null entry stands for a call of memcpy or memset that
+/// the back end will generate.
 SmallVector<const Function *> calleesOf(const Function &function) {
   SmallVector<const Function *> callees;
   for (const Instruction &instruction : instructions(function)) {

@@ -1,4 +1,8 @@
-// What a module must keep in order to link and load as the original does, whatever it computes.
+// Checks what running a module cannot show: that it will still link and load as the original does.
+// Exported symbols must keep their linkage, visibility, section and distinct addresses, and code in
+// a named section must not start to call outside it.
+//
+//   A loop in the section .boot becomes a call of memset, which may not be loaded when .boot runs.
 #pragma once
 
 #include "core/check/verdict.h"
@@ -25,7 +29,8 @@ private:
     std::string description;
     /// Another module may define it too, so this one need not.
     bool mayBeDropped = false;
-    /// The symbol at whose address it is, if that address matters.
+    /// The name of the object whose address it has: its own, or an alias's target. Empty if the
+    /// address is not significant (`unnamed_addr`).
     std::string owner;
   };
 
@@ -33,7 +38,7 @@ private:
   std::optional<Difference> findCallOutOfSection(const llvm::Module &module) const;
 
   std::map<std::string, Export> exports;
-  /// For each named section of code: all that it can come to call outside itself.
+  /// For each named section of code, the functions that the original can reach from it.
   llvm::StringMap<llvm::StringSet<>> calleesOfSection;
 };
 

@@ -8,10 +8,10 @@
 
 namespace phasewalk::check {
 
-/// What inputs showed to be the same in two versions.
+/// What was covered by the inputs on which two versions agreed.
 struct Evidence {
   unsigned inputs = 0;
-  /// The blocks that those inputs run in the original, counting through the module.
+  /// The original's blocks that those inputs run, by their numbers in the whole module.
   llvm::BitVector blocks;
   /// The functions that they ran in either version.
   llvm::StringSet<> functions;
@@ -33,7 +33,7 @@ public:
 
   /// Versions that are to be compared must be lowered with one copy of `addresses`.
   SuiteResult run(const Code &before, const Code &after, Reach reach);
-  /// They are made when they are first asked for.
+  /// The inputs for that reach, which are made when they are first asked for.
   const TestCases &casesFor(Reach reach);
   /// The commonest reason for dropping a run from outside, such as "does not finish".
   std::string mainObstacle();

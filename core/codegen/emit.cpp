@@ -85,7 +85,8 @@ private:
   const MachineFunction *current = nullptr;
 };
 
-/// What TargetMachine::addPassesToEmitFile does, with room for a look at the machine code.
+/// Does what TargetMachine::addPassesToEmitFile does, but lets the caller add passes and inspect
+/// the machine code.
 Expected<std::string> generate(Module &module, LLVMTargetMachine &target,
                                const EmitOptions &options) {
   selectBackEnd(module.getTargetTriple());
@@ -173,7 +174,8 @@ Expected<std::string> CodeGenerator::consume(Module &module, const EmitOptions &
   target->Options.MCOptions.AsmVerbose = options.form == CodeForm::Assembly;
   target->Options.FunctionSections = options.functionSections || target->getTargetTriple().isWasm();
 
-  // A target remembers, by address, the globals that must be retained, and counts their sections.
+  // A target machine remembers retained globals by their addresses in memory, and numbers their
+  // sections. That would affect the next module, so the machine is dropped after such a one.
   bool leavesTraces = module.getNamedGlobal("llvm.used") ||
                       any_of(module.global_objects(),
                              [](const GlobalObject &global) { return global.hasSection(); });

@@ -48,7 +48,8 @@ public:
   CodeGenerator();
   ~CodeGenerator();
 
-  /// Lowers the module itself, which is then fit only to be thrown away.
+  /// Compiles the module itself and not a copy. That changes it, so it must be thrown away
+  /// afterwards.
   llvm::Expected<std::string> consume(llvm::Module &module, const EmitOptions &options = {});
 
 private:
@@ -59,7 +60,7 @@ private:
     std::string settings;
     std::unique_ptr<llvm::TargetMachine> target;
   };
-  /// One for each level.
+  /// The last target machine used at each optimisation level.
   Kept kept[4];
 };
 

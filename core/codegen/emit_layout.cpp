@@ -15,10 +15,11 @@ namespace {
 struct TypesInMemory {
   explicit TypesInMemory(const Module &module);
 
-  /// With all their parts. A type that lives only in registers, such as `{ i128, i1 }` from an
-  /// overflow check, has no layout to depend on.
+  /// The types that are kept in memory, and all the types inside them. A type that lives only in
+  /// registers, such as `{ i128, i1 }` from an overflow check, has no layout to depend on.
   SetVector<Type *> stored;
-  /// These are laid out by their alignment, in a buffer that the callee walks.
+  /// The types of variadic arguments, which are placed by their alignment in a buffer for the
+  /// callee.
   SetVector<Type *> variadic;
 };
 

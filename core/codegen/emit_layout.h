@@ -1,7 +1,8 @@
 // A back end knows one data layout, and a module from another version of LLVM may have another.
 //
-// For wasm32, Clang 21 aligns i128 to 16 bytes and LLVM 19 to 8. So `{ i8, i128 }` has its second
-// field at 16 in the offsets and sizes that the front end worked out, and at 8 in the back end's.
+// For wasm32, Clang 21 aligns i128 to 16 bytes and LLVM 19 to 8. So the front end's offsets and
+// sizes assume that the second field of `{ i8, i128 }` is at byte 16, while the back end would put
+// it at byte 8.
 #pragma once
 
 #include "llvm/Support/Error.h"

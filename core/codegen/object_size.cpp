@@ -13,8 +13,9 @@ using object::ObjectFile;
 namespace phasewalk {
 namespace {
 
-/// A linker leaves out a segment of zeros, since memory starts out so. One that holds an address is
-/// not of zeros, though the address is not filled in until then.
+/// The bytes of the data segments that are not all zero. A linker leaves the others out, since
+/// memory starts as zeros. A segment with a relocation counts, as the linker will write an address
+/// into it.
 uint64_t initializedBytes(const object::WasmObjectFile &file, object::SectionRef section) {
   ArrayRef<wasm::WasmRelocation> addresses = file.getWasmSection(section).Relocations;
   uint64_t bytes = 0;
@@ -30,7 +31,8 @@ uint64_t initializedBytes(const object::WasmObjectFile &file, object::SectionRef
   return bytes;
 }
 
-/// Each record opens with its length. Then comes zero, if it is one that functions share.
+/// Reads .eh_frame. Each record opens with its length. The next word is zero in a record that
+/// functions share (a CIE), and nonzero in a function's own (an FDE).
 void readUnwindTable(StringRef table, ObjectSizes &sizes) {
   while (table.size() >= 8) {
     uint64_t bytes = 4 + uint64_t{support::endian::read32le(table.data())};

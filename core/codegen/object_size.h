@@ -22,7 +22,8 @@ struct ObjectSizes {
 
   /// The bytes of each function's record in `unwind`, in the order of the functions.
   std::vector<uint64_t> unwindRecords;
-  /// With a section for each function: its share of `data` for catching exceptions, by its symbol.
+  /// The bytes of each function's exception table, by the function's symbol. They are part of
+  /// `data`, and are known only if each function has its own section.
   llvm::StringMap<uint64_t> exceptionTables;
 
   /// What CodeSizeBytes counts. For ELF it is the text and the data of `llvm-size`.

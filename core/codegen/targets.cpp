@@ -12,7 +12,8 @@ using namespace llvm;
 namespace phasewalk {
 namespace {
 
-// The packaged LLVM has more back ends. They stay unregistered, so that both builds behave alike.
+// The native build's LLVM has more back ends than these. They stay unregistered, so that the native
+// and WebAssembly builds behave alike.
 bool registerBackEnds() {
   LLVMInitializeWebAssemblyTargetInfo();
   LLVMInitializeWebAssemblyTarget();

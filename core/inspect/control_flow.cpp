@@ -18,7 +18,8 @@ using namespace llvm;
 namespace phasewalk {
 namespace {
 
-/// Both are printed as numbers, which say nothing in a graph and change for no reason.
+/// Removes metadata and the attribute groups of calls. Both are printed as numbers (!7, #2), which
+/// mean nothing in a graph and change when unrelated code does.
 void stripAnnotations(Function &function) {
   stripDebugInfo(function);
   for (Instruction &instruction : instructions(function)) {
@@ -120,7 +121,7 @@ private:
   bool haveSameOperands(const Instruction &old, const Instruction &now) const;
   void mark(Side &side, Change ifAlone);
 
-  /// In both directions.
+  /// The pairs of matching values, entered in both directions.
   DenseMap<const Value *, const Value *> partners;
   /// Instructions that have a partner, but in another place among their neighbours.
   DenseSet<const Value *> moved;
@@ -139,7 +140,8 @@ Comparison::Comparison(Function *oldFunction, Function *newFunction)
       pairInstructions(old, cast<BasicBlock>(now));
   mark(before, Change::Removed);
   mark(after, Change::Added);
-  // A block that only lost lines has none to mark.
+  // A block that only lost lines has no changed line in the new state, so it takes its partner's
+  // mark.
   for (const BasicBlock *old : before.blocks)
     if (const Value *now = partners.lookup(old)) {
       Change &oldChange = before.drawn(old).change;
@@ -156,7 +158,8 @@ bool Comparison::pair(const Value *old, const Value *now) {
   return true;
 }
 
-/// Named blocks go by name. Others go by their code if no other has it, and then by their place.
+/// Pairs named blocks by name. A nameless block is paired by the shape of its code if that is
+/// unique, and otherwise by its position among the successors of a paired block.
 void Comparison::pairBlocks() {
   auto keyOf = [](Side &side, const BasicBlock *block) {
     return block->hasName() ? block->getName().str() : '\n' + side.shapeOfBlock(block);
@@ -185,13 +188,13 @@ void Comparison::pairBlocks() {
       for (auto [oldNext, newNext] : zip(successors(old), successors(now)))
         pairBlock(oldNext, newNext);
   }
-  // No edge leads to unreachable blocks.
+  // Following edges misses unreachable blocks, so pair what is left in order.
   for (const auto &[key, sides] : alike)
     for (auto [old, now] : zip(sides[0], sides[1]))
       pair(old, now);
 }
 
-/// The nth line of a shape goes with the nth line of that shape.
+/// Pairs the nth line of each shape in the old block with the nth line of that shape in the new.
 void Comparison::pairInstructions(const BasicBlock *old, const BasicBlock *now) {
   StringMap<SmallVector<const Instruction *, 1>> waiting;
   for (auto [instruction, line] : zip(reverse(*old), reverse(before.drawn(old).lines)))
@@ -212,8 +215,8 @@ void Comparison::pairInstructions(const BasicBlock *old, const BasicBlock *now) 
   }
 }
 
-/// The shapes are equal, so only nameless operands can differ. If neither has a partner, it is
-/// their own line that has changed.
+/// The two lines have the same shape, so only nameless operands can differ. Two operands that both
+/// lack a partner count as the same, since the change is marked on the lines that define them.
 bool Comparison::haveSameOperands(const Instruction &old, const Instruction &now) const {
   return all_of(zip(old.operand_values(), now.operand_values()), [&](auto operands) {
     auto [mine, theirs] = operands;

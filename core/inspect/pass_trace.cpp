@@ -26,7 +26,8 @@ bool isPlumbing(StringRef className) {
                                    "InvalidateAnalysisPass", "InvalidateAllAnalysesPass"});
 }
 
-/// A pass may delete a function, so these are handles. None stands for the whole module.
+/// The functions that a pass runs on, or none for the whole module. They are weak handles, because
+/// the pass may delete them.
 using Unit = SmallVector<WeakVH, 1>;
 
 Unit functionsIn(const Any &ir) {
@@ -69,11 +70,13 @@ private:
   size_t mostBytes;
   /// For each pass that has begun and not ended, whether it is in the trace.
   std::vector<bool> isTraced;
-  /// What the latest pass ran on, its code now, and where the trace has that if it does.
+  /// What the latest pass ran on, its current code, and where the trace holds that code, if it
+  /// does.
   Unit unit;
   std::optional<std::string> text;
   std::optional<Excerpt> kept;
-  /// Of the unit, and of the rest of the module. A pass on an SCC may change any function.
+  /// The numbers of instructions in the unit and in the rest of the module. A pass on an SCC may
+  /// change any function, so for one of those the whole module counts as inside.
   int64_t inside = 0;
   int64_t outside = 0;
 };

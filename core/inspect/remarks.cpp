@@ -20,7 +20,7 @@ Remark describe(const DiagnosticInfoIROptimization &info) {
                 .pass = info.getPassName().str(),
                 .name = info.getRemarkName().str(),
                 .function = labelOf(info.getFunction())};
-  // What is left is a warning that a pragma could not be obeyed, which is a miss too.
+  // The kind stays Missed for a warning that a pragma could not be obeyed, as well as for a miss.
   if (info.isPassed())
     remark.kind = Remark::Passed;
   else if (!info.isMissed() && info.getSeverity() == DS_Remark)

@@ -21,7 +21,7 @@ bool isMachineCode(StringRef data) {
   case file_magic::macho_object:
   case file_magic::pecoff_executable:
   case file_magic::wasm_object:
-    // COFF's signature is two bytes, which a text may begin with.
+    // COFF's signature is only two bytes, which text may begin with too. Text has no NUL bytes.
     return data.contains('\0');
   default:
     return false;
@@ -46,8 +46,8 @@ Expected<StringRef> findEmbeddedBitcode(const IrFile &file) {
     Expected<StringRef> contents = section.getContents();
     if (!contents)
       return unreadable(contents.takeError());
-    // A linker puts its objects' sections end to end. Each opens with the signature and its first
-    // block.
+    // A linker concatenates its objects' sections, so count the modules. Each opens with the
+    // bitcode signature and the start of its first block.
     if (size_t modules = contents->count("BC\xC0\xDE\x35\x14"); modules > 1)
       return inputError(file.name + " was linked from " + Twine(modules) +
                         " files with bitcode. Give those object files in its place.");

@@ -33,7 +33,8 @@ std::optional<StringRef> takeArguments(StringRef &text) {
   return std::nullopt;
 }
 
-/// A keyword in its place. A rewrite takes from `rest` whatever else it replaces.
+/// One occurrence of a keyword. A rewrite that replaces more than the keyword removes that text
+/// from the front of `rest`.
 struct Site {
   StringRef keyword;
   StringRef rest;
@@ -41,7 +42,7 @@ struct Site {
   StringRef element;
 };
 
-/// Gives the text to put for the keyword, or nothing to keep it.
+/// Returns the text that replaces the keyword, or nothing to keep it.
 using Rewrite = std::optional<std::string> (*)(Site &);
 
 std::optional<std::string> drop(Site &site) {
@@ -53,7 +54,8 @@ std::optional<std::string> captures(Site &site) {
   return takeArguments(site.rest).value_or("").trim() == "none" ? "nocapture" : "";
 }
 
-/// Access to a location that LLVM 19 does not tell apart becomes access to all that could hold it.
+/// Rewrites `memory(...)`. An access to a location that LLVM 19 does not know, such as `errnomem`,
+/// is added to the wider location that contains it.
 std::optional<std::string> memory(Site &site) {
   static constexpr StringLiteral accesses[] = {"none", "read", "write", "readwrite"};
   StringMap<unsigned> accessTo;
@@ -98,7 +100,7 @@ std::optional<std::string> withoutFlags(Site &site) {
 
 bool startsWithStruct(StringRef text) { return text.ltrim(" \t").starts_with("{"); }
 
-/// In LLVM 19, a struct of floats, such as a complex number, can have no floating-point claims.
+/// LLVM 19 allows no fast-math flags on a struct of floats, such as a complex number.
 std::optional<std::string> withoutFlagsOnStruct(Site &site) {
   if (!takeFastMathFlags(site.rest))
     return std::nullopt;
@@ -158,7 +160,8 @@ const StringMap<Rewrite> &rewrites() {
   return table;
 }
 
-/// Every release adds fields to debug information. Loading strips it all, so it is emptied unread.
+/// Every release adds fields to debug information, which LLVM 19 would reject. Loading strips it
+/// anyway, so its nodes are emptied before they are parsed.
 std::optional<std::string> emptyDebugInfo(Site &site) {
   bool isRecord = site.keyword.starts_with("#dbg_");
   if (!(isRecord || site.keyword.starts_with("!DI")) || site.keyword == "!DIAssignID" ||

@@ -13,10 +13,11 @@
 
 namespace phasewalk {
 
-/// A string, a comment, a word with any sigil before it and any colon after it, or one character.
+/// The token at the front of `text`: a string, a comment, a word (with any sigil before it and any
+/// colon after it), or one character.
 llvm::StringRef nextIrToken(llvm::StringRef text);
 
-/// What the one pass over a text learns on the way, before LLVM's parser spends anything on it.
+/// Measures taken while rewriting, so that text which is too large is refused before it is parsed.
 struct TextSize {
   /// How deeply its brackets nest.
   size_t nesting = 0;

@@ -18,7 +18,7 @@ using namespace llvm;
 namespace phasewalk {
 namespace {
 
-/// Builds what stands for the call, or gives null if it cannot.
+/// Builds the code that replaces the call, or returns null if it cannot.
 using Lower = Value *(*)(IRBuilder<> &, CallInst &);
 
 bool takesFloats(const CallInst &call) {
@@ -45,7 +45,7 @@ Value *atan2(IRBuilder<> &builder, CallInst &call) {
     name = "atan2f128";
   FunctionCallee library = call.getModule()->getOrInsertFunction(name, scalar, scalar, scalar);
   auto angle = [&](Value *ofY, Value *ofX) {
-    // As clang itself marked the call, before it had an intrinsic.
+    // These are the attributes that Clang gave the call before it had an intrinsic for it.
     CallInst *result = builder.CreateCall(library, {ofY, ofX});
     result->setDoesNotAccessMemory();
     result->setDoesNotThrow();
@@ -71,7 +71,7 @@ Value *sincos(IRBuilder<> &builder, CallInst &call) {
   return pairOf(builder, sine, builder.CreateUnaryIntrinsic(Intrinsic::cos, call.getArgOperand(0)));
 }
 
-/// The fraction has the sign of x even when it is zero, and an infinity has none.
+/// The fraction has the sign of x even when it is zero, and the fraction of an infinity is zero.
 Value *modf(IRBuilder<> &builder, CallInst &call) {
   if (!takesFloats(call))
     return nullptr;
@@ -96,7 +96,8 @@ template <Intrinsic::ID Extremum> Value *ignoringNan(IRBuilder<> &builder, CallI
   return builder.CreateBinaryIntrinsic(Extremum, first, unlessNan(1));
 }
 
-/// Calls the intrinsic if it takes these arguments, since the module has not been verified yet.
+/// Calls the intrinsic, or returns null if it does not take these types. They must be checked here,
+/// since the module has not been verified yet.
 Value *callIntrinsic(IRBuilder<> &builder, Intrinsic::ID id, Type *result,
                      ArrayRef<Value *> arguments) {
   auto types = map_to_vector(arguments, [](Value *argument) { return argument->getType(); });
@@ -110,7 +111,8 @@ template <Intrinsic::ID Older> Value *renamed(IRBuilder<> &builder, CallInst &ca
   return callIntrinsic(builder, Older, call.getType(), SmallVector<Value *>(call.args()));
 }
 
-/// LLVM 22 dropped the size, since a marker always covers its whole object.
+/// Restores the size argument of a lifetime marker. LLVM 22 dropped it, since a marker always
+/// covers its whole object.
 Value *withSize(IRBuilder<> &builder, CallInst &call) {
   uint64_t wholeObject = ~uint64_t{0};
   if (auto *object = dyn_cast<AllocaInst>(call.getArgOperand(0)))
@@ -128,7 +130,8 @@ template <unsigned Pointer> Value *withAlignment(IRBuilder<> &builder, CallInst 
   return callIntrinsic(builder, call.getIntrinsicID(), call.getType(), arguments);
 }
 
-/// The loop of stores that it was made from. Clang makes it when it optimises for macOS.
+/// Expands `memset.pattern` into the loop of stores that it was made from. Clang emits the
+/// intrinsic when it optimises for macOS.
 Value *fillWithPattern(IRBuilder<> &builder, CallInst &call) {
   Value *start = call.getArgOperand(0);
   Value *pattern = call.getArgOperand(1);
@@ -149,11 +152,11 @@ Value *fillWithPattern(IRBuilder<> &builder, CallInst &call) {
 }
 
 struct Lowering {
-  /// Without the types that follow it.
+  /// The intrinsic's name, without the suffix of its types.
   StringLiteral name;
-  /// How many the newer form takes.
+  /// How many parameters the newer form has.
   unsigned parameters;
-  /// Null for one that only informs a debugger or linker.
+  /// Null for an intrinsic that only informs a debugger or linker, whose calls are simply removed.
   Lower lower;
 };
 
@@ -225,7 +228,8 @@ Error lowerNewerIntrinsics(Module &module, std::set<std::string> &changed) {
     if (!row && (!function.isIntrinsic() || function.getIntrinsicID() || function.use_empty()))
       continue;
     std::string name = function.getName().str();
-    // The older form may have the same name. It is still the same intrinsic with a suffix.
+    // The older form may need this name, so move the newer out of the way. LLVM still recognises an
+    // intrinsic that has a suffix.
     function.setName(name + ".newer");
     if (!row || !lowerCalls(function, row->lower))
       return inputError("it calls " + name + ", an intrinsic that LLVM 19 does not have.");

@@ -16,10 +16,12 @@ class Module;
 
 namespace phasewalk {
 
-/// Says each newer intrinsic in LLVM 19's terms and adds its name to `changed`, or fails naming it.
+/// Rewrites each newer intrinsic in LLVM 19's terms and adds its name to `changed`. Fails, naming
+/// the intrinsic, if there is no way to.
 llvm::Error lowerNewerIntrinsics(llvm::Module &module, std::set<std::string> &changed);
 
-/// Gives string attributes the values that LLVM 19's verifier takes, and adds the old to `changed`.
+/// Replaces values of string attributes that LLVM 19's verifier rejects, and adds them to
+/// `changed`.
 void respellAttributes(llvm::Module &module, std::set<std::string> &changed);
 
 /// Removes the processors and features that LLVM 19's back end lacks, and adds them to `changed`.

@@ -58,7 +58,7 @@ Names collectNames(StringRef text) {
     } else if (token == "define" || token == "declare") {
       awaitsFunctionName = true;
     } else if (sigil == '*' && rest.starts_with(dumpHeading.drop_front())) {
-      // Before LLVM 13 the heading was no comment.
+      // Before LLVM 13 the heading was not printed as a comment.
       names.bareHeadings.push_back(token);
       rest = rest.substr(rest.find('\n'));
     } else if (sigil == '@' || sigil == '!' || sigil == '#') {

@@ -27,14 +27,17 @@ struct Gaps {
   /// Functions and variables, with their @.
   std::vector<std::string> symbols;
 
-  /// Otherwise an undefined symbol is more likely a typing slip, and stays an error.
+  /// Whether the text was clearly cut from a larger module. If not, an undefined symbol is more
+  /// likely a typing slip, and stays an error.
   bool isExcerpt() const { return lacksMetadata || lacksAttributes || isDump; }
 };
 
-/// Also blanks a dump's heading, and the metadata that refers to missing metadata.
+/// Finds what the text lacks. It also overwrites with spaces what the parser would reject: a dump's
+/// heading, and metadata that refers to missing metadata.
 Gaps findGaps(std::string &text);
 
-/// While one lives, LLVM's parser drops missing metadata and declares missing symbols.
+/// While one of these exists, LLVM's parser drops missing metadata and declares missing symbols,
+/// provided that the text is an excerpt.
 class GapTolerance {
 public:
   explicit GapTolerance(const Gaps &gaps);

@@ -65,7 +65,8 @@ template <typename Row> Error checkKey(ArrayRef<Row> rows, StringRef kind, Strin
   return is_contained(names, name) ? Error::success() : unknownName(kind, name, names);
 }
 
-/// Clang has already done this to what it compiled. For IR, it is done here.
+/// Sets the processor and features of each function. This matters for files of IR, since Clang has
+/// already set them in what it compiled.
 Error setProcessor(Module &module, StringRef cpu, ArrayRef<std::string> features) {
   std::unique_ptr<TargetMachine> target = createTargetMachine(module.getTargetTriple());
   if (!target)
@@ -106,8 +107,8 @@ unsigned removeOptnone(Module &module) {
   return marked;
 }
 
-/// No back end takes a coroutine that has not been split, and no sequence of steps is sure to split
-/// it. Returns whether there was one.
+/// Splits coroutines into plain functions, and returns whether there were any. No back end accepts
+/// an unsplit coroutine, and the user's steps might never split it.
 Expected<bool> lowerCoroutines(Module &module) {
   if (none_of(module,
               [](const Function &each) { return each.getName().starts_with("llvm.coro."); }))
@@ -119,9 +120,10 @@ Expected<bool> lowerCoroutines(Module &module) {
   return true;
 }
 
-/// No code is generated for an `available_externally` function, and a library need not export one
-/// that is always inlined: libstdc++ has many. Clang inlines them at every level, so a call that
-/// was left would not link. Returns whether there was such a call.
+/// Inlines the calls of `always_inline` functions that are `available_externally`, and returns
+/// whether there were any. No code is generated for such a function, and its library need not
+/// export it (libstdc++ has many), so a call that was left might not link. Clang too inlines them
+/// at every level.
 bool inlineUnexportedCallees(Module &module) {
   bool hasInlined = false;
   for (Function &callee : module) {

@@ -109,7 +109,8 @@ Expected<std::unique_ptr<Module>> parseAnyForm(const IrFile &file, LLVMContext &
   return parseBitcode({file.name, bitcode}, context);
 }
 
-/// The verifier knows no lines, but it quotes what it objects to: look for that in the text.
+/// Returns "file:line:column" for a verifier's message, or just the file's name. The verifier knows
+/// no line numbers, but it quotes the IR that it objects to, so this looks for that in the text.
 std::string placeOfInvalid(const IrFile &file, StringRef message) {
   for (StringRef quoted : drop_begin(split(message, '\n'))) {
     // Attribute groups and metadata are numbered afresh when printed.

@@ -21,7 +21,7 @@ struct IrFile {
   llvm::StringRef name;
   /// Text, bitcode, or an object file that holds bitcode.
   llvm::StringRef data;
-  /// It comes from the bundled front end, so its spellings are no concern of the user's.
+  /// Whether the bundled Clang produced it, in which case rewrites are not reported to the user.
   bool isCompiled = false;
 };
 

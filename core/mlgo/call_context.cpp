@@ -20,8 +20,9 @@ std::array<double, callContextWidth> callContext(const CallBase &call, int64_t c
     calls += !intrinsic && isa<CallBase>(instruction);
   }
 
-  // Growth is in instructions, if every call of a deletable callee is inlined, or else this one.
-  // LLVM's estimate is 5 for each instruction, with the call's own cost already taken off.
+  // Growth is in instructions. If the callee can be deleted, it is the growth from inlining all its
+  // calls, and otherwise from inlining this one. LLVM's cost estimate counts 5 for each
+  // instruction, and already has the cost of the call taken off.
   bool isDeletable = callee.isDiscardableIfUnused() && !callee.hasAddressTaken();
   double sites = isDeletable ? callee.getNumUses() : 1;
   double copies = sites - isDeletable;

@@ -1,4 +1,5 @@
-// What a policy needs to know of a call site, and LLVM's 38 features do not say.
+// Extra inputs for an inlining policy: what it needs to know about a call site that LLVM's 38
+// features do not say.
 //
 // A static function with two calls and an exported one with one call both have `callee_users` 2.
 // Inlining the first deletes it, and often pays. Inlining the second almost never does.

@@ -25,7 +25,7 @@ constexpr size_t mostQuantiles = 10'000;
 
 using Numbers = std::vector<double>;
 
-/// To the digits that a file keeps.
+/// Rounds to the five significant digits that a policy's file keeps.
 double rounded(double number) {
   std::string text;
   raw_string_ostream(text) << format("%.5g", number);
@@ -79,7 +79,7 @@ Expected<Floats> readWeights(const Numbers &numbers, size_t count) {
 } // namespace
 
 float dot(ArrayRef<float> a, ArrayRef<float> b) {
-  // Four sums, since one would wait for each addition before starting the next.
+  // Four separate sums are faster than one, in which each addition would wait for the last.
   std::array<float, 4> sums{};
   size_t at = 0;
   for (; at + 4 <= a.size(); at += 4) {
@@ -135,7 +135,7 @@ Expected<Policy> Policy::read(StringRef text, const Problem &problem) {
     return inputError("The policy is over the limit of " + Twine(limits::policyBytes >> 20) +
                       " MiB.");
   text.consume_front("\uFEFF");
-  // LLVM's parser recurses for each bracket.
+  // LLVM's JSON parser recurses for each bracket, so too many could overflow the stack.
   if (!text.contains(policyFormat) || text.count('[') + text.count('{') > limits::policyRows)
     return inputError("This is not a policy's file, as `phasewalk mlgo train` writes them.");
   Expected<json::Value> file = json::parse(text);
@@ -243,7 +243,8 @@ std::vector<Floats> Policy::inputsOf(const Decision &decision) const {
     append_range(row, decision.context);
     for (float &input : row)
       input = std::clamp(input, -largestInput, largestInput);
-    // No feature says that a position is the last, whose range is not evicted but turned away.
+    // Two more inputs: whether this is the last action, and the constant 1. In eviction the last
+    // action means "evict nothing", which no feature says.
     row.insert(row.end(), {action == problem->actions - 1 ? 1.0F : 0.0F, 1});
   }
   return inputs;

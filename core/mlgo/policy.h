@@ -21,7 +21,8 @@ public:
   /// For each output, a weight for each input. The last input of every layer is the constant 1.
   using Layer = std::vector<Floats>;
 
-  /// With random weights, and the quantiles of these decisions' rows.
+  /// Makes a policy with random hidden layers. Its preprocessing uses the quantiles of the features
+  /// in these decisions.
   static Policy untrained(const Problem &problem, llvm::ArrayRef<const Decision *> decisions,
                           Random &random);
   static llvm::Expected<Policy> read(llvm::StringRef text, const Problem &problem);
@@ -29,10 +30,11 @@ public:
 
   /// The network's input for each row of the decision.
   std::vector<Floats> inputsOf(const Decision &decision) const;
-  /// The input of each layer, and last that of the head.
+  /// Runs the network on one row. Returns the input of each layer, followed by the input of the
+  /// head.
   std::vector<Floats> activate(const Floats &inputs) const;
 
-  /// One for each legal action.
+  /// The score of each legal action, in order.
   Floats scores(const Decision &decision) const;
   int choose(const Decision &decision) const;
 
@@ -49,8 +51,8 @@ private:
   std::vector<Preprocessor> preprocessors;
 };
 
-/// Reads a policy's file, or the shipped one for "bundled". Fails with NeedsAsset if that is not
-/// here.
+/// Reads the text of a policy's file, or the shipped policy if `text` is "bundled". Fails with
+/// NeedsAsset if that policy is not among `assets`.
 llvm::Expected<Policy> readPolicy(llvm::StringRef text, const Problem &problem,
                                   const llvm::StringMap<std::string> &assets);
 

@@ -1,4 +1,5 @@
-// Quantile preprocessing: a value is replaced by its rank among those that the heuristic met.
+// Quantile preprocessing: a feature's value is replaced by its rank among the values that were seen
+// under LLVM's own heuristic. Several inputs of the network, called channels, are made from it.
 //
 //   quantiles 1 2 2 7, value 2:  x = 3/4, and the channels are x, x², √x and (2 − 3) / σ
 #pragma once
@@ -9,11 +10,11 @@ namespace phasewalk::mlgo {
 
 using Quantiles = std::vector<double>;
 
-/// Interpolated linearly, at evenly spaced points from 0 to 1. Values that are not finite are left
-/// out, and if none remain the quantiles are all 0.
+/// Returns `count` quantiles at evenly spaced points from 0 to 1, interpolated linearly. Values
+/// that are not finite are left out, and if none remain the quantiles are all 0.
 Quantiles buildQuantiles(std::vector<double> values, size_t count = 1000);
 
-/// Upstream's `<feature>.buckets`: one number on each line.
+/// Reads a `<feature>.buckets` file of ml-compiler-opt, which has one number on each line.
 llvm::Expected<Quantiles> readBuckets(llvm::StringRef text);
 std::string writeBuckets(llvm::ArrayRef<double> quantiles);
 
@@ -27,8 +28,8 @@ struct ChannelOptions {
   bool withZScore = true;
 };
 
-/// One feature's transform. An embedding is one-hot here, so that a network's first layer learns
-/// it.
+/// Turns one feature's value into channels. A feature that needs an embedding is one-hot encoded,
+/// so that the network's first layer learns the embedding.
 class Preprocessor {
 public:
   /// A normalised feature needs quantiles, in ascending order.
@@ -46,7 +47,7 @@ private:
   const FeatureSpec *feature;
   Quantiles sorted;
   ChannelOptions options;
-  /// What the log form adds first.
+  /// Added to a value before its logarithm is taken: the smallest positive quantile, or else 1.
   double offset = 1;
   double mean = 0;
   double deviation = 0;

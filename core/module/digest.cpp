@@ -12,7 +12,7 @@ using namespace llvm;
 namespace phasewalk {
 namespace {
 
-/// Writes out, as words, each thing that the IR printer would print.
+/// Writes each thing that the IR printer would print as 64-bit words, and hashes those.
 class Digester {
 public:
   explicit Digester(const Module &module) : module(module), hasher(module) {}
@@ -95,7 +95,8 @@ void Digester::writeGlobal(const GlobalValue &global) {
     if (const auto *variable = dyn_cast<GlobalVariable>(&global))
       traits.add(variable->isConstant(), variable->isExternallyInitialized(),
                  variable->getCodeModelRaw(), hasher.ofAttributes(variable->getAttributes()));
-    // An initialiser, or what an alias or ifunc stands for. The verifier has yet to see a null one.
+    // An initialiser, or the target of an alias or ifunc. It may be null, since a module is
+    // digested before it is verified.
     for (const Value *operand : global.operand_values())
       traits.add(operand ? hasher.ofValue(operand) : 0);
   }
@@ -217,7 +218,8 @@ void Digester::mixLocalUses(const Value &value, Mixer &order) const {
       order.add(useOf(use));
 }
 
-/// The key that this returns holds the order of local uses. mixSharedUses completes it.
+/// The key that this returns covers the order of uses of local values only. mixSharedUses adds that
+/// of globals.
 Digest Digester::digestBody(const Function &function, unsigned body) {
   Digest digest;
   unsigned next = 0;
@@ -261,7 +263,7 @@ uint64_t Digester::mixSharedUses(MutableArrayRef<Digest> bodies) {
         continue;
       unsigned body = place->second.body;
       order.add(body, useOf(use));
-      // Sums, because the order in which constants were met must not matter.
+      // These hashes are added up, so that the order in which constants were met does not matter.
       bodies[body].key.low += Mixer(identity, usesSeenInBody[body]++, useOf(use)).value();
     }
     acrossModule += order.value();

@@ -1,4 +1,9 @@
-// Telling states apart, by walking the IR in place of printing it.
+// Hashes that tell states apart. They are computed by walking the IR, without printing it.
+//
+// Each function's body is hashed on its own, and so is the shell: everything else in the module. A
+// module's hash combines those, so it can be worked out from parts that were hashed separately.
+//
+//   %sum = add i32 %a, 1   and   %3 = add i32 %0, 1   in the same place give the same fingerprint.
 #pragma once
 
 #include "core/support/hash.h"
@@ -23,9 +28,10 @@ struct Digest {
 
 /// A module's digest, with the parts that it is made of.
 struct ModuleDigest : Digest {
-  /// All but the bodies of functions: globals, declarations, attributes and named metadata.
+  /// The hash of everything but function bodies: globals, declarations, attributes and named
+  /// metadata.
   Hash shell;
-  /// Of each function that has a body, in order.
+  /// The digest of each function that has a body, in the module's order.
   std::vector<Digest> bodies;
   /// Zero unless two bodies share a distinct metadata node, as after inlining a loop.
   uint64_t sharedNodes = 0;
@@ -36,7 +42,7 @@ struct ModuleDigest : Digest {
 
 ModuleDigest digestModule(const llvm::Module &module);
 
-/// The function's entry in its module's `bodies`.
+/// The digest of one function's body. It equals the function's entry in ModuleDigest::bodies.
 Digest digestBody(const llvm::Function &function);
 
 /// A hash of each global and declaration, sorted, to tell whether one shell contains another.

@@ -38,7 +38,8 @@ Attribute alignmentStandIn(LLVMContext &context) {
   return Attribute::get(context, "phasewalk-largest-alignment");
 }
 
-/// In the attributes of every function and call. Returns whether there was any.
+/// Replaces a parameter or result attribute in every function and call. Returns whether it was
+/// found.
 bool replaceAttribute(Module &module, Attribute old, Attribute replacement) {
   LLVMContext &context = module.getContext();
   bool found = false;

@@ -1,8 +1,8 @@
 // A module in memory, and the snapshots that bring one back exactly.
 //
-// Passes read state that printed IR hides, so a copy that merely prints the same can later part
-// from its original. A snapshot therefore also keeps the order of each value's uses, and the
-// counters behind the suffixes of new names (@str.3).
+// Passes read state that printed IR hides, so a copy that merely prints the same can be optimised
+// differently from its original. A snapshot therefore also keeps the order of each value's uses,
+// and the counters behind the suffixes of new names (@str.3).
 #pragma once
 
 #include "llvm/ADT/StringRef.h"
@@ -28,7 +28,8 @@ struct Snapshot {
 
 enum class LocalNames : uint8_t { Discard, Keep };
 
-/// A module with a context of its own: a shared one would rename its struct types.
+/// A module with an LLVMContext of its own. In a shared context, its struct types would be renamed
+/// to avoid those of other modules.
 class LiveModule {
 public:
   static llvm::Expected<LiveModule> restore(const Snapshot &snapshot,
@@ -60,7 +61,7 @@ std::string printModule(const llvm::Module &module);
 /// Fails with the verifier's message if the module is invalid.
 llvm::Error verify(const llvm::Module &module);
 
-/// The number that the module's last made-up global name ended in.
+/// The counter from which LLVM takes a suffix to make a global's name unique, as in @str.3.
 uint32_t globalNameCounter(const llvm::Module &module);
 
 } // namespace phasewalk

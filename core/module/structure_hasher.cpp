@@ -177,7 +177,8 @@ uint64_t StructureHasher::ofNode(const MDNode *node) {
   }
   if (const auto *location = dyn_cast<DILocation>(node))
     mixer.add(location->getLine(), location->getColumn());
-  // The inliner labels an alias scope with its argument's name, "f: %p", and that is a local name.
+  // The inliner labels an alias scope with its argument's name, as in "f: %p". Local names must not
+  // affect the hash, so the label is left out.
   bool isLabelledScope = node->getNumOperands() == 3 && node->getOperand(0) == node &&
                          isa_and_present<MDString>(node->getOperand(2));
   for (const MDOperand &operand : node->operands().drop_back(isLabelledScope ? 1 : 0))

@@ -63,8 +63,8 @@ public:
   uint64_t ofValue(const llvm::Value *value);
   uint64_t ofMetadata(const llvm::Metadata *metadata);
 
-  /// A distinct node, such as a loop's, has no name and is known by when it was first met. This
-  /// returns those met since the last call, and starts counting afresh.
+  /// A distinct metadata node, such as a loop's, has no name, so it is hashed by the order in which
+  /// it was first met. This returns the nodes met since the last call, and restarts the numbering.
   std::vector<const llvm::MDNode *> takeDistinctNodes();
 
   /// The globals and constant expressions met so far: the constants whose uses passes walk.
@@ -74,11 +74,12 @@ private:
   uint64_t ofConstant(const llvm::Constant *constant);
   uint64_t ofNode(const llvm::MDNode *node);
 
-  /// Types, attributes, constants, and metadata that reaches no distinct node.
+  /// The hashes of types, attributes, constants, and metadata that reaches no distinct node.
   llvm::DenseMap<const void *, uint64_t> known;
   llvm::DenseMap<const llvm::MDNode *, uint64_t> knownUntilTaken;
   std::vector<const llvm::MDNode *> distinctNodes;
-  /// Counts the times a hash drew on `knownUntilTaken`.
+  /// Goes up whenever a hash depends on the numbering of distinct nodes. A node whose hashing left
+  /// it unchanged can be kept in `known`.
   unsigned distinctVisits = 0;
   llvm::DenseMap<const llvm::GlobalValue *, unsigned> unnamedGlobals;
   std::vector<const llvm::Constant *> shared;

@@ -87,7 +87,7 @@ struct BlockFacts {
     return (byOpcode[opcodes] + ...);
   }
 
-  /// Edges, so a switch that names a target twice counts it twice.
+  /// These count edges, so a switch that names a target twice counts it twice.
   unsigned predecessors, successors;
   unsigned criticalEdges = 0, instructions = 0, phiInputs = 0, integerCalls = 0, jumps = 0,
            unaries = 0;

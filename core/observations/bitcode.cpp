@@ -21,8 +21,8 @@ Expected<std::unique_ptr<Module>> reread(const std::string &ir, LLVMContext &con
   return stepError("LLVM cannot read back the IR that it printed: " + problem.getMessage());
 }
 
-/// No pass walks the uses of plain data such as `i32 0`, and equal states may differ in their
-/// order.
+/// Whether the line is a `uselistorder` directive for plain data such as `i32 0`. Those are
+/// dropped: no pass walks such uses, and equal states may differ in their order.
 bool ordersPlainData(StringRef line) {
   return line.ltrim().starts_with("uselistorder ") && line.find_first_of("%@") == StringRef::npos;
 }

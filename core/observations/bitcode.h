@@ -1,8 +1,8 @@
 // Bitcode that depends on the module alone.
 //
-// LLVM also writes what the module's context has met, such as the kinds of metadata that earlier
-// passes asked about. So these go through text and a new context, and equal states give equal
-// bytes.
+// LLVM's writer also records what the module's context has seen, such as the kinds of metadata that
+// earlier passes asked about. So these functions print the module and parse it into a new context
+// first, and equal states then give equal bytes.
 #pragma once
 
 #include "llvm/Support/Error.h"
@@ -15,7 +15,7 @@ class Module;
 
 namespace phasewalk {
 
-/// With the order of uses, so that native tools go on from it as an episode would.
+/// Keeps the order of uses, so that native tools optimise the bitcode just as an episode would.
 llvm::Expected<std::string> portableBitcode(const llvm::Module &module);
 
 /// The bitcode writer's hash of the module that `ir` prints, as 40 hex digits.

@@ -1,4 +1,5 @@
-// The processor. The core cannot see it, so the host sends what it knows as the asset `cpu-info`.
+// Describes the host's processor. The core cannot see it, so the host sends what it knows as the
+// asset `cpu-info`.
 #pragma once
 
 #include "core/spaces/space.h"

@@ -102,7 +102,8 @@ void addObservations(std::vector<Observation> &table) {
       .compute = observeIndices,
       .computeDefault = [](const Subject &) { return defaultIndices(); },
   });
-  // Its indices are cached. The matrix would crowd the snapshots out, to save only a copy.
+  // Only the indices are cached. The matrix is large enough to push snapshots out of the cache, and
+  // is quick to make again from them.
   table.push_back({
       .name = embeddingsName.str(),
       .description = "A row of 200 numbers for each statement, learnt from control and data flow.",

@@ -16,7 +16,7 @@ constexpr llvm::StringLiteral assetName = "inst2vec-1.bin";
 /// The index of each statement of `ir`, which is from printWithNamedTypes.
 std::vector<uint32_t> encode(llvm::StringRef ir, const Model &model);
 
-/// Adds the rows of the text, the indices and the embeddings.
+/// Adds Inst2vec's three observations to the table: the text, the indices and the embeddings.
 void addObservations(std::vector<Observation> &table);
 
 } // namespace phasewalk::inst2vec

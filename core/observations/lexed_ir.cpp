@@ -75,7 +75,7 @@ Datum lexIr(const std::string &ir) {
   do {
     tokens.push_back(lexer.Lex());
     starts.push_back(lexer.getLoc().getPointer());
-    // As the parser does inside `memory(argmem: read)`, where `argmem:` is no label.
+    // As in the parser: inside `memory(argmem: read)`, `argmem:` must not be lexed as a label.
     if (tokens.back() == lltok::kw_memory || tokens.back() == lltok::rparen)
       lexer.setIgnoreColonInIdentifiers(tokens.back() == lltok::kw_memory);
   } while (tokens.back() != lltok::Eof);

@@ -39,7 +39,7 @@ template <typename Compute> auto ofModule(Compute compute) {
   };
 }
 
-/// One that is derived from another's tensor, text or bytes.
+/// An observation that is computed from the tensor, text or bytes of the observation `base`.
 template <typename Derive> auto from(StringLiteral base, Derive derive) {
   return [base, derive = std::move(derive)](const Subject &subject) -> Expected<Datum> {
     TRY_SET(Datum value, subject.observe(base));

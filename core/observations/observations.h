@@ -1,4 +1,5 @@
-// The table of observations.
+// The table of observations: everything that can be measured of a state. To add one, write a
+// function and add its row to buildTable in observations.cpp.
 #pragma once
 
 #include "core/spaces/space.h"
@@ -10,7 +11,8 @@ struct Observation {
   enum Trait : uint8_t {
     Nondeterministic = 1,
     PlatformDependent = 2,
-    /// It depends on more than the state's code, or takes no time.
+    /// Its value is not kept with the state, because it depends on more than the state's code or is
+    /// quick to compute again.
     Uncached = 4,
   };
 

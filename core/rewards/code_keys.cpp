@@ -16,7 +16,7 @@ class DeclarationHasher {
 public:
   explicit DeclarationHasher(const Module &module) : hasher(module) {}
 
-  /// Of the declarations of the globals in a value.
+  /// A hash of the declarations of the globals that the value refers to.
   uint64_t of(const Value *value) {
     if (!isa<Constant>(value) || isa<ConstantData>(value))
       return 0;

@@ -1,4 +1,5 @@
-// Hashes that stay the same for as long as the size of a part of the machine code must.
+// Cache keys for the estimate of code size (see code_size.cpp). Each hashes what decides the size
+// of one part of the machine code, so that a part is compiled again only when its key changes.
 #pragma once
 
 #include "core/module/digest.h"
@@ -6,10 +7,10 @@
 namespace phasewalk {
 
 struct CodeKeys {
-  /// Of each function that has a body, in order. A back end also reads what the body refers to: it
-  /// trusts a callee's attributes, and turns a copy from a constant into stores of its bytes.
+  /// A key for each function that has a body, in order. It also covers what the body refers to,
+  /// since a back end trusts a callee's attributes, and turns a copy from a constant into stores.
   std::vector<Hash> functions;
-  /// Of all but the functions.
+  /// The key of everything but the functions.
   Hash rest;
 };
 

@@ -3,8 +3,8 @@
 //   a function   its body, and the declarations of the globals that it names
 //   the rest     the data, and the functions that the back end adds, such as a wrapper for main
 //
-// What a sum cannot see is that x86 shortens a tail call to a near neighbour, and pads between
-// data.
+// The sum is not exact, because x86 shortens a tail call to a nearby function and puts padding
+// between data.
 #include "core/rewards/code_size.h"
 
 #include "core/codegen/object_size.h"
@@ -29,7 +29,7 @@ namespace phasewalk {
 struct CodeMemo {
   struct Part {
     uint64_t code = 0;
-    /// With a function: its constants, its jump tables and its table of catches.
+    /// For a function, the bytes of its constants, its jump tables and its exception table.
     uint64_t data = 0;
     Align alignment = {};
     /// How many functions it holds.
@@ -48,7 +48,7 @@ namespace {
 
 using Part = CodeMemo::Part;
 
-/// About 4 MB of them.
+/// This many parts take about 4 MB.
 constexpr size_t mostParts = 50'000;
 constexpr uint64_t unwindAlignment = 8;
 

@@ -12,9 +12,9 @@ llvm::Expected<std::string> emitCode(const Subject &subject, const EmitOptions &
 /// CodeSizeBytes, exactly.
 llvm::Expected<uint64_t> measureCodeSize(const Subject &subject);
 
-/// Close to CodeSizeBytes, but generates code only for the functions that this program has not had
-/// before. It depends on the state alone, and never on what was seen earlier, so a search that uses
-/// it as a filter stays reproducible. docs/observations.md says how close it is.
+/// An estimate of CodeSizeBytes that generates code only for function bodies that it has not seen
+/// in this program. The result depends on the state alone, and never on what was seen earlier, so a
+/// search that uses it as a filter stays reproducible. docs/observations.md says how close it is.
 llvm::Expected<double> estimateCodeSize(const Subject &subject);
 
 /// How many function bodies estimates have had to generate code for.

@@ -7,29 +7,30 @@ namespace phasewalk {
 
 /// A row gives four observations (now, and at each baseline) and four rewards.
 struct Cost {
-  /// Of its observation, and of the reward that is its plain decrease.
+  /// The name of its observation, and of the reward that is its plain decrease.
   llvm::StringLiteral name;
-  /// What the other names begin with: <stem>Oz, <stem>Norm.
+  /// What the names of its other observations and rewards begin with: <stem>Oz, <stem>Norm.
   llvm::StringLiteral stem;
   llvm::StringLiteral unit;
   llvm::StringLiteral description;
   llvm::Expected<Datum> (*measure)(const Subject &);
-  /// If there is one: close to the cost, and faster where most functions were met before.
+  /// An optional estimate of the cost, which is faster where most functions were seen before.
   llvm::Expected<double> (*estimate)(const Subject &) = nullptr;
-  /// Known for every state without further work.
+  /// Whether every state knows this cost already, so that measuring it takes no work.
   bool isFree = false;
   bool isPlatformDependent = false;
   /// Its rewards turn on the program option `minsize`.
   bool needsMinsize = false;
-  /// For a measured time, the observation of its noise. It has one reward, named `stem`: a share
-  /// of a baseline's gain would be a ratio of two noises.
+  /// For a measured time, the name of the observation that gives its noise. Such a cost has only
+  /// one reward, named `stem`, since a share of a baseline's gain would be a ratio of two noisy
+  /// numbers.
   llvm::StringLiteral noise = "";
 };
 
 llvm::ArrayRef<Cost> allCosts();
 llvm::Expected<double> measureCost(const Cost &cost, const Subject &subject);
 
-/// By the estimate of the cost that is named, or exactly if it has none.
+/// Estimates the named cost, or measures it exactly if it has no estimate.
 llvm::Expected<double> estimateCost(llvm::StringRef name, const Subject &subject);
 
 } // namespace phasewalk

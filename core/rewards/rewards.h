@@ -16,15 +16,16 @@ struct Reward {
   std::string description;
   const Cost *cost;
   Scale scale;
-  /// With ByBaseline, the one whose gain is worth 1.
+  /// For ByBaseline, the baseline whose whole gain is worth a reward of 1.
   Baseline baseline = Baseline::O0;
 
   /// What a decrease is divided by, given the cost at the start and at `baseline`.
   double denominator(double startCost, double baselineCost) const;
-  /// Declared, never enforced.
+  /// The range that is reported to users. Rewards are not clamped to it.
   Range range() const;
   std::optional<double> successThreshold() const;
-  /// Says so if the baseline gains nothing, which leaves the reward a plain decrease.
+  /// A warning for the user if the baseline gains nothing, which leaves the reward a plain
+  /// decrease.
   std::optional<std::string> caveat(double startCost, double baselineCost) const;
 };
 

@@ -63,7 +63,7 @@ struct Datum {
   static Datum bytes(std::string bytes);
 
   template <typename Kind> const Kind *as() const { return std::get_if<Kind>(&content); }
-  /// Roughly what it takes to hold.
+  /// Roughly how many bytes it takes in memory.
   size_t memory() const;
   bool operator==(const Datum &) const;
 };

@@ -92,7 +92,7 @@ bool holds(const SequenceSpace &space, const Datum &value) {
     if (space.format == SequenceSpace::listFormat)
       return list && hasLength(list->size()) &&
              all_of(*list, [&](const Datum &element) { return isOfType(element.as<Tensor>()); });
-    // Text is as long as its characters are many, and later bytes of one begin with the bits 10.
+    // The length of text is in characters, so skip UTF-8's continuation bytes, which begin with 10.
     auto counts = [&](char byte) { return space.dtype == DType::Bytes || (byte & 0xC0) != 0x80; };
     return isOfType(tensor) && hasLength(count_if(tensor->bytes, counts));
   }

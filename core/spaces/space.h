@@ -9,7 +9,8 @@ namespace phasewalk {
 
 class Random;
 
-/// Inclusive. An absent bound is infinite, yet a space with one is not equal to one without.
+/// Both bounds are inclusive. An absent bound acts as an infinite one, but the two do not compare
+/// equal.
 struct Range {
   std::optional<double> min;
   std::optional<double> max;
@@ -30,7 +31,8 @@ struct SequenceSpace {
   std::optional<ScalarSpace> elements = std::nullopt;
   /// What opaque text or bytes hold, such as "json://".
   std::string format = {};
-  /// The format of a list of strings, which is otherwise not a member of a space of text.
+  /// The format that marks a space of lists of strings. Without it, a space of text holds one
+  /// string.
   static constexpr llvm::StringLiteral listFormat = "list://";
   bool operator==(const SequenceSpace &) const = default;
 };
@@ -50,7 +52,7 @@ struct BoxSpace {
 struct Space;
 
 struct DictSpace {
-  // These are defined apart, where Space is complete.
+  // These are defined in space.cpp, where Space is a complete type.
   DictSpace();
   explicit DictSpace(std::vector<std::pair<std::string, Space>> members);
   DictSpace(const DictSpace &);
@@ -77,7 +79,7 @@ struct NamedDiscreteSpace {
   bool operator==(const NamedDiscreteSpace &other) const;
 };
 
-/// Its names are flags.
+/// A named discrete space whose names are command-line flags.
 struct CommandlineSpace : NamedDiscreteSpace {
   std::vector<std::string> descriptions;
 };

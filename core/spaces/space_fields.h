@@ -15,14 +15,15 @@ public:
   const llvm::json::Value *find(llvm::StringRef key) const;
   /// An absent record is an empty one.
   llvm::Expected<SpaceFields> record(llvm::StringRef key) const;
-  /// Of the fields "min" and "max".
+  /// Reads the fields "min" and "max".
   llvm::Expected<Range> range() const;
   llvm::Expected<size_t> count(llvm::StringRef key) const;
   llvm::Expected<std::vector<size_t>> shape() const;
-  /// One bound for all of `shape`, or a list with one for each element. `absent` stands for null.
+  /// Reads a bound for each element of `shape`. The field may be one number for all of them, or a
+  /// flat list. A bound that is null or missing becomes `absent`.
   llvm::Expected<std::vector<double>> bounds(llvm::StringRef key, llvm::ArrayRef<size_t> shape,
                                              double absent) const;
-  /// At least one.
+  /// Reads a list of at least one name.
   llvm::Expected<std::vector<std::string>> names(llvm::StringRef key) const;
 
 private:

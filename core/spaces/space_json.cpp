@@ -89,7 +89,7 @@ Expected<std::optional<std::string>> readText(const SpaceFields &fields, StringR
   return inputError("A space's '" + key + "' must be text.");
 }
 
-/// One of the types up to `last`.
+/// Reads the field "dtype", and accepts only the types up to `last` in the order of DType.
 Expected<DType> readDType(const SpaceFields &fields, DType fallback, DType last = DType::Float64) {
   TRY_SET(std::optional<std::string> name, readText(fields, "dtype"));
   if (!name)

@@ -10,9 +10,10 @@
 
 namespace phasewalk {
 
-/// All of a space, as web/engine/spaces.ts holds it. An infinite bound is "inf" or "-inf".
+/// Describes the whole space, in the form that the engine's TypeScript holds. An infinite bound is
+/// "inf" or "-inf".
 llvm::json::Value describeSpace(const Space &space);
-/// The inverse. What has a default may be left out.
+/// The inverse of describeSpace. A field that has a default may be left out.
 llvm::Expected<Space> readDescribedSpace(const llvm::json::Value &description);
 
 /// The form of CompilerGym's protocol, which has no names, formats or descriptions. A bound that is

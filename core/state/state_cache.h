@@ -1,9 +1,13 @@
 // The states of one program that this instance has seen, and the steps between them.
 //
-// It is only a cache: a state is defined by its steps from the start, and whatever is evicted
-// comes back by replay. One module is live at a time. A run of steps changes it in place, a step
-// that was taken before runs no pass, a function pass skips the bodies that it has left alone
-// before, and going elsewhere restores the nearest snapshot.
+// It is only a cache: a state is defined by its steps from the start, and whatever is evicted comes
+// back by replaying them. Only one state at a time is live, which means that it is in memory as an
+// LLVM module. Four things keep steps cheap:
+//
+//   - Consecutive steps change the live module in place.
+//   - A step that was taken from the same state before runs no pass.
+//   - A function pass skips the bodies that it is known to leave unchanged.
+//   - Going to another state restores the nearest snapshot on its path, and replays the rest.
 #pragma once
 
 #include "core/module/digest.h"
@@ -21,19 +25,20 @@
 
 namespace phasewalk {
 
-/// Told of each piece of work that might abort or hang, before it starts.
+/// Called with the name of each piece of work that might abort or hang, before that work starts.
 using WorkListener = std::function<void(llvm::StringRef)>;
 
 class State : public ModuleDigest {
   friend class StateCache;
 
-  /// The step by which it was first reached, to replay when there is no snapshot.
+  /// The state and the step from which it was first reached, to replay when there is no snapshot.
   State *parent = nullptr;
   Step step;
   llvm::StringMap<State *> next;
   /// No earlier state of this cache has the same fingerprint.
   bool isNewCode = true;
-  /// What replaying it would take, in ordinary steps, as of when it was reached.
+  /// The cost of replaying it from the nearest snapshot, in single passes, when it was first
+  /// reached.
   unsigned replayEffort = 0;
 
   std::optional<Snapshot> snapshot;
@@ -60,19 +65,20 @@ public:
 
   /// Valid until the next call that may change the live module.
   llvm::Expected<const llvm::Module *> moduleOf(State &state);
-  /// A copy to do with as you like.
+  /// A separate copy of the state's module, which the caller may change.
   llvm::Expected<LiveModule> copyOf(State &state);
-  /// Says that steps will be taken from the state just reached, if its code is new.
+  /// A hint that more steps will be taken from the state just reached. If its code is new, a
+  /// snapshot is saved now.
   void expectReturn(State &state);
 
-  /// What `compute` gives for the state, which is computed once under each name.
+  /// Returns the value kept under `name` for this state, and calls `compute` if there is none.
   llvm::Expected<Datum> remember(State &state, llvm::StringRef name,
                                  llvm::function_ref<llvm::Expected<Datum>()> compute);
 
   /// Runs a whole pipeline from the start in a new context, using nothing that is cached.
   llvm::Expected<LiveModule> replayAfresh(llvm::StringRef pipeline);
 
-  /// Evicts down to the budget. Any state but the start may cease to exist.
+  /// Evicts until the cache is within its budget. This may invalidate every State pointer.
   void trim();
   size_t memory() const { return evictableBytes + graphBytes; }
   /// How many passes have been run, replays included.
@@ -84,7 +90,7 @@ private:
   void startAfresh(const ModuleDigest &digest);
   llvm::Error makeLive(State &state);
   struct StepRecord {
-    /// The bodies that a function pass ran on and claims to have left alone, by position.
+    /// The positions of the bodies that a function pass ran on and reported as unchanged.
     std::vector<size_t> untouched;
     bool skippedAny = false;
   };
@@ -102,7 +108,8 @@ private:
 
   std::unordered_map<Hash, State> states;
   std::unordered_set<Hash> validFingerprints;
-  /// The bodies, each with its shell and a step, that the step is known to leave alone.
+  /// Hashes of a shell, a body and a step, for each step that is known to leave that body
+  /// unchanged.
   llvm::DenseSet<uint64_t> idlePairs;
   State *startState = nullptr;
   LiveModule live;

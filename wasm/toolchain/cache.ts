@@ -1,4 +1,4 @@
-// The cache of fetched and built things, shared by every checkout of the user.
+// The cache of downloads and builds, which all of a user's checkouts share.
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";

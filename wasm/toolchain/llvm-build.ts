@@ -21,7 +21,7 @@ export function buildLlvm({ native, toolchainFile, env }: Tools): Promise<string
     const source = await fetchLlvmSource();
     announce("building LLVM for WebAssembly. This happens once, and resumes if you interrupt it.");
     if (!readdirSync(folder).includes("build.ninja")) {
-      // Ninja rebuilds when a path or a date changes, so the build never reads the checkout.
+      // Ninja rebuilds when a path or a date changes, so it builds from a copy of the recipe and not the checkout.
       const copy = join(folder, "recipe");
       cpSync(recipe, copy, { recursive: true });
       const inputs = [`-DLLVM_SOURCE=${source}`, `-DNATIVE_PREFIX=${native}`];

@@ -12,7 +12,7 @@ export function environmentFile(name: string): string {
 export function installEnvironment(name: string): Promise<string> {
   const file = environmentFile(name);
   return cached(`${name}-${keyOfFiles([file])}`, async (prefix) => {
-    // A shell set up for one of these has a function of that name, and the program's path in a variable.
+    // A shell that is set up for conda may have it only as a function, with the program's path in a variable.
     const conda = findOnPath("micromamba", "mamba", "conda") ?? process.env.MAMBA_EXE ?? process.env.CONDA_EXE;
     if (!conda) {
       throw new Error('micromamba is missing. Install it with: "$SHELL" <(curl -L micro.mamba.pm/install.sh)');

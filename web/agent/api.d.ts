@@ -13,7 +13,7 @@ export interface Task {
   report(reward: number, steps?: string[]): void;
 }
 
-/** It answers with the names of its steps, such as `env.actions`. */
+/** An agent returns the names of its steps, such as `env.actions`. */
 // biome-ignore lint/suspicious/noConfusingVoidType: a function without a `return` must fit.
 export type Agent = (task: Task) => string[] | void | Promise<string[] | void>;
 

@@ -6,7 +6,7 @@ export type Problem = Pick<Task, "program" | "reward" | "seconds">;
 
 export interface Report {
   reward: number;
-  /** Only with a report that beats all earlier ones that had steps. */
+  /** Given only if this report beats all earlier ones that had steps. */
   steps?: string[] | undefined;
 }
 
@@ -20,7 +20,7 @@ export const scoreboardSeconds = 1;
 const mostSeconds = 3600;
 export const mostReports = 100_000;
 
-/** Takes a decimal comma too. */
+/** Reads a number of seconds, with a decimal point or a decimal comma. */
 export function readSeconds(text: string): number {
   const seconds = Number(text.replace(",", "."));
   if (seconds >= 0.01 && seconds <= mostSeconds) return seconds;

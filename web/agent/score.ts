@@ -4,7 +4,7 @@ import type { Problem } from "./play.ts";
 
 export interface Score {
   actions: string[];
-  /** The count that the reward measures, here and at -Oz. Lower is better. */
+  /** The count that the reward measures, after the agent's steps and at -Oz. Lower is better. */
   cost: number;
   oz: number;
   reward: number;
@@ -17,7 +17,7 @@ export interface Answer {
   note?: string | undefined;
 }
 
-/** Takes the steps, without any that makes wrong code. Returns what is to be said of those left out. */
+/** Takes the steps, leaving out any pass that makes wrong code. Returns notes for the user on what was left out. */
 async function takeRightSteps(env: Environment, given: string[]): Promise<string[]> {
   const notes: string[] = [];
   for (let steps = given; ; ) {
@@ -65,7 +65,7 @@ export interface Row {
   searches: Record<string, number>;
 }
 
-/** So that trying an agent again takes only the agent's time. */
+/** The costs that the built-in searches reached, kept so that trying an agent again does not run them again. */
 const knownCosts = new Map<string, number>();
 
 async function rivalCost(algorithm: string, problem: Problem, signal?: AbortSignal): Promise<number> {
@@ -78,7 +78,10 @@ async function rivalCost(algorithm: string, problem: Problem, signal?: AbortSign
   return cost;
 }
 
-/** One player at a time, so that each has the whole machine. `onChange` gets the rows as they fill. */
+/**
+ * Plays the agent and each built-in search on each program, one at a time so that each has the whole machine.
+ * `onChange` gets the rows as they fill.
+ */
 export async function holdContest(
   { programs, options, ...terms }: Contest,
   playAgent: (problem: Problem) => Promise<Answer & { seconds: number }>,
@@ -106,7 +109,7 @@ export interface Standing {
   player: string;
   /** The geometric mean of its cost over that of -Oz. */
   ratio: number;
-  /** The programs on which nobody did better. */
+  /** How many programs there were on which no other player did better. */
   wins: number;
 }
 

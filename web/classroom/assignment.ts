@@ -45,7 +45,7 @@ const ruleEntries = {
     ),
     catalog.defaultReward,
   ),
-  /** Without it, every action that keeps the program's meaning. */
+  /** The allowed passes. By default, every action that keeps the program's meaning and gives repeatable results. */
   passes: v.optional(v.pipe(v.array(v.string()), v.nonEmpty("Allow at least one pass."), v.maxLength(mostSteps))),
   stepLimit: v.optional(
     v.pipe(
@@ -70,7 +70,7 @@ export const assignmentSchema = v.pipe(
     instructions: v.optional(prose, ""),
     ...ruleEntries,
     target: v.optional(v.pipe(v.number(targetRule), v.integer(targetRule), v.minValue(0, targetRule))),
-    /** The target is a par: the least that the rules allow, or the least that is known. */
+    /** Marks the target as a par: the lowest cost that the rules allow, or the lowest that is known. */
     par: v.optional(v.picklist(["optimal", "best-known"])),
     goals: v.optional(v.pipe(v.array(goalSchema), v.maxLength(mostItems)), []),
     previews: v.optional(v.boolean(), true),
@@ -80,7 +80,7 @@ export const assignmentSchema = v.pipe(
     hints: v.optional(v.pipe(v.array(prose), v.maxLength(mostItems, `There may be ${mostItems} hints at most.`)), []),
     explanation: v.optional(prose, ""),
     solution: v.optional(v.strictObject(attemptEntries)),
-    /** What the tests hold a lesson's text against. Nothing else reads it. */
+    /** Facts by which the tests check a lesson's text. Nothing else reads them. */
     checks: v.optional(v.unknown()),
   }),
   v.check(({ target, goals }) => target !== undefined || goals.length > 0, "Give the assignment a target."),
@@ -98,7 +98,10 @@ export function readAssignment(data: string | Uint8Array): Assignment {
   return readDocument("assignment", assignmentSchema, documentIn("assignment", data));
 }
 
-/** The fragment. A bundled program is named outside the token too, so that the page starts on it at once. */
+/**
+ * The fragment of the assignment's link. A bundled program is also named outside the token, so that the page starts to
+ * load it at once.
+ */
 export function assignmentLink(assignment: Assignment): string {
   const { program, reward } = assignment;
   const start = program.benchmark ? { ...choiceOf(program), reward } : {};
@@ -119,7 +122,10 @@ export function spellingOf(value: object): string {
   return JSON.stringify(value, withSortedKeys);
 }
 
-/** What a hand-in is bound to. It leaves out the prose, so that mending a sentence voids nobody's work. */
+/**
+ * The hash by which a hand-in names its assignment. It leaves out the instructions and hints, so that correcting a
+ * sentence does not invalidate anybody's work.
+ */
 export function hashOfAssignment(assignment: Assignment): string {
   const { title, reward, passes, stepLimit, target, goals, previews, searches } = assignment;
   const program = identityOf(choiceOf(assignment.program));

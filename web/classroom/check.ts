@@ -1,4 +1,4 @@
-// Holding an attempt against an assignment. The student's page and the teacher's marking both call this.
+// Checks an attempt against an assignment. The student's page and the teacher's marking both call this.
 import { catalog, PhasewalkError, parseSequence, validate } from "phasewalk";
 import { type Assignment, type AssignmentRules, rewardOf } from "./assignment.ts";
 import { oneLine } from "./documents.ts";
@@ -30,7 +30,10 @@ export function passesOf({ passes }: AssignmentRules): string[] {
   );
 }
 
-/** `steps` are as `parseSequence` spells them. A pipeline is allowed only by name, or one step could hold any number. */
+/**
+ * Says which rule the steps break, if any. `steps` are as `parseSequence` spells them. A pipeline is allowed only if it
+ * is listed, or else one step could hold any number of passes.
+ */
 export async function brokenRule(rules: AssignmentRules, steps: string[]): Promise<string | undefined> {
   const allowed = await parseSequence(passesOf(rules));
   const index = steps.findIndex((step) => !allowed.includes(step));
@@ -39,7 +42,7 @@ export async function brokenRule(rules: AssignmentRules, steps: string[]): Promi
   return undefined;
 }
 
-/** For an attempt that breaks no rule. Rejects if one of its steps fails, or makes wrong code. */
+/** Judges an attempt that breaks no rule. Rejects if one of its steps fails, or makes wrong code. */
 export async function judge(assignment: Assignment, attempt: Attempt, bench: Bench): Promise<Verdict> {
   const env = await bench.after(attempt.passes);
   const { culprit, errors } = await validate({ program: env.program, actions: attempt.passes, run: false });

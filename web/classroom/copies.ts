@@ -3,7 +3,9 @@
 import { addressIn } from "./documents.ts";
 import type { Found } from "./find.ts";
 
-/** Equal for copies. What is not a hand-in has only its sender, or else its place, to be known by. */
+/**
+ * A key that is equal for copies. An entry with no hand-in is known by its problem and its sender, or else its place.
+ */
 function contentOf({ handIn, problem, sender, source }: Found): string {
   return JSON.stringify(handIn ?? [problem, addressIn(sender) ?? (sender || source)]);
 }
@@ -14,13 +16,19 @@ const copyNumber = / ?\(\d+\)(?=\.[^/\\]*$)/;
 
 const fileOf = ({ source }: Found): string => source.replace(placeInFile, "").replace(copyNumber, "");
 
-/** Two students may have one name and the same steps, and one may send in another's link. */
+/**
+ * Equal content is not enough to be a copy: two students may have the same name and steps, or one may send in another's
+ * link.
+ */
 function mayHaveOneSender(a: Found, b: Found): boolean {
   const [first, second] = [addressIn(a.sender), addressIn(b.sender)];
   return !first || !second || first === second;
 }
 
-/** Inside one table or archive, each row or file is a student's own unless it shows otherwise. */
+/**
+ * Whether two equal entries of one table or archive are from one student. Each row or file counts as a different
+ * student unless it shows otherwise.
+ */
 function isRepeat(a: Found, b: Found): boolean {
   const address = addressIn(a.sender);
   return address ? address === addressIn(b.sender) : a.sender === b.sender && fileOf(a) === fileOf(b);
@@ -34,7 +42,10 @@ function isFilledBy(blank: Found, other: Found): boolean {
   return blank.sender.split(" | ").every((cell) => cells.includes(cell));
 }
 
-/** Of files that are given together, each table or archive is a delivery. The rest are one, with a file for each student. */
+/**
+ * Groups files that were given together into deliveries. Each table or archive is one. The remaining files, one for
+ * each student, together make another.
+ */
 export function asDeliveries<File extends { found: Found[] }>(files: File[]): [File, ...File[]][] {
   const isCollection = ({ found }: File): boolean => found.length > 1 || /, row \d+$/.test(found[0]?.source ?? "");
   const [single, ...singles] = files.filter((file) => !isCollection(file));
@@ -43,8 +54,8 @@ export function asDeliveries<File extends { found: Found[] }>(files: File[]): [F
 }
 
 /**
- * Each list is what one delivery held, oldest first. Each group of the result is one hand-in's copies, led
- * by the latest that tells its sender.
+ * Groups the copies of each hand-in. `deliveries` holds the entries of each delivery, oldest first. Each group starts
+ * with the latest copy that names its sender.
  */
 export function groupCopies<Entry extends Found>(deliveries: Entry[][]): [Entry, ...Entry[]][] {
   const groups: [Entry, ...Entry[]][] = [];

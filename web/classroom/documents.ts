@@ -6,7 +6,7 @@ import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 import { PhasewalkError, pack, unpack } from "phasewalk";
 import * as v from "valibot";
 
-/** Of assignments and hand-ins. */
+/** The format's version for assignments and hand-ins. */
 export const version = 1;
 export const progressVersion = 2;
 
@@ -20,7 +20,7 @@ export type DocumentKind = keyof typeof kinds;
 
 const checksumDigits = 8;
 
-/** For any file that is opened, unpacked. */
+/** The size limit for any file that is opened, after it is unpacked. */
 export const mostFileBytes = 64 << 20;
 export const tooLarge = `It is over the limit of ${mostFileBytes >> 20} MiB for a file.`;
 
@@ -41,7 +41,7 @@ export function readText(data: string | Uint8Array): string {
   return text;
 }
 
-/** Somebody's text on one line, without the characters that steer a terminal or turn a line around. */
+/** Puts untrusted text on one line, without the characters that control a terminal or reverse the text's direction. */
 export function oneLine(text: string, most = 200): string {
   const line = text
     .normalize()
@@ -129,7 +129,7 @@ export function writeToken(document: { phasewalk: DocumentKind }): string {
   return `${prefix}.${packed}.${hashOf(packed).slice(0, checksumDigits)}`;
 }
 
-/** It matches a whole token, or the start of one that was cut off. */
+/** The pattern matches a whole token, or the start of one that was cut off. */
 export function tokenPattern(kind: DocumentKind): RegExp {
   return new RegExp(`${kinds[kind].prefix}\\.(?:[\\w-]+\\.[0-9a-f]{${checksumDigits}})?`, "g");
 }

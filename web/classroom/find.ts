@@ -4,7 +4,7 @@ import { kindOf, linesOf, oneLine, openToken, tokenPattern, unwrapped } from "./
 import { type HandIn, readHandIn } from "./hand-in.ts";
 import { type Row, withoutHeading } from "./table-heading.ts";
 
-/** A hand-in, or why what stands in its place is none. */
+/** A hand-in that was found, or the reason why there is none where one was expected. */
 export interface Found {
   /** Such as "class.csv, row 12". */
   source: string;
@@ -69,7 +69,7 @@ const isLinkLike = (word: string): boolean => /:\/\/|#v=|pwh\./.test(word) || wo
 const contentOf = ({ handIn, problem }: Reading): string => JSON.stringify(handIn ?? problem);
 const countWhole = (readings: Reading[]): number => readings.filter(({ handIn }) => handIn).length;
 
-/** One mail or row often has a link twice, once shortened for display. */
+/** Merges what was read from one mail or row, which often has the same link twice, once shortened for display. */
 export function asOneDelivery(readings: Reading[], source: string, sender: string): Found[] {
   const kept = countWhole(readings) > 0 ? readings.filter(({ handIn }) => handIn) : readings.slice(0, 1);
   const distinct = [...new Map(kept.map((reading) => [contentOf(reading), reading])).values()];
@@ -83,7 +83,8 @@ function findInLines(name: string, text: string): Found[] {
   const isEcho = (match: Match, before: Match | undefined): boolean =>
     before?.lastLine === match.firstLine && contentOf(before) === contentOf(match);
   const lines = linesOf(text);
-  // What has no name of its own is known by the words beside it, or by the line above, where a chat names the writer.
+  // A link with no readable hand-in has no name, so its sender is the words beside it, or the line above, where a chat
+  // names the writer.
   const wordsAt = (line: number): string =>
     oneLine(withoutLinks(lines[line - 1] ?? "") || withoutLinks(lines[line - 2] ?? ""));
   return matches
@@ -98,9 +99,9 @@ function findInLines(name: string, text: string): Found[] {
 
 function parseRows(text: string): string[][] {
   const [, named, whole = ""] = /^(?:"?sep=(.)"?\n)?(.*)$/is.exec(linesOf(text).join("\n")) ?? [];
-  // The commas between a link's passes part no cells.
+  // Escape the commas between a link's passes, so that they do not separate cells.
   const body = whole.replace(/&passes=[^&\s"]*(?=&)/g, (passes) => passes.replaceAll(",", "%2C"));
-  // A title has no separators, and would mislead the guess.
+  // Guess the delimiter from the first link onwards, since a title has no separators and would mislead the guess.
   const fromFirstLink = body.slice(body.lastIndexOf("\n", body.indexOf("pwh.")) + 1);
   const delimiter = named ?? Papa.parse(fromFirstLink, { preview: 20, skipEmptyLines: "greedy" }).meta.delimiter;
   return Papa.parse<string[]>(body, { delimiter }).data;
@@ -114,7 +115,7 @@ function findInRows(name: string, text: string): Found[] {
       const linkColumn = matches.findIndex((inCell) => inCell.length > 0);
       return { index, cells: cells.map((cell) => cell.trim()), matches, linkColumn };
     })
-    // A rule or a chat's code fence is no student.
+    // A row with no letter or digit, such as a ruled line or a chat's code fence, is not a student.
     .filter(({ cells }) => cells.some((cell) => /[\p{L}\p{N}]/u.test(cell)));
   return withoutHeading(rows).flatMap(({ index, cells, matches, linkColumn }) => {
     const words = cells.map((cell, column) => {

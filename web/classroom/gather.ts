@@ -52,7 +52,10 @@ async function openZip(name: string, data: Uint8Array, room: Room, layer: number
   return found;
 }
 
-/** The messages of an .eml or .mbox file. Headers that were only pasted along with a mail's text have no type. */
+/**
+ * The messages of an .eml or .mbox file. Text that merely has headers pasted above it lacks the MIME ones, and gives
+ * none.
+ */
 function messagesIn(text: string): string[] {
   const messages = text.split(/^From \S+ .*\d:\d\d.*\r?\n/m).filter((message) => message.trim() !== "");
   const headers = messages[0]?.split(/\r?\n\r?\n/, 1)[0] ?? "";
@@ -102,7 +105,9 @@ async function open(delivery: Delivery, room: Room, layer: number): Promise<Foun
   }
 }
 
-/** At least one entry, so that nothing is passed over in silence. It never rejects. */
+/**
+ * Finds the hand-ins in a file. It gives at least one entry, so that no file is skipped in silence, and never rejects.
+ */
 export function gather(delivery: Delivery): Promise<Found[]> {
   return open(delivery, { bytes: mostFileBytes }, 0);
 }

@@ -16,9 +16,12 @@ export type SearchSettings = Record<string, string | number>;
 
 /** The engine, open on an assignment's program. */
 export interface Bench {
-  /** Rejects if a step fails. The bench owns the environment. */
+  /** An environment that has taken the steps. Rejects if a step fails. The bench owns the environment. */
   after(steps: string[]): Promise<Environment>;
-  /** It may stop once it is past `evaluations`. Nothing means that it is for the student to start. */
+  /**
+   * Runs a search, and may stop it once it is past `evaluations`. Resolves to undefined if the student has yet to start
+   * it.
+   */
   search(algorithm: string, options: SearchSettings, evaluations: number): Promise<SearchResult | undefined>;
 }
 

@@ -32,7 +32,7 @@ export function readHandIn(json: string): HandIn {
   return readDocument("hand-in", handInSchema, json);
 }
 
-/** The fragment. */
+/** The fragment of the hand-in's link. */
 export function handInLink(handIn: HandIn): string {
   return writeLink({ passes: "", extras: { handin: writeToken(handIn) } });
 }

@@ -92,7 +92,7 @@ function workOf({ passes, answers }: Attempt): string {
   return JSON.stringify([passes, answers]);
 }
 
-/** Tells each mark which others have the same key. */
+/** Adds a flag to each mark that shares its key with others. */
 function flagAlike(marks: Mark[], keyOf: (mark: Mark) => string, describe: (others: Mark[]) => string): void {
   const groups = new Map<string, Mark[]>();
   for (const mark of marks) groups.set(keyOf(mark), [...(groups.get(keyOf(mark)) ?? []), mark]);
@@ -106,7 +106,7 @@ function nameSome(marks: Mark[]): string {
   return names.join(", ") + (marks.length > names.length ? ` and ${marks.length - names.length} more` : "");
 }
 
-/** Those who passed, then the lower cost, then fewer steps. */
+/** Orders marks: those that passed first, then by lower cost, then by fewer steps. */
 function compare(a: Mark, b: Mark): number {
   const byResult = results.indexOf(a.result) - results.indexOf(b.result);
   if (byResult !== 0 || a.score === null || b.score === null) return byResult;

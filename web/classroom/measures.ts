@@ -33,7 +33,10 @@ export function spelt(count: number): string {
   return count.toLocaleString("en");
 }
 
-/** As people type it: "1,024" and "1 024" are whole numbers, and "0,5" is a half. NaN if it is none. */
+/**
+ * Reads a number as people type it: "1,024" and "1 024" are whole numbers, and "0,5" is a half. NaN if it is not a
+ * number.
+ */
 export function readNumber(typed = ""): number {
   const text = typed.trim();
   if (/^[1-9]\d{0,2}([,\s]\d{3})+$/.test(text)) return Number(text.replace(/\D/g, ""));

@@ -15,7 +15,7 @@ export interface Batch {
   name: string;
   /** Milliseconds since 1970. */
   added: number;
-  /** What most of the hand-ins that came with it answer. Its unreadable rows belong to that pile too. */
+  /** The assignment that most of its hand-ins answer. Its unreadable rows go to that pile too. */
   subject: Subject;
   /** `removedFrom` has the hashes of the piles in which the teacher removed that row. */
   entries: (Found & { removedFrom?: string[] })[];
@@ -28,7 +28,7 @@ export interface PileRow extends Found {
 }
 
 export interface Pile {
-  /** The assignment's own, with their keys, oldest first. */
+  /** The batches that belong to the assignment, with their keys, oldest first. */
   batches: [string, Batch][];
   rows: PileRow[];
 }
@@ -43,8 +43,8 @@ export function commonestSubject(found: Found[]): Subject | undefined {
 }
 
 /**
- * The hash of its pile. What answers an unknown version of a known assignment goes to that one, to be rejected
- * there in the teacher's sight.
+ * The hash of the pile that a subject belongs to. Hand-ins for an unknown version of a known assignment go to that
+ * assignment's pile, so that the teacher sees them rejected there.
  */
 export function pileHashOf({ hash, title }: Subject, known: Subject[]): string {
   const match = known.find((other) => other.hash === hash) ?? known.findLast((other) => other.title === title);
@@ -71,7 +71,7 @@ export function pileOf(hash: string, all: [string, Batch][], known: Subject[]): 
   return { batches: batches.filter(([, batch]) => isOwn(batch)), rows };
 }
 
-/** With its entry at `index` removed from one pile, or put back there. */
+/** Returns the batch with its entry at `index` removed from one pile, or put back there. */
 export function withRemoval(batch: Batch, index: number, hash: string, isRemoved: boolean): Batch {
   const entry = batch.entries[index];
   if (!entry) return batch;

@@ -63,7 +63,10 @@ export function storeProgram(choice: ProgramChoice): StoredProgram {
 
 const choices = new WeakMap<StoredProgram, ProgramChoice>();
 
-/** Always the same object, since the engine remembers by identity whether a program may run. */
+/**
+ * Returns the same object each time for one stored program, since the engine remembers by identity whether a program
+ * may run.
+ */
 export function choiceOf(stored: StoredProgram): ProgramChoice {
   const { files, D, ...rest } = stored;
   const choice = choices.get(stored) ?? {

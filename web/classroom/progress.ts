@@ -22,7 +22,7 @@ const taskSchema = v.object({
   /** What the student last made. */
   current: attemptSchema,
   best: v.optional(v.object({ ...attemptEntries, goalsMet: v.number(), cost: v.number() })),
-  /** Attempts whose place was taken by one that did not grow out of them, oldest first. */
+  /** Attempts that were replaced by one that was not an edit of them, oldest first. */
   earlier: v.array(attemptSchema),
 });
 
@@ -44,7 +44,7 @@ const progressSchema = v.pipe(
     v.object({
       ...headOf("progress"),
       version: v.literal(progressVersion),
-      /** For hand-ins. */
+      /** The student's name, for hand-ins. */
       name: v.string(),
       tasks: v.record(taskKey, taskSchema),
       assignments: v.array(assignmentSchema),
@@ -109,7 +109,7 @@ export function beatsAttempt(best: JudgedAttempt, attempt: Attempt, verdict: Ver
   return compare(best, judgedOf(attempt, verdict)) < 0;
 }
 
-/** For an attempt of the student's own. */
+/** Records the verdict on an attempt that the student made. */
 export function withVerdict(task: TaskProgress, attempt: Attempt, verdict: Verdict): TaskProgress {
   const { cost, passed } = verdict;
   const judged = judgedOf(attempt, verdict);
@@ -117,7 +117,10 @@ export function withVerdict(task: TaskProgress, attempt: Attempt, verdict: Verdi
   return { ...task, solved: task.solved || passed, ...lowestOf(task.lowestCost, cost), ...best };
 }
 
-/** The side that achieved more leads, and on a tie ours. Clocks play no part. The other's attempts are set aside. */
+/**
+ * Merges two records of one task. The one that achieved more supplies the current attempt, and on a tie `ours` does.
+ * Timestamps play no part. The other's attempts are kept as earlier ones.
+ */
 export function mergeTask(ours: TaskProgress, theirs: TaskProgress): TaskProgress {
   const order =
     Number(theirs.solved) - Number(ours.solved) ||

@@ -1,5 +1,5 @@
-// How low an assignment's rules let the cost go, which tells whether its target can be reached.
-// Beams grow until one has dropped no state. That one was exhaustive, so its best is optimal.
+// Finds how low an assignment's rules let the cost go, which tells whether its target can be reached. It runs beam
+// searches of width 1, 8, 64 and so on, until one drops no state. That one was exhaustive, so its best is optimal.
 import { explore, type ProgramChoice, type Scored } from "phasewalk";
 import type { AssignmentRules } from "./assignment.ts";
 import { passesOf } from "./check.ts";
@@ -40,10 +40,11 @@ export async function findReach(rules: AssignmentRules, options: ReachOptions): 
       run: false,
       showTopn: 0,
     });
-    // What the last depth drops had nowhere to go. A warning means that some pass was not tried to its end.
+    // States dropped at the last depth could not have taken another step. A warning means that some pass was not fully
+    // tried.
     const isWhole = result.depths.slice(0, rules.stepLimit - 1).every(({ dropped }) => dropped === 0);
     const isOver = isWhole || result.stopped || signal.aborted;
-    // A rejected answer has a step banned, which some right answer might have had.
+    // When a search rejects an answer it bans one of its steps, which some correct answer might have needed.
     const isOptimal = isWhole && !result.stopped && result.warnings.length === 0 && !result.rejected?.length;
     const bestOfAll = consider(result.best);
     if (isOver) return { best: bestOfAll, isOptimal };

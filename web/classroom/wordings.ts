@@ -14,7 +14,7 @@ export function wordingsOf({ assignment, otherWordings }: KeptAssignment): Assig
   return [assignment, ...otherWordings];
 }
 
-/** The wording in use stays. */
+/** Adds a wording, without changing the one in use. */
 export function withWording(kept: KeptAssignment | undefined, wording: Assignment): KeptAssignment {
   if (!kept) return { assignment: wording, otherWordings: [] };
   if (wordingsOf(kept).some((known) => isSameWording(known, wording))) return kept;

@@ -1,6 +1,9 @@
 // Where the interpreter puts things. Addresses are cut into ranges of 64 KiB, and no two objects
 // share a range, so an address says which object it belongs to.
 //
+//   The first global is at 0x04001000, in the range 0x0400. If it is small, the next one is at
+//   0x04011000, in the range 0x0401.
+//
 // A symbol has the same address in every version of a module that was lowered with one
 // AddressSpace, so an input that was made for one version fits the others.
 #pragma once
@@ -14,7 +17,7 @@ namespace phasewalk::check {
 
 constexpr unsigned rangeBits = 16;
 constexpr uint64_t rangeBytes = uint64_t{1} << rangeBits;
-/// The unused bytes before each object. No object needs a larger alignment.
+/// The unused bytes before each object. This is also the alignment that every object gets.
 constexpr uint64_t marginBytes = 4096;
 
 /// How many ranges an object takes, with its margin and the address just past its end.
@@ -32,8 +35,8 @@ constexpr uint32_t end = 0xE000'0000;
 } // namespace region
 
 constexpr uint32_t functionSpacing = 16;
-/// An object of the input has no declared size, so it is given this much room. The pointer that
-/// leads to it points some way in, since code may step back from a pointer.
+/// An object that a made-up pointer leads to has no declared size, so each is given this many
+/// bytes. The pointer points `inputObjectLead` bytes in, since code may use negative offsets.
 constexpr uint32_t inputObjectSpacing = 4 * rangeBytes;
 constexpr uint32_t inputObjectLead = rangeBytes;
 constexpr uint32_t mostInputObjects = (region::allocations - region::inputs) / inputObjectSpacing;
@@ -43,7 +46,8 @@ public:
   explicit AddressSpace(unsigned pointerWidth)
       : pointerWidth(pointerWidth), highBits(pointerWidth == 64 ? uint64_t{0x5500} << 32 : 0) {}
 
-  /// An empty name gets a new address each time. Nothing if the region is full.
+  /// These two return the symbol's address, or nothing if its region is full. A symbol without a
+  /// name gets a new address each time.
   std::optional<uint64_t> placeFunction(llvm::StringRef name) {
     return place(name, nextFunction, functionSpacing, region::labels);
   }
@@ -52,7 +56,8 @@ public:
   }
 
   unsigned pointerWidth;
-  /// Set in every address, so that a pointer that was cut to 32 bits leads nowhere.
+  /// These bits are set in every address, so that a 64-bit pointer that was wrongly truncated to 32
+  /// bits is not a valid address.
   uint64_t highBits;
 
 private:

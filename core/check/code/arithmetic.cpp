@@ -17,7 +17,7 @@ namespace {
 
 constexpr RoundingMode toNearest = RoundingMode::NearestTiesToEven;
 
-/// Nothing stands for poison.
+/// An empty result means poison.
 using Result = std::optional<APInt>;
 
 APInt truthOf(bool value) { return {1, value}; }
@@ -186,7 +186,8 @@ APFloat floatCall(const Computation &what, APFloat a, const APFloat &b, const AP
   }
 }
 
-/// Applies what IR leaves open about a rounded result.
+/// Applies the fast-math flags to a result. With `takesOtherChoice` it also varies what IR leaves
+/// open: the sign of a NaN or a zero, and the last bit of an approximate result.
 Result finishFloat(const Computation &what, APFloat value, bool takesOtherChoice) {
   FastMathFlags fast = what.fastMath;
   if ((fast.noNaNs() && value.isNaN()) || (fast.noInfs() && value.isInfinity()))
@@ -274,7 +275,8 @@ Result floatOperation(const Computation &what, const std::array<APInt, 3> &opera
   }
 }
 
-/// The commonest operations on floats and doubles, by the host. Nothing for the rest.
+/// A fast path: does the commonest operations on floats and doubles with the host's own arithmetic.
+/// Returns nothing for other operations, and for a result that is NaN.
 template <typename Float, typename Bits>
 std::optional<uint64_t> computeOnHost(const Computation &what,
                                       const std::array<const Cell *, 3> &operands) {
@@ -419,7 +421,8 @@ bool compute(const Computation &what, std::array<const Cell *, 3> operands, Cell
 
   for (unsigned low = 0; low < what.resultWidth; low += 64) {
     unsigned width = std::min(64U, what.resultWidth - low);
-    // Junk makes poison that says nothing of the program, so that counts as undefined bits.
+    // Poison that came only from the junk in undefined operand bits says nothing about the program,
+    // so such a result is marked as undefined and not as poison.
     *result++ = {value ? value->extractBitsAsZExtValue(width, low) : junk & lowBits(width),
                  shared.unknown != 0 ? lowBits(width) : 0, 0,
                  shared.isPoison || (!value && shared.unknown == 0), shared.isMovable};

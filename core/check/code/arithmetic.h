@@ -18,11 +18,11 @@ struct Computation {
   unsigned intrinsic = 0;
   double (*host)(double, double) = nullptr;
   unsigned predicate = 0;
-  /// Of OpFlag.
+  /// A set of OpFlag bits.
   uint8_t flags = 0;
   llvm::FastMathFlags fastMath = {};
 
-  /// In bits. Zero for an operand that it does not have.
+  /// In bits. Zero for an operand that the operation does not have.
   std::array<unsigned, 3> operandWidths = {};
   unsigned resultWidth = 0;
   /// Null for integers.
@@ -30,14 +30,16 @@ struct Computation {
   const llvm::fltSemantics *resultFormat = nullptr;
 };
 
-/// Whether `compute` knows the intrinsic. Of those that report overflow, it gives that bit alone.
+/// Whether `compute` knows the intrinsic. For the `*.with.overflow` intrinsics it computes only the
+/// overflow bit.
 bool isComputable(unsigned intrinsic);
 
 /// The computation that a function of <math.h> stands for, with no widths or formats yet.
 std::optional<Computation> findMathFunction(llvm::StringRef name);
 
 /// Writes the result's cells, and returns false for a division that is undefined. Where IR allows
-/// more than one result, as for the sign of a NaN, `takesOtherChoice` gives another.
+/// more than one result, as for the sign of a NaN, `takesOtherChoice` picks a different one from
+/// the usual.
 bool compute(const Computation &computation, std::array<const Cell *, 3> operands, Cell *result,
              bool takesOtherChoice);
 

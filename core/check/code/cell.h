@@ -12,13 +12,15 @@ namespace phasewalk::check {
 struct Cell {
   /// Zero above the value's width.
   uint64_t bits = 0;
-  /// The bits that are undefined, as those of memory that was never written are.
+  /// A mask of the bits that are undefined, such as those loaded from memory that was never
+  /// written.
   uint64_t unknown = 0;
-  /// How it follows from the input (see derivations.h). Zero if it does not.
+  /// Identifies how the value was computed from the input (see machine/derivations.h). Zero if that
+  /// is not recorded, or the value does not depend on the input.
   uint32_t derivation = 0;
   bool isPoison = false;
-  /// It comes from the address of something that another version may put elsewhere: a local, a
-  /// block of the heap or an internal symbol.
+  /// Whether the value comes from the address of something that another version of the module may
+  /// put elsewhere: a local, a heap block or an internal symbol.
   bool isMovable = false;
 
   bool isDefined() const { return unknown == 0 && !isPoison; }
@@ -27,7 +29,7 @@ struct Cell {
 /// What a cell is used as, which says what values are worth making up for it.
 enum class Kind : uint8_t { Integer, Boolean, Pointer, Float };
 
-/// One cell of a type.
+/// Describes one cell of a value of some type.
 struct Part {
   /// In bytes from the start of the value, when it is in memory.
   uint32_t offset = 0;
@@ -46,7 +48,8 @@ constexpr uint64_t junk = 0xA5A5'A5A5'A5A5'A5A5;
 
 inline Cell undefinedCell(unsigned width) { return {junk & lowBits(width), lowBits(width)}; }
 
-/// Mixes the bits of a number (SplitMix64's last step). Far quicker to seed than Random.
+/// Mixes the bits of a number (SplitMix64's last step). It stands in for Random where seeding a
+/// generator for each value would be too slow.
 inline uint64_t scramble(uint64_t value) {
   value = (value ^ (value >> 30)) * 0xBF58'476D'1CE4'E5B9;
   value = (value ^ (value >> 27)) * 0x94D0'49BB'1331'11EB;

@@ -1,5 +1,5 @@
-// A module in the form that the interpreter runs. It refers to nothing of LLVM's module, which may
-// change or go once it is lowered.
+// A module in the form that the interpreter runs. It holds no pointer into LLVM's module, so that
+// module may be changed or freed once it is lowered.
 //
 // Vectors and aggregates are taken apart, so every operation works on single cells:
 //
@@ -45,25 +45,25 @@ enum class Opcode : uint8_t {
   /// `detail` is LLVM's predicate.
   Compare,
   Select,
-  /// `detail` is the operand's width, in these three.
+  /// In Trunc, ZExt and SExt, `detail` is the operand's width in bits.
   Trunc,
   ZExt,
   SExt,
   /// Copies `width` bits from bit `b` of `a` to bit `c` of the result, whose lower bits stay.
   CopyBits,
   Freeze,
-  /// `a` plus `b` times the number `c`. `detail` is the width of `b`.
+  /// Computes the address `a + b * c`, where `c` is a plain number. `detail` is the width of `b`.
   Offset,
   /// `a` is an index of `computations`.
   Compute,
-  /// Room for `a` elements of `c` bytes.
+  /// Allocates `a` elements on the stack. `c` is a plain number: the bytes in each element.
   Alloca,
-  /// At `a` plus the number `c`. `detail` is the logarithm of the alignment.
+  /// Loads from `a + c`, where `c` is a plain number. `detail` is log2 of the alignment.
   Load,
-  /// The same, and `b` is the value.
+  /// Stores the value `b`. The address and alignment are as for Load.
   Store,
-  /// Notes a volatile or atomic access at `a`, of the value `b`. `detail` is an Access::What, and
-  /// `c` is LLVM's atomic ordering.
+  /// Records a volatile or atomic access of the value `b` at the address `a`. `detail` is an
+  /// Access::What, and `c` is LLVM's atomic ordering.
   Note,
   /// Checks a promise of an attribute or of metadata. `detail` is a Promise.
   Require,
@@ -75,7 +75,7 @@ enum class Opcode : uint8_t {
   Switch,
   /// `a` is an index of `calls`.
   Call,
-  /// `b` cells from `a`.
+  /// Returns the cells that start at `a`. `b` is a plain number: how many there are.
   Return,
   Resume,
   Unreachable,
@@ -84,11 +84,11 @@ enum class Opcode : uint8_t {
 };
 
 enum class Promise : uint8_t {
-  /// Breaking one of these is undefined behaviour.
+  /// Breaking one of these three promises is undefined behaviour.
   Defined,
   True,
   Dereferenceable,
-  /// Breaking one of these gives poison.
+  /// Breaking one of these three promises gives poison.
   Aligned,
   InRange,
   NotOfFloatClass,
@@ -106,7 +106,7 @@ enum OpFlag : uint8_t {
 
 struct Op {
   Opcode code;
-  /// Of the result, in bits. For Compare, Store, Note and Require it is the operand's.
+  /// The result's width in bits. For Compare, Store, Note and Require it is the operand's width.
   uint8_t width = 0;
   uint8_t flags = 0;
   uint8_t detail = 0;
@@ -124,12 +124,13 @@ struct Edge {
   uint32_t block = 0;
   uint32_t firstOp = 0;
   uint32_t opCount = 0;
-  /// What the block's phis take: pairs of a register and its new value.
+  /// The assignments that the block's phis make on this edge: pairs of a register and its new
+  /// value.
   llvm::SmallVector<std::pair<Slot, Slot>, 0> moves = {};
 };
 
 struct SwitchTable {
-  /// Values and their edges, sorted.
+  /// Pairs of a case's value and its edge, sorted by value.
   std::vector<std::pair<uint64_t, uint32_t>> cases;
   uint32_t defaultEdge = 0;
 };
@@ -148,7 +149,7 @@ struct Argument : Part {
   PointerUse use = {};
   /// For `byval`: the size of the copy that the callee gets.
   uint32_t copiedBytes = 0;
-  /// Among variable arguments. Zero for a cell that is not its value's first.
+  /// The alignment in bytes that it gets as a variadic argument. Only a value's first cell has one.
   uint32_t alignment = 0;
 };
 
@@ -156,12 +157,12 @@ struct Argument : Part {
 struct Conduct {
   bool writesMemory = true;
   bool readsArguments = true;
-  /// Globals, and all else that has escaped.
+  /// Whether it may read globals, or other memory whose address has escaped.
   bool readsOtherMemory = true;
   bool mayThrow = true;
   bool mayReturn = true;
   bool returnsNewObject = false;
-  /// The cell of the arguments that it returns.
+  /// The index of the argument that it promises to return, if there is one.
   uint32_t returnedArgument = noIndex;
 };
 
@@ -208,9 +209,9 @@ struct FunctionCode {
   Model model = nullptr;
   std::optional<Computation> mathFunction;
 
-  /// The rest is empty for a declaration.
+  /// This member and those below it are empty for a declaration.
   std::vector<Op> ops;
-  /// The first leads into the function.
+  /// The first edge leads to the entry block.
   std::vector<Edge> edges;
   std::vector<Cell> constants;
   std::vector<SwitchTable> switches;
@@ -219,10 +220,10 @@ struct FunctionCode {
   std::vector<std::string> unsupported;
   uint32_t registerCount = 0;
   uint32_t blockCount = 0;
-  /// Of its first edge and block, counting through the module.
+  /// The numbers of its first edge and first block, when those of the whole module are counted.
   uint32_t firstEdge = 0;
   uint32_t firstBlock = 0;
-  /// The internal variables that it names, by address.
+  /// The addresses of the writable internal variables that it refers to.
   std::vector<uint64_t> internalVariables;
 
   bool hasBody() const { return !ops.empty(); }
@@ -238,7 +239,8 @@ struct GlobalCode {
   bool isConstant = false;
   bool isMovable = false;
   bool hasInitializer = false;
-  /// The initializer, byte for byte. They are empty if it is all zero.
+  /// The initializer's bytes, with the undefined bits and the ByteMarks of each. All three are
+  /// empty if the initializer is all zero.
   std::vector<uint8_t> bytes, unknown, marks;
 };
 
@@ -264,7 +266,7 @@ struct Code {
   std::vector<AccessType> accessTypes = {{}};
   uint32_t edgeCount = 0;
   uint32_t blockCount = 0;
-  /// Why nothing of it can run, if that is so. Then it has no functions.
+  /// If the module cannot be run at all, this says why, and there are no functions.
   std::string obstacle;
 };
 

@@ -1,9 +1,10 @@
 // One test of a module: the functions to call, and every value that comes from outside.
 //
-// Those values are the arguments, the memory that they lead to, the variables that a caller could
-// have set, and what unknown functions give. All are bytes of one sparse image, in which memory is
-// found under its own address and the rest under a hash. So any version of the module can be run
-// on the input, in whatever order and widths it reads.
+// Those values are the arguments, the memory that they point to, the variables that a caller could
+// have set, and the results of unknown functions (those with neither a body nor a model). All are
+// stored as bytes of one sparse image. Memory is keyed by its own address and everything else by a
+// hash. So any version of the module can run on the same input, whatever order and widths it reads
+// the values in.
 #pragma once
 
 #include "core/check/code/cell.h"
@@ -17,7 +18,7 @@ namespace phasewalk::check {
 /// The place of a byte in an input's image.
 using Key = uint32_t;
 
-/// A place for values that are not in memory, such as the result of the third call of `getc`.
+/// The key of a value that is not in memory, such as the result of the third call of `getc`.
 inline Key keyOf(uint64_t owner, uint64_t number) {
   return 0x8000'0000 | (scramble(scramble(owner) + number) & 0x7FFF'FFC0);
 }
@@ -32,23 +33,25 @@ struct Choice {
   unsigned bytes() const { return Part{0, width}.bytes(); }
 };
 
+/// Which functions a test may call, and which variables it may set.
 enum class Reach : uint8_t {
-  /// As a caller outside the module could: only entries are called, and internal variables start
-  /// from their initializers. Every right version behaves the same on such an input.
+  /// Does only what a caller outside the module could: it calls entries (see
+  /// FunctionCode::isEntry), and internal variables start from their initializers. Every correct
+  /// version of the module behaves the same on such an input.
   FromOutside,
-  /// Any function is called, and internal variables are made up and compared. This holds only
+  /// Calls any function, and makes up and compares internal variables too. This is valid only
   /// across passes that do not rely on knowing all the uses of an internal symbol.
   Direct,
 };
 
 class Input {
 public:
-  /// The addresses of the functions, in order.
+  /// The addresses of the functions to call, in order.
   llvm::SmallVector<uint64_t, 2> calls;
   Reach reach = Reach::FromOutside;
-  /// No variable that has an initializer is made up, as when a program starts.
+  /// If set, variables keep their initializers, as when a program starts, and are not made up.
   bool startsFromInitializers = false;
-  /// How many objects its pointers have been given.
+  /// How many objects have been made up for its pointers to point to.
   uint32_t objectCount = 0;
 
   /// Bytes that were never chosen are junk that depends only on their place.
@@ -82,7 +85,7 @@ public:
     return has(key) && has(key + bytes - 1);
   }
 
-  /// Keeps these choices alone.
+  /// Forgets every chosen byte except those of these choices.
   void rewrite(llvm::ArrayRef<Choice> choices) {
     words.shrink_and_clear();
     for (const Choice &choice : choices)
@@ -92,7 +95,7 @@ public:
 private:
   struct Word {
     uint64_t bits = 0;
-    /// One bit for each byte.
+    /// A bit for each byte, set if that byte has been chosen.
     uint8_t chosen = 0;
   };
   llvm::DenseMap<uint32_t, Word> words;

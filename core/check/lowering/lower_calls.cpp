@@ -24,7 +24,8 @@ void FunctionLowering::emitCall(const CallBase &call, Model model) {
   } else if (!model) {
     site.callee = slotOf(call.getCalledOperand());
   }
-  // Inlining a function with `restrict` parameters leaves this in place of the attribute.
+  // Inlining a function with `restrict` parameters leaves `!noalias` metadata in place of the
+  // attribute. Passes may then move stores across this call, so memory is not compared at it.
   site.conduct.readsOtherMemory &= !call.hasMetadata(LLVMContext::MD_noalias);
 
   const auto *invoke = dyn_cast<InvokeInst>(&call);
@@ -139,7 +140,7 @@ void FunctionLowering::lowerIntrinsic(const CallBase &call) {
   case Intrinsic::launder_invariant_group:
   case Intrinsic::strip_invariant_group:
   case Intrinsic::threadlocal_address:
-  // A type's number is the low half of its address, here and in a landing pad.
+  // An exception type's id is the low 32 bits of its address, here and in Machine::selectorOf.
   case Intrinsic::eh_typeid_for:
     return emitBitCast(operandOf(&call), argument(0));
   case Intrinsic::ptrmask:

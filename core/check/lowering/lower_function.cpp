@@ -167,7 +167,7 @@ void FunctionLowering::emitLanes(const Computation &what, Operand result,
                to_vector<3>(map_range(operands, [&](Operand each) { return laneOf(each, lane); })));
 }
 
-/// Bits that the operand lacks are zero.
+/// Reinterprets the operand's bits as the result's type. A wider result is padded with zeros.
 void FunctionLowering::emitBitCast(Operand result, Operand operand) {
   ArrayRef<Part> sources = partsOf(operand.type);
   uint32_t source = 0, taken = 0;

@@ -29,8 +29,8 @@ bool mayMove(const GlobalValue &symbol) {
   return symbol.hasLocalLinkage() || symbol.hasGlobalUnnamedAddr();
 }
 
-/// `globalopt` can give an internal variable's name to one of another type, which is then another
-/// variable.
+/// The name under which a variable gets its address. It includes the size, because `globalopt` can
+/// reuse an internal variable's name for one of another type, which must not share its address.
 std::string placementName(const GlobalVariable &variable, uint64_t size) {
   if (!variable.hasName())
     return "";
@@ -98,7 +98,7 @@ uint64_t ModuleLowering::labelOf(const BasicBlock &block) const {
          std::distance(block.getParent()->begin(), block.getIterator());
 }
 
-/// For an address, or an expression of at most 64 bits.
+/// Evaluates an address or a constant expression of at most 64 bits. Returns nothing if it cannot.
 std::optional<Cell> ModuleLowering::evaluate(const Constant &constant) {
   if (const auto *integer = dyn_cast<ConstantInt>(&constant))
     return integer->getBitWidth() <= 64 ? std::optional(Cell{integer->getZExtValue()})
@@ -277,7 +277,7 @@ void ModuleLowering::describeFunction(const Function &function, FunctionCode &lo
   lowered.isVariadic = function.isVarArg();
   lowered.convention = function.getCallingConv();
   lowered.conduct = conductOf(function.getAttributes());
-  // A type with no parts leaves a signature that no call matches.
+  // A parameter of a type that the interpreter cannot hold is left out, so no call will match.
   for (const llvm::Argument &parameter : function.args())
     appendArguments(parameter.getType(),
                     function.getAttributes().getParamAttrs(parameter.getArgNo()),
@@ -285,7 +285,8 @@ void ModuleLowering::describeFunction(const Function &function, FunctionCode &lo
   append_range(lowered.results, partsOf(function.getReturnType()).value_or(ArrayRef<Part>()));
 }
 
-/// Any version may rely on what LLVM knows of the C library, whether `inferattrs` has run or not.
+/// Adds the attributes that LLVM knows for C library functions, since passes may rely on them
+/// whether or not `inferattrs` has run.
 void ModuleLowering::describeDeclaration(const Function &function, FunctionCode &lowered) {
   TargetLibraryInfo library(knownLibrary);
   Function *copy = Function::Create(function.getFunctionType(), GlobalValue::ExternalLinkage,

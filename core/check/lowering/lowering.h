@@ -1,4 +1,6 @@
-// The two classes that turn LLVM's module into Code. Only the lower_*.cpp files use them.
+// The two classes that turn LLVM's module into Code (see code/code.h for an example). Only the
+// lower_*.cpp files use them. An instruction that cannot be lowered becomes an Unsupported
+// operation, which stops only the runs that reach it.
 #pragma once
 
 #include "core/check/code/code.h"
@@ -14,15 +16,18 @@ public:
   ModuleLowering(const llvm::Module &module, AddressSpace &addresses);
   Code lower();
 
-  /// Nothing for a type that the interpreter cannot hold, such as a scalable vector.
+  /// The cells that make up a value of the type. Returns nothing for a type that the interpreter
+  /// cannot hold, such as a scalable vector.
   std::optional<llvm::ArrayRef<Part>> partsOf(llvm::Type *type);
   /// Appends the constant's cells. Returns false if it cannot be evaluated.
   bool appendCells(const llvm::Constant &constant, std::vector<Cell> &cells);
-  /// The address of an unknown function that stands for the assembly.
+  /// Inline assembly is treated as a call of an unknown function. This returns that function's
+  /// address.
   std::optional<uint64_t> addressOf(const llvm::InlineAsm &assembly);
   uint64_t labelOf(const llvm::BasicBlock &block) const;
   uint16_t accessTypeOf(const llvm::Instruction &access);
-  /// Appends one Argument for each of the type's cells. Returns false if it has no parts.
+  /// Appends one Argument for each of the type's cells. Returns false if the interpreter cannot
+  /// hold the type.
   bool appendArguments(llvm::Type *type, llvm::AttributeSet attributes, Slot slot,
                        std::vector<Argument> &arguments);
   static Conduct conductOf(llvm::AttributeList attributes);
@@ -68,7 +73,7 @@ private:
   llvm::ArrayRef<Part> partsOf(llvm::Type *type);
   Slot slotOf(const llvm::Value *value);
   Operand operandOf(const llvm::Value *value) { return {slotOf(value), value->getType()}; }
-  /// A scalar is its own every lane.
+  /// One element of a vector. A scalar operand is returned as it is, whatever the lane.
   Operand laneOf(Operand operand, unsigned lane);
   unsigned widthOf(llvm::Type *scalar) const;
   static unsigned laneCount(llvm::Type *type);
@@ -81,7 +86,8 @@ private:
   void emitMoves(Slot to, Slot from, size_t count);
   void emitUndefined(Operand result);
   void emitSelect(Operand result, Slot condition, Slot ifTrue, Slot ifFalse);
-  /// On scalars. `what` needs no widths or formats.
+  /// Emits one operation on scalars, and fills in the widths and formats of `what` from their
+  /// types.
   void emitScalar(Computation what, Operand result, llvm::ArrayRef<Operand> operands);
   void emitLanes(const Computation &what, Operand result, llvm::ArrayRef<Operand> operands);
   void emitBitCast(Operand result, Operand operand);
@@ -89,8 +95,9 @@ private:
                   llvm::Align alignment);
   void emitNote(const llvm::Instruction &access, uint8_t what, Slot address, Operand value,
                 llvm::AtomicOrdering ordering);
-  /// Returns the value, which is poison where it breaks a promise. It is in `into` if that is
-  /// given, and else in new registers or where it was.
+  /// Emits checks of what the attributes promise about the value, such as `nonnull`. Returns the
+  /// slot of the checked value, which is poison if a promise is broken. If a check can give poison,
+  /// that slot is `into` or else a new register. Otherwise it is the value's own.
   Slot emitPromises(Operand value, llvm::AttributeSet attributes,
                     std::optional<Slot> into = std::nullopt);
 

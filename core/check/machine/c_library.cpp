@@ -79,7 +79,7 @@ Cell firstSetBit(LibraryCall &call) {
   return {call.number(0) == 0 ? 0 : countr_zero(call.number(0)) + uint64_t{1}};
 }
 
-/// For a test of <ctype.h>, which may give any number but zero for true.
+/// The result of a test from <ctype.h>, which may return any nonzero number for true.
 Cell truthFrom(LibraryCall &call, bool holds) {
   return {holds ? 1 + uint64_t{call.takesOtherChoice()} : 0};
 }
@@ -95,8 +95,8 @@ template <char (*Change)(char)> Cell changeCase(LibraryCall &call) {
   return character;
 }
 
-/// LLVM rewrites only `isdigit`, but with all of them a program that reads text runs as it really
-/// would.
+/// LLVM rewrites only a few of these, such as `isdigit`. The rest are modelled so that a program
+/// that reads text takes the paths that it really would.
 Model findCharacterModel(StringRef name) {
   return StringSwitch<Model>(name)
       .Case("isalnum", testCharacter<isAlnum>)
@@ -122,7 +122,8 @@ Cell cannotRun(LibraryCall &call) {
 Cell startVariableArguments(LibraryCall &call) {
   VaListLayout layout = call.machine.code.vaList;
   Cell list = call.argument(0);
-  // The offsets into the saved registers say that none is left.
+  // Set the offsets into the register save area to say that every register is used up, so that
+  // `va_arg` reads from the stack.
   if (layout == VaListLayout::X86_64) {
     call.fill(list, {}, {24});
     call.write(list, 0, 4, {48});
@@ -205,7 +206,7 @@ Model findModel(const Function &declaration, bool isLibraryFunction) {
       .StartsWith("_Zda", freeBlock)
       .Cases("abs", "labs", "llabs", absoluteValue)
       .Cases("ffs", "ffsl", "ffsll", firstSetBit)
-      // LLVM rewrites these too, so to call them unknown would raise false alarms.
+      // LLVM rewrites these too, so treating them as unknown functions would raise false alarms.
       .EndsWith("_chk", cannotRun)
       .Cases("strlcpy", "memccpy", "wcslen", "cabs", "cabsf", "cabsl", "fls", "flsl", cannotRun)
       .Default(findAllocatorModel(declaration));

@@ -11,7 +11,7 @@ class Function;
 
 namespace phasewalk::check {
 
-/// Each of these is null if there is none.
+/// Each of these returns null if the function has no model.
 Model findModel(const llvm::Function &declaration, bool isLibraryFunction);
 Model findIntrinsicModel(unsigned intrinsic);
 Model findStringModel(llvm::StringRef name);

@@ -33,7 +33,7 @@ Cell compareBytes(LibraryCall &call, uint64_t limit, bool stopsAtZero) {
   int64_t sign = a.bits < b.bits ? -1 : a.bits != b.bits;
   Cell result{static_cast<uint64_t>(call.takesOtherChoice() ? sign * 77 : sign)};
 
-  // While inputs are made, note how the made-up side could equal the other.
+  // While inputs are being made, record which bytes of the input would make the two sides equal.
   if ((a.derivation | b.derivation) != 0) {
     constexpr uint64_t longestMatch = 32;
     if (a.derivation == 0)
@@ -75,7 +75,7 @@ Cell findByte(LibraryCall &call, bool fromEnd) {
 
 Cell stringLength(LibraryCall &call) {
   Cell length{stringAt(call, 0).size()};
-  // A wish for any other length changes the first byte.
+  // Tie the length to the first byte, so that a goal of another length changes that byte.
   if (Cell first = call.read(call.argument(0), 0); first.derivation != 0)
     length.derivation = call.deriveFrom(Goal{first.derivation, 0});
   return length;
@@ -119,7 +119,8 @@ Cell fillMemory(LibraryCall &call) {
   return call.argument(0);
 }
 
-/// Gives a number that does not fit in 31 bits as undefined, whatever the type of the result.
+/// Models `atoi`, `strtol` and their like. A number that does not fit in a signed 32-bit integer is
+/// returned as undefined, whatever the function's result type.
 Cell parseInteger(LibraryCall &call) {
   bool hasBase = call.argumentCount() == 3;
   std::string text = stringAt(call, 0);

@@ -9,8 +9,8 @@ namespace {
 
 constexpr size_t mostNodes = 100'000;
 
-/// A value that stands in the relation to `other`: the nearest one, most of the time, since that is
-/// where a wrong constant or predicate shows.
+/// A value for which `value <predicate> other` holds. Most of the time it is the nearest such
+/// value, since a wrong constant or predicate shows at the boundary.
 uint64_t valueSuchThat(CmpInst::Predicate predicate, uint64_t other, Random &random) {
   uint64_t distance = CmpInst::isStrictPredicate(predicate) ? 1 : 0;
   if (random.chance(0.3))

@@ -1,4 +1,5 @@
-// How the values of one run followed from its input, kept so that the steps can be walked back.
+// Records how each value of a run was computed from the input, so that the computation can be
+// walked backwards to find an input that takes another branch.
 //
 // If a run read x = 3 and found `(x + 1) >> 2 == 5` false, then walking back from "true" asks for 5
 // from the shift, so 20 from the sum, and so x = 19. Each step changes one operand and holds the
@@ -11,11 +12,11 @@
 
 namespace phasewalk::check {
 
-/// The wish that a derived value were another.
+/// A request that a value which was derived from the input should come out as `value`.
 struct Goal {
   uint32_t derivation = 0;
   uint64_t value = 0;
-  /// Any value will do but the one that it has.
+  /// If set, any value other than the present one will do, and `value` is ignored.
   bool takesAnyOther = false;
 };
 
@@ -35,11 +36,11 @@ public:
   /// A value that is zero when all the goals are met, as the result of `strcmp` is.
   uint32_t addJointGoals(llvm::ArrayRef<Goal> goals);
 
-  /// Appends the changes that may meet the goal. Internal functions' addresses are compared with
-  /// only if `mayNameInternalFunctions`, since no caller outside can know them.
+  /// Appends changes to the input that may meet the goal. A goal that needs an internal function's
+  /// address is followed only if `mayNameInternalFunctions`, since no outside caller knows one.
   void solve(Goal goal, bool mayNameInternalFunctions, Random &random,
              std::vector<Change> &changes) const;
-  /// The choices that the value follows from: all of them, or a few dozen of the nearest.
+  /// The choices that the value was computed from. Only the nearest few dozen nodes are searched.
   std::vector<Choice> sourcesOf(uint32_t derivation) const;
   /// All the choices that the run read, in order.
   llvm::ArrayRef<Choice> choices() const { return read; }
@@ -50,7 +51,8 @@ private:
     uint32_t derivation = 0;
     bool isMovable = false;
   };
-  /// For a Load, the left bits are an index of `read`. For a Call, the two are a range of `joint`.
+  /// One operation of the run. A Load is a read of the input, and `left.bits` is its index in
+  /// `read`. A Call is a set of joint goals: those of `joint` from `left.bits` up to `right.bits`.
   struct Node {
     Opcode code = Opcode::Move;
     uint8_t width = 0;

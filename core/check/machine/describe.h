@@ -1,4 +1,4 @@
-// Putting a run into words, for the message that tells of a difference.
+// Puts a run into words, for the message that reports a difference.
 #pragma once
 
 #include "core/check/machine/machine.h"
@@ -14,7 +14,7 @@ std::string describeStop(Machine &machine);
 std::string describeAccess(Machine &machine, const Access &access);
 /// The machine's latest call and the memory that it read, such as `idle(5), with current = &busy`.
 std::string describeInput(Machine &machine, const Input &input, llvm::ArrayRef<Choice> choices);
-/// Without C++'s or Rust's mangling.
+/// The symbol's name, without C++'s or Rust's mangling.
 std::string readableName(llvm::StringRef symbol);
 
 } // namespace phasewalk::check

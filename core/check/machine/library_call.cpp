@@ -84,7 +84,7 @@ void LibraryCall::fill(const Cell &to, const Cell &byte, const Cell &bytes) {
       machine.memory.fill(*target, to.bits, bytes.bits, byte);
 }
 
-/// It never fails, since a pass that removes an allocation assumes that it did not.
+/// An allocation never returns null, since a pass that removes one assumes that it succeeded.
 Cell LibraryCall::allocate(const Cell &bytes) {
   if (!machine.use(bytes, "takes a size from"))
     return {};

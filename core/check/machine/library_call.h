@@ -1,7 +1,7 @@
 // What a model of a library function can do to the machine that called it.
 //
-// An operation that is undefined stops the machine and gives zero, so a model may go on without
-// asking after each one. Only its loops must end when the machine has stopped.
+// An operation that is undefined stops the machine and returns zero, so a model need not check for
+// failure after each one. Only its loops must check `isRunning`, so that they end.
 #pragma once
 
 #include "core/check/machine/machine.h"
@@ -16,15 +16,16 @@ public:
   bool takesOtherChoice() const { return machine.role == Role::OtherReference; }
   unsigned pointerBytes() const { return machine.code.pointerWidth / 8; }
   size_t argumentCount() const { return machine.arguments.size(); }
-  /// As it was passed, even if it is undefined.
+  /// The argument as it was passed, even if it is undefined. `number` and `signedNumber` instead
+  /// stop the run on an undefined value.
   Cell argument(size_t index);
   uint64_t number(size_t index);
   int64_t signedNumber(size_t index);
 
-  /// A value that the function's result depends on, and so must be defined.
+  /// Reads a value that the function's result depends on, so an undefined one stops the run.
   Cell read(const Cell &pointer, uint64_t offset, unsigned bytes = 1);
   void write(const Cell &pointer, uint64_t offset, unsigned bytes, const Cell &value);
-  /// Up to its terminator, or to `limit` bytes.
+  /// Reads up to the string's terminator, or at most `limit` bytes.
   std::string readString(const Cell &pointer, uint64_t limit = UINT64_MAX);
   void writeBytes(const Cell &pointer, llvm::StringRef bytes);
   void copy(const Cell &to, const Cell &from, const Cell &bytes, bool mayOverlap);
@@ -48,7 +49,7 @@ public:
   void halt(Stop why, const llvm::Twine &what) { machine.halt(why, what); }
 
   Machine &machine;
-  /// Set to throw in place of returning.
+  /// A model sets this to throw an exception instead of returning.
   std::optional<Exception> thrown;
 
 private:

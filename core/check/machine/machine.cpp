@@ -9,7 +9,7 @@ namespace {
 
 constexpr size_t mostMemoryBytes = size_t{256} << 20;
 
-/// With the poison and the movability of both operands.
+/// Makes the result of a binary operation, which is poison or movable if either operand is.
 Cell combined(const Op &op, const Cell &a, const Cell &b, uint64_t bits, uint64_t unknown) {
   uint64_t mask = lowBits(op.width);
   return {bits & mask, unknown & mask, 0, a.isPoison || b.isPoison, a.isMovable || b.isMovable};
@@ -26,7 +26,8 @@ template <typename Checked> bool wraps(const Op &op, uint64_t a, uint64_t b, Che
           (overflows(a, b, &asUnsigned) || !isUIntN(op.width, asUnsigned)));
 }
 
-/// An undefined bit can carry into all those above it.
+/// Adds, subtracts or multiplies. An undefined bit can carry, so all bits above it are undefined
+/// too.
 template <typename Checked>
 Cell carrying(const Op &op, const Cell &a, const Cell &b, bool isReference, Checked overflows) {
   uint64_t bits = 0, unknown = a.unknown | b.unknown;
@@ -221,7 +222,8 @@ Cell Machine::offset(const Op &op, const Cell &base, const Cell &index) {
   uint64_t unknown = base.unknown | index.unknown;
   Cell result = combined(op, base, index, base.bits + distance, unknown | -unknown);
   if ((op.flags & Exact) && unknown == 0 && (distance != 0 || isTooFar)) {
-    // With no object, the base is null, a device's address or stale.
+    // If there is no object, the base is null, a device's address or a dangling pointer. Of those,
+    // only null makes an `inbounds` offset poison.
     const Object *object = memory.objectAt(base.bits);
     result.isPoison |= isTooFar || !isIntN(op.width, distance) ||
                        (object && object->home != Object::Device
@@ -287,7 +289,8 @@ Object *Machine::reach(const Cell &pointer, uint64_t offset, uint64_t bytes, boo
       !isGuessed && !(writes && object->isConstant))
     return object;
 
-  // A pass may move a load to where its result is not used, and reading nearby memory is harmless.
+  // A pass may hoist a load to where its result is not used. Reading nearby memory is harmless, so
+  // the candidate gets an undefined value and goes on.
   if (!isReference() && !writes && (object || pointer.isMovable))
     return nullptr;
   if (!isReference() && !pointer.isPoison && object && object->holds(address, bytes) &&
@@ -484,7 +487,8 @@ Stop Machine::run() {
         Object *object = reachFor(op, pointer, /*writes=*/false);
         own[op.result] = object ? memory.load(*object, pointer.bits + op.c, {0, op.width, op.kind})
                                 : undefinedCell(op.width);
-        // LLVM widens loads over padding that may hold poison, and no processor minds.
+        // LLVM widens loads over padding that may hold poison. That is harmless on a real
+        // processor, so the candidate treats loaded poison as merely undefined.
         if (!isStrict && std::exchange(own[op.result].isPoison, false))
           own[op.result].unknown = lowBits(op.width);
         break;

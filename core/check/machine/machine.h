@@ -1,5 +1,10 @@
 // The interpreter. It runs one version of a module on one input, and stops wherever the outside
-// world could look: at a call of an unknown function, and at the end.
+// world could look: at a call of an unknown function (one with neither a body nor a model), and at
+// the end.
+//
+//   int f(void) { return next() + 1; }
+//   resume() gives CallsUnknown, answer() makes `next` return 4, and resume() gives Returned
+//   with 5.
 #pragma once
 
 #include "core/check/machine/memory.h"
@@ -13,7 +18,7 @@ namespace phasewalk::check {
 
 enum class Stop : uint8_t {
   None,
-  /// It waits for `answer`.
+  /// It is at a call of an unknown function, and waits for `answer`.
   CallsUnknown,
   Returned,
   Threw,
@@ -25,16 +30,17 @@ enum class Stop : uint8_t {
   Unsupported,
 };
 
-/// Whether a run that stopped so has shown what the program does.
+/// Whether a run that stopped for this reason is a fair test: one that shows what the program does.
 inline bool isFair(Stop stop) { return stop < Stop::Undefined; }
 
 enum class Role : uint8_t {
-  /// The version that defines what is right. All undefined behaviour stops it.
+  /// The version that defines what is correct. Any undefined behaviour stops it.
   Reference,
-  /// The reference again, but choosing otherwise wherever IR leaves a choice, as in addresses.
+  /// The reference again, but choosing differently wherever IR leaves a choice, as in the addresses
+  /// of locals. If the two disagree, the input has more than one correct outcome.
   OtherReference,
-  /// The version under test. Like a processor, it computes on with whatever undefined bits hold,
-  /// and takes no notice of attributes.
+  /// The version under test. Like a real processor, it carries on with whatever undefined bits
+  /// hold, and ignores attributes.
   Candidate,
 };
 
@@ -46,7 +52,7 @@ struct Access {
   uint8_t width = 0;
   uint8_t ordering = 0;
   bool isVolatile = false;
-  /// Zero if it is movable.
+  /// Zero for a movable object, whose address may differ between versions.
   uint64_t address = 0;
   Cell value = {};
 };
@@ -66,7 +72,8 @@ struct Answer {
     uint32_t bytes;
   };
 
-  /// All that it makes up is found in the input under keys that come from this.
+  /// Identifies the call. The values that it makes up are kept in the input under keys derived from
+  /// this.
   uint64_t identity = 0;
   Conduct conduct = {};
   llvm::SmallVector<Output, 2> outputs = {};
@@ -78,7 +85,7 @@ public:
   /// A function whose body `code` lacks is taken from `fallback`, if there is one.
   Machine(const Code &code, Role role, const Code *fallback = nullptr);
 
-  /// `fuel` is about the number of operations that it may take.
+  /// Prepares to run the input. `fuel` is roughly the number of operations that the run may take.
   void reset(const Input &input, int64_t fuel, Recorder *recorder = nullptr);
   /// Runs to the next stop. After `Returned`, it goes on with the input's next call.
   Stop resume();
@@ -91,9 +98,9 @@ public:
   /// Runs all the calls of the input with nothing to compare with.
   Stop runAlone(const Input &input, int64_t fuel, Recorder *recorder);
 
-  /// Where an input keeps a cell of the arguments of a function that it calls.
+  /// The key under which an input keeps one cell of the arguments of a function that it calls.
   static Key keyOfArgument(const FunctionCode &function, uint32_t earlierCalls, size_t cell) {
-    return keyOf(~function.address + (uint64_t{earlierCalls} << 48), cell);
+    return keyOf(identityOfCall(function, earlierCalls), cell);
   }
   const FunctionCode *functionAt(uint64_t address) const;
   /// The running function, or null.
@@ -124,11 +131,12 @@ public:
   std::vector<Cell> results;
   Exception exception;
 
-  /// What has happened since these were last cleared. Text is kept by stream, with zero for the
-  /// standard output.
+  /// The text printed and the accesses made since these were last cleared. Text is paired with its
+  /// stream, which is zero for the standard output.
   std::vector<std::pair<uint64_t, std::string>> printed;
   std::vector<Access> accesses;
-  /// A volatile `memcpy` may be split into any accesses, so then they cannot be compared.
+  /// Set by a volatile `memcpy` or `memset`. A pass may split one into any accesses, so `accesses`
+  /// cannot then be compared.
   bool hasCopiedVolatile = false;
   /// The functions that the run has entered, each once.
   llvm::SmallSetVector<const FunctionCode *, 16> entered;
@@ -153,8 +161,8 @@ private:
   Stop run();
   void halt(Stop why, const llvm::Twine &what);
   void undefined(const llvm::Twine &what, const Cell &cause = {}, bool isAddress = false);
-  /// Stops the run and returns false if the value is poison, or if the reference finds it
-  /// undefined.
+  /// Call this before relying on a value. It stops the run and returns false if the value is poison
+  /// or, in the reference, has undefined bits. `what` begins the message, as in "branches on".
   bool use(const Cell &value, const char *what) {
     return (!value.isPoison && (value.unknown == 0 || !isReference())) || refuse(value, what);
   }
@@ -177,6 +185,9 @@ private:
   Cell allocate(Object::Home home, uint64_t size);
 
   // machine_calls.cpp: calls, returns and exceptions.
+  static uint64_t identityOfCall(const FunctionCode &function, uint32_t earlierCalls) {
+    return ~function.address + (uint64_t{earlierCalls} << 48);
+  }
   void begin(const FunctionCode &function);
   void call(const CallSite &site);
   void enter(const FunctionCode &function, llvm::ArrayRef<Argument> passed);
@@ -201,7 +212,8 @@ private:
   std::vector<Cell> phiValues;
   std::vector<Object *> locals;
   std::vector<uint64_t> restricted;
-  /// How often each function has been begun, or called if it is unknown.
+  /// How often the input has called each function (keyed by its address with the bits inverted),
+  /// and how often each unknown function has been called (keyed by its address).
   llvm::SmallDenseMap<uint64_t, uint32_t, 16> callCounts;
   std::map<uint64_t, uint64_t> typeOfException;
   std::vector<Exception> caught;

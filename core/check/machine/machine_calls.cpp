@@ -1,4 +1,4 @@
-// The interpreter's calls, returns and exceptions, and what it makes of unknown functions.
+// The interpreter's calls, returns and exceptions, and how it makes up what unknown functions do.
 #include "core/check/machine/library_call.h"
 
 using namespace llvm;
@@ -8,11 +8,13 @@ namespace {
 
 constexpr size_t deepestCalls = 10'000;
 constexpr size_t mostRegisters = 4'000'000;
-/// The size of an object that an unknown function allocates, and how much it writes of a buffer.
+/// The size of an object that an unknown function allocates, and the most that it writes to a
+/// buffer.
 constexpr uint64_t unknownObjectBytes = 32 << 10;
 constexpr uint64_t mostOutputBytes = 1024;
 
-/// What an unknown call makes up, apart from its result's cells, which come first.
+/// Numbers for the keys of the values that an unknown call makes up. The cells of its result are
+/// numbered from zero, so these start well above.
 enum MadeUp : uint16_t { Throws = 5000, ThrownType, ThrownObject, NewObject, FirstOutput };
 
 bool haveSameWidths(const auto &passed, const auto &expected, bool mayPassMore) {
@@ -31,23 +33,18 @@ Cell Machine::readMadeUp(uint64_t identity, uint64_t number, Part part) {
 
 void Machine::begin(const FunctionCode &function) {
   stop = Stop::None;
-  uint32_t earlierCalls = callCounts[~function.address]++;
-  auto read = [&](size_t index, Part part) {
-    Cell value = memory.readInput(keyOfArgument(function, earlierCalls, index), part);
-    value.bits &= lowBits(part.width);
-    return value;
-  };
+  uint64_t identity = identityOfCall(function, callCounts[~function.address]++);
   if (recorder)
     recorder->function = &function;
   arguments.clear();
   for (auto [index, parameter] : enumerate(function.parameters))
-    arguments.push_back(read(index, parameter));
+    arguments.push_back(readMadeUp(identity, index, parameter));
   entry = &function;
   entryArguments = arguments;
   enter(function, function.parameters);
   if (function.isVariadic && stop == Stop::None)
-    frames.back().variableArguments =
-        read(arguments.size(), {0, static_cast<uint8_t>(code.pointerWidth), Kind::Pointer});
+    frames.back().variableArguments = readMadeUp(
+        identity, arguments.size(), {0, static_cast<uint8_t>(code.pointerWidth), Kind::Pointer});
 }
 
 /// Puts variable arguments in memory as the stack would hold them. `va_start` says that the
@@ -226,8 +223,9 @@ void Machine::callUnknown(const CallSite &site) {
     return halt(Stop::CallsUnknown, "");
   }
 
-  // Passes move, merge and drop calls that write nothing, so their results must depend on nothing
-  // but arguments that are the same in every version.
+  // Passes move, merge and drop calls that write no memory, so such a call is not a stop. Its
+  // made-up result depends only on the callee and on those arguments that are the same in every
+  // version.
   uint64_t identity = callee;
   for (auto [argument, value] : zip(site.arguments, arguments)) {
     if (isReference() && !use(value, "passes"))
@@ -252,7 +250,7 @@ std::optional<Exception> Machine::chooseException(uint64_t identity) {
     if (!frame.function->conduct.mayThrow)
       break;
   }
-  // An exception that meets no landing pad shows nothing that the call itself has not.
+  // Throw only if a landing pad would run. Otherwise the exception would test no more code.
   if (!catcher)
     return std::nullopt;
 
@@ -274,8 +272,8 @@ Answer Machine::decideAnswer() {
   if (decided.conduct.mayThrow)
     decided.exception = chooseException(decided.identity);
 
-  // It fills what is undefined in a local or a heap block that it is given, and the whole of a
-  // scalar. More would only spoil what the function has set up.
+  // Given a pointer to a local or a heap block, the unknown function writes its undefined bytes, or
+  // all of it if it has at most 8 bytes. Writing more would only destroy what the caller set up.
   for (auto [index, argument, value] : enumerate(describeArguments(), arguments)) {
     Object *object = argument.kind == Kind::Pointer && argument.use.writes && value.isMovable
                          ? memory.objectAt(value.bits)
@@ -325,9 +323,11 @@ void Machine::answer(const Answer &given) {
   finishCall(values);
 }
 
-/// Nothing if the pad lets the exception pass.
+/// The selector that the landing pad gets for an exception of this type, or nothing if the pad lets
+/// the exception pass.
 std::optional<uint64_t> Machine::selectorOf(const LandingPad &pad, uint64_t type) {
-  // The `type_info` of a class with one base has three words, and the last leads to the base's.
+  // Collect the type's base classes. The `type_info` of a class with one base has three words, and
+  // the last points to the base's `type_info`.
   SmallVector<uint64_t> ancestors = {0, type};
   uint64_t word = code.pointerWidth / 8;
   for (Object *info = memory.objectAt(type); info && ancestors.size() < 32;

@@ -105,7 +105,8 @@ Object *Memory::makeObjectAt(uint64_t address) {
   const GlobalCode *global = globalOfRange[rangeOf(address)];
   if (!global)
     return nullptr;
-  // One without a name has another address in each version, so it cannot be a part of the input.
+  // An open variable is one that the test can set and look at. An internal one without a name has a
+  // different address in each version, so it cannot be part of the input.
   bool isOpen = !global->isMovable ||
                 (input->reach == Reach::Direct && !global->isConstant && !global->name.empty());
   bool isMadeUp =
@@ -194,8 +195,9 @@ void Memory::writePages(Object &object, uint64_t address, uint64_t bytes, Work w
   }
 }
 
-/// Bytes that came from one place of the input are read as one value of the loaded kind. That is
-/// how a pointer comes to lead somewhere, even one that has first been copied by `memcpy`.
+/// Fetches bytes from the input when they are first loaded. Consecutive bytes of the input are made
+/// up as one value of the loaded kind, so a pointer gets an object to point to even if its bytes
+/// were copied by `memcpy` first.
 void Memory::readUnread(Page &page, unsigned offset, Part part) {
   unsigned bytes = part.bytes();
   bool isWhole = all_of(seq(bytes), [&](unsigned byte) {
@@ -297,7 +299,7 @@ bool Memory::checkType(Object &object, uint64_t address, unsigned bytes, uint16_
   unsigned offset = address % pageBytes;
   bytes = std::min(bytes, pageBytes - offset);
   uint16_t *types = &pageAt(object, address).accessTypes[offset];
-  // C lets a store change the type of allocated memory, and LLVM merges the room of locals.
+  // C lets a store change the type of allocated memory, and LLVM lets locals share a stack slot.
   bool mayChangeType = object.home == Object::Stack || object.home == Object::Heap;
   for (uint16_t last : {types[0], types[bytes - 1]}) {
     uint16_t lastType = last & ~writtenBit;

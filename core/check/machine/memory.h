@@ -1,5 +1,8 @@
 // The interpreter's memory. Objects and their pages come into being when they are first touched,
 // so a run costs no more than what it reads and writes, however large the module's tables are.
+//
+//   A load from table[1000] creates the object for `table`, and copies just one 64-byte page of
+//   its initializer. If the table is part of the input, only the loaded value is made up.
 #pragma once
 
 #include "core/check/machine/recorder.h"
@@ -11,11 +14,12 @@ namespace phasewalk::check {
 constexpr unsigned pageBytes = 64;
 
 struct Page {
-  /// Each has 8 bytes to spare, so that a whole word can be read at any offset.
+  /// The contents, the undefined bits and the ByteMarks of each byte. Each array has 8 bytes to
+  /// spare, so that a whole word can be read at any offset.
   std::array<uint8_t, pageBytes + 8> bytes, unknown, marks;
-  /// For an UnreadInputByte, its key in the input. For any other, its derivation.
+  /// For a byte marked UnreadInputByte, its key in the input. For any other byte, its derivation.
   std::array<uint32_t, pageBytes> sources;
-  /// The type by which each byte was last used, and `writtenBit` if that was a store.
+  /// The alias type with which each byte was last accessed, with `writtenBit` set for a store.
   std::array<uint16_t, pageBytes> accessTypes;
   bool isChanged = false;
 };
@@ -27,7 +31,7 @@ struct Object {
   uint64_t base = 0;
   uint64_t size = 0;
   const GlobalCode *global = nullptr;
-  /// If it starts out as a part of the input, the key of its first byte.
+  /// If its initial contents come from the input, the key of its first byte.
   std::optional<Key> inputKey = std::nullopt;
   bool isAlive = true;
   bool isConstant = false;
@@ -36,10 +40,10 @@ struct Object {
   bool isVisible = false;
   /// How many running functions have a `restrict` pointer to it.
   uint32_t restrictCount = 0;
-  /// Once it is visible: what to add to its addresses to get those of the other version's.
+  /// For a visible object, what to add to its address to get its address in the other version.
   uint64_t shift = 0;
 
-  /// By address, divided by the page size.
+  /// The pages that have been touched, by their address divided by the page size.
   llvm::SmallDenseMap<uint32_t, Page *, 2> pages = llvm::SmallDenseMap<uint32_t, Page *, 2>();
   uint32_t lastPageNumber = 0;
   Page *lastPage = nullptr;
@@ -62,7 +66,8 @@ public:
     Object *object = objectOfRange[rangeOf(address)];
     return object ? object : makeObjectAt(address);
   }
-  /// Makes a range of device registers, unless the address belongs to something else.
+  /// Creates an object of memory-mapped device registers around the address. Returns null if the
+  /// address is in another object or close to null.
   Object *deviceAt(uint64_t address);
   /// Null if there is no room.
   Object *allocate(Object::Home home, uint64_t size);
@@ -70,15 +75,16 @@ public:
   /// Makes all its bytes undefined.
   void forget(Object &object);
 
-  // The bytes must be within the object, in all of these.
+  // In all of these, the caller must have checked that the bytes lie within the object.
   Cell load(Object &object, uint64_t address, Part part);
   void store(Object &object, uint64_t address, unsigned bytes, const Cell &value);
   /// The two may overlap.
   void copy(Object &to, uint64_t toAddress, Object &from, uint64_t fromAddress, uint64_t bytes);
   void fill(Object &object, uint64_t address, uint64_t bytes, const Cell &byte);
   void fillFromInput(Object &object, uint64_t address, uint64_t bytes, Key key);
-  /// Notes the access. Returns false if type-based alias analysis may take it to be apart from the
-  /// last access of these bytes.
+  /// Records the access's alias type. Returns false if the access breaks strict aliasing:
+  /// type-based alias analysis could assume that it does not overlap the last access of these
+  /// bytes.
   bool checkType(Object &object, uint64_t address, unsigned bytes, uint16_t type, bool writes);
 
   Cell readInput(Key key, Part part) {
@@ -110,7 +116,8 @@ private:
 
   std::vector<Object *> objectOfRange;
   std::vector<const GlobalCode *> globalOfRange;
-  /// Counts from one end of the region, and goes round, so that an address is seldom used twice.
+  /// The next range to try, counted from one end of the region. It only moves forwards and wraps
+  /// around, so a freed address is seldom used again.
   uint32_t nextAllocation = 0;
   /// The first `objectsUsed` have been used in this run.
   std::deque<Object> allObjects;

@@ -21,7 +21,8 @@ uint64_t Recorder::newObject(Input &changed) const {
   return code.highBits + region::inputs + (number * inputObjectSpacing) + inputObjectLead;
 }
 
-/// Most are small, since they are often counts and indices, and a large one ends the run unfairly.
+/// Most integers are small, since they are often counts and indices, and a large one tends to end
+/// the run in undefined behaviour or use up its fuel.
 uint64_t Recorder::drawInteger(unsigned width) {
   size_t roll = random.below(100);
   if (roll < 14)

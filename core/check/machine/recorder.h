@@ -1,14 +1,14 @@
-// What watches the original while inputs are being made. It makes up each value that the run reads
-// for the first time, and notes which way the run went and which ways it might have gone.
+// Watches the original run while inputs are being made. It makes up each value that the run reads
+// for the first time, and records the edges that the run took and those that it might have taken.
 #pragma once
 
 #include "core/check/machine/derivations.h"
 
 namespace phasewalk::check {
 
-/// A way that a run did not take, and what would have made it.
+/// An edge that a run did not take, and the goal that would have made the run take it.
 struct Fork {
-  /// Counting through the module.
+  /// The edge's number among those of the whole module.
   uint32_t edge = 0;
   Goal goal;
 };
@@ -18,7 +18,7 @@ public:
   Recorder(const Code &code, Random &random)
       : code(code), random(random), lastRunOfEdge(code.edgeCount), lastRunOfFork(code.edgeCount) {}
 
-  /// The run will add to `input`.
+  /// Starts to record a run. The values that are made up for it are added to `input`.
   void begin(Input &input);
   /// Reads a value of the input, first making it up if it is new.
   Cell take(Key key, Part part);
@@ -41,7 +41,8 @@ public:
   std::optional<Fork> pickLateFork();
 
   Derivations derivations;
-  /// Each edge that the run took, and the first time that it passed by each other.
+  /// The edges that the run took, each once, and the first fork towards each edge that it passed
+  /// by.
   std::vector<uint32_t> edges;
   std::vector<Fork> forks;
   /// The running function, whose constants are worth trying.

@@ -8,7 +8,8 @@ namespace phasewalk::mlgo {
 namespace {
 
 constexpr size_t batchSize = 32;
-/// An epoch over fewer examples goes round again, or a small program would be left half learnt.
+/// An epoch repeats its examples until it has seen this many, or a small program would be left half
+/// learnt.
 constexpr size_t leastPerEpoch = 1000;
 constexpr float firstRate = 0.01F;
 
@@ -18,7 +19,8 @@ void addScaled(Floats &sums, ArrayRef<float> terms, float factor) {
     *sum++ += factor * term;
 }
 
-/// Makes the policy give the same scores for inputs that are less by `factor` times `offsets`.
+/// Adjusts the biases so that the policy gives the same scores once `factor` times `offsets` has
+/// been subtracted from its inputs.
 void shiftInputs(Policy &policy, ArrayRef<float> offsets, float factor) {
   auto shift = [&](Floats &weights) {
     weights[offsets.size() - 1] += factor * dot(offsets, weights);
@@ -70,7 +72,8 @@ Policy Cloning::policy() const {
   return policy;
 }
 
-/// `slope` is that of the loss in the score that these activations gave.
+/// Backpropagation. `slope` is the derivative of the loss with respect to the score that these
+/// activations gave.
 void Cloning::propagate(ArrayRef<Floats> activations, float slope) {
   addScaled(moments.back().front().gradient, activations.back(), slope);
   size_t inputs = activations.front().size();

@@ -1,4 +1,8 @@
-// Behavioural cloning: fitting a policy to given actions, by weighted cross-entropy and Adam.
+// Behavioural cloning: trains a policy to choose given actions, by minimising weighted
+// cross-entropy with the Adam optimiser.
+//
+//   The lesson is "inline" and the policy gives that a chance of 0.2, so the loss is
+//   -weight * log(0.2), and the gradient raises the score of "inline".
 #pragma once
 
 #include "core/mlgo/policy.h"
@@ -31,9 +35,10 @@ public:
 private:
   struct Example {
     std::vector<Floats> rows;
-    /// How many legal actions come before the first row's.
+    /// How many legal actions have no row of features, as "do not inline" has none. They come
+    /// first.
     size_t skipped;
-    /// An index of the legal actions.
+    /// The action to learn, as an index into the legal actions.
     size_t wanted;
     float weight;
   };
@@ -49,12 +54,13 @@ private:
   void propagate(llvm::ArrayRef<Floats> activations, float slope);
   void step(float rate);
 
-  /// The student sees each input less its mean. Most are positive and hardly vary, and Adam would
-  /// move all their weights the same way at once, which silences hidden units for good.
+  /// The mean of each input, which is subtracted during training. Most inputs are positive and
+  /// hardly vary, so Adam would otherwise move all their weights the same way at once, and that
+  /// leaves ReLU units stuck at zero.
   Floats means;
   Policy student;
   std::vector<Example> examples;
-  /// For each layer and then the head, for each of its rows.
+  /// Indexed by layer, with the head last, and then by row.
   std::vector<std::vector<Moments>> moments;
   Random random;
   float weightDecay;

@@ -8,13 +8,14 @@ namespace phasewalk::mlgo {
 namespace {
 
 constexpr double changedShare = 0.1;
-/// How far a generation moves a weight, in nudges for each standard error of the evidence.
+/// How far a generation moves a weight: this many nudges for each standard error by which the
+/// results favour that direction.
 constexpr double evolutionRate = 0.25;
-/// One function's windfall should not outvote all the others.
+/// Caps the difference in reward from one function, so that one lucky gain cannot outvote the rest.
 constexpr double largestAdvantage = 0.1;
 constexpr size_t calibrationSamples = 1000;
 
-/// The head's input for each legal action, less that of the action which the policy prefers.
+/// For each legal action, the head's input minus its input for the action that the policy prefers.
 std::vector<Floats> contrastsOf(const Policy &policy, const Decision &decision) {
   std::vector<Floats> rows = policy.inputsOf(decision);
   std::vector<Floats> contrasts(decision.legal.size() - rows.size(), Floats(policy.head.size()));
@@ -42,7 +43,8 @@ std::vector<double> calibrateSteps(const Policy &policy, ArrayRef<Lesson> lesson
       for (auto [square, input] : zip(squares, row))
         square += input * input;
     }
-  // Every weight gets about the same say, but one whose input hardly varies gets no huge step.
+  // Dividing by the spread of its input gives every weight about the same effect on the scores. The
+  // 0.1 keeps an input that hardly varies from getting a huge step.
   Noise noise;
   for (double square : squares)
     noise.steps.push_back(square > 0 ? 1 / (std::sqrt(square / count) + 0.1) : 0);

@@ -1,6 +1,10 @@
-// Evolution strategies on a policy's head: try opposite nudges, and move towards those that cost
-// less. The hidden layers stay as they were fitted, since a few thousand compilations can steer a
-// hundred weights but not thousands.
+// Evolution strategies on a policy's head (its output weights). It compiles with a random nudge
+// added to the weights and again with the nudge subtracted, and moves towards whichever cost less:
+//
+//   head + nudge gives 980 bytes and head - nudge gives 1,000, so the head moves along +nudge.
+//
+// The hidden layers stay as they were fitted, since a few thousand compilations can steer a hundred
+// weights but not thousands.
 #pragma once
 
 #include "core/mlgo/training/cloning.h"
@@ -8,15 +12,16 @@
 
 namespace phasewalk::mlgo {
 
-/// The size of each weight's nudge, such that together they change a small share of these
-/// decisions.
+/// Chooses the size of each weight's nudge, so that a nudge of all the weights changes about a
+/// tenth of these decisions.
 std::vector<double> calibrateSteps(const Policy &policy, llvm::ArrayRef<Lesson> lessons,
                                    Random &random);
 
-/// The estimate of one generation.
+/// One generation's estimate of the direction in which the head should move.
 class Gradient {
 public:
-  /// `with` are the costs under the noise, and `against` under its opposite.
+  /// `with` are the costs with the noise added and `against` with it subtracted. Both are scored
+  /// against the `usual` costs.
   void add(const Noise &noise, const Costs &with, const Costs &against, const Costs &usual);
   void applyTo(Policy &policy) const;
 

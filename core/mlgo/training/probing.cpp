@@ -13,14 +13,16 @@ namespace {
 constexpr double unmeasuredWeight = 2;
 constexpr double hopelessWeight = 20;
 constexpr double largestWeight = 100;
-/// In the heuristic's units, for each copy of the callee that inlining adds: 30 instructions.
+/// A refused call is not worth probing if LLVM's cost estimate is above this, after allowing for a
+/// callee that would be deleted. The estimate counts 5 for an instruction, so this is 30 of them.
 constexpr double hopelessCost = 150;
 
 double featureOf(const Decision &decision, FeatureIndex feature) {
   return decision.rows[static_cast<size_t>(feature)];
 }
 
-/// A callee that can be deleted is worth inlining everywhere or nowhere, so it is flipped whole.
+/// A callee that can be deleted is worth inlining everywhere or nowhere, so all its calls are
+/// flipped together. An empty caller means that.
 Flip flipFor(const Decision &decision) {
   return {decision.isDiscardable ? "" : decision.caller, decision.callee, 1 - decision.action};
 }
@@ -98,7 +100,8 @@ void Probing::learn(size_t batch, const Trace &flipped) {
     auto isCovered = [&](const Decision &decision) { return probe.flip.covers(decision); };
     double saved = sizeWithin(*usual, probe.reach) - sizeWithin(flipped, probe.reach);
     const Trace &better = saved > 0 ? flipped : *usual;
-    // Deleting a callee takes every one of its calls, so each stakes the whole difference.
+    // A callee is deleted only if every one of its calls is inlined, so each of those decisions
+    // gets the whole difference as its weight. Otherwise the decisions share it.
     bool stakesAll = probe.flip.caller.empty() && (saved > 0) == (probe.flip.action == 1);
     auto sharers = stakesAll ? 1 : std::max<ptrdiff_t>(1, count_if(better.decisions, isCovered));
     double weight = std::min(largestWeight, std::abs(saved) / static_cast<double>(sharers));

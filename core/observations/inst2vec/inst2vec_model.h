@@ -28,10 +28,11 @@ constexpr size_t longestStatement = 400;
 class Model {
 public:
   static llvm::Expected<Model> read(llvm::StringRef file);
-  /// Each embedding is rounded to 255 levels. `entries` must hold unknownStatement.
+  /// Returns the bytes of a model's file, with each number quantised to one of 255 levels.
+  /// `entries` must hold unknownStatement.
   static std::string write(const std::map<std::string, Embedding> &entries);
 
-  /// In byte order.
+  /// The statements, sorted by their bytes.
   llvm::ArrayRef<llvm::StringRef> vocabulary() const { return statements; }
   uint32_t indexOf(llvm::StringRef statement) const;
   Embedding embedding(size_t index) const;

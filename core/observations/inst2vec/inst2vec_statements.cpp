@@ -45,7 +45,7 @@ bool isIntegerType(StringRef token) {
   return token.consume_front("i") && !token.empty() && all_of(token, isDigit);
 }
 
-/// What follows "%1 = ", or nothing.
+/// The opcode that follows "%1 = ", or an empty string if the line defines no value.
 StringRef opcodeOfValue(StringRef line) {
   return takeToken(line).starts_with("%") && line.consume_front(" = ") ? takeToken(line) : "";
 }
@@ -137,7 +137,8 @@ bool Statements::isDropped(StringRef line) const {
   if (line.front() != '@' && !hasDroppedPhrase(line))
     return false;
 
-  // By this rule the names of struct types have been replaced, so no phrase counts in one.
+  // CompilerGym has replaced the names of struct types before it looks for these phrases, so a
+  // phrase inside such a name does not count.
   std::string withoutTypes;
   while (!rest.empty()) {
     StringRef token = takeToken(rest);

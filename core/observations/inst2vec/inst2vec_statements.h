@@ -25,8 +25,9 @@ std::string printWithNamedTypes(const llvm::Module &module);
 /// Takes a name, keyword, number or string from the front of `text`, or else one character.
 llvm::StringRef takeToken(llvm::StringRef &text);
 
-/// Lines that come out the same share a *form*. Writing out its struct types can make a form
-/// exponentially longer than the program, so that is left until its length has been seen.
+/// The statements of a module. Lines that preprocess to the same text share a *form*. Writing out
+/// the struct types in a form can make it exponentially longer than the program, so check `length`
+/// before asking for `text`.
 class Statements {
 public:
   struct Statement {
@@ -51,7 +52,8 @@ private:
 
   void readTypes(llvm::ArrayRef<llvm::StringRef> lines);
   bool isDropped(llvm::StringRef line) const;
-  /// A pattern is finished text, but for the names of struct types, each between two NULs.
+  /// Appends the line's pattern: its preprocessed text, except that each struct type is still a
+  /// name, between two NUL bytes.
   void writePattern(llvm::StringRef line, std::string &pattern) const;
   uint64_t lengthOf(llvm::StringRef pattern);
   void expand(llvm::StringRef pattern, std::string &text) const;

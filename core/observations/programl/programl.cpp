@@ -43,7 +43,8 @@ private:
     NodeId entry = root;
     std::vector<NodeId> exits;
   };
-  /// What waits for the end of the function, since an operand may be defined after its use.
+  /// Data that is linked only at the end of the function, since an operand may be defined after its
+  /// use.
   struct Body {
     DenseMap<const Instruction *, NodeId> instructions;
     std::vector<std::pair<const Instruction *, NodeId>> results;

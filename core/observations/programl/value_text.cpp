@@ -36,7 +36,7 @@ ValueText::ValueText(const Module &module) : slots(&module, /*ShouldInitializeAl
 
 StringRef ValueText::definitionOf(const Value &value) const {
   auto [start, end] = spans.lookup(&value);
-  // The printer does not announce a global, but gives it a line.
+  // The printer has no hook for the start of a global, but each has a line of its own.
   if (isa<GlobalValue>(value))
     start = printed.rfind('\n', end - 1) + 1;
   return StringRef(printed).slice(start, end).ltrim();

@@ -24,7 +24,8 @@ public:
   llvm::StringRef definitionOf(const llvm::Value &value) const;
   /// `i32 7`, or a global's definition.
   std::string of(const llvm::Constant &constant);
-  /// `%5`, for an argument or instruction of `function`. Ask about one function after another.
+  /// The name of an argument or instruction of `function`, such as `%5`. Finish with one function
+  /// before asking about the next, since each change of function numbers its values again.
   std::string nameOf(const llvm::Value &local, const llvm::Function &function);
 
   /// As LLVM prints it, but with every struct as `struct`.

@@ -5,7 +5,8 @@ using namespace llvm;
 namespace phasewalk {
 namespace {
 
-/// In instructions times actions. It keeps a job short, and so a worker's deadline fair.
+/// The most work in one job, as the body's instructions times the actions asked for. It keeps a job
+/// short enough for a worker's deadline.
 constexpr size_t largestLookup = 4000;
 constexpr size_t bytesPerEntry = 64;
 
@@ -63,7 +64,8 @@ CoordinatorMoveTable::Move &CoordinatorMoveTable::moveOf(Body &body, size_t acti
   return body.moves[action];
 }
 
-/// The move if it is known or being looked up, here or in a shell that this one contains.
+/// Returns the move if it is known or being looked up, either for this body or for the same body in
+/// a shell that this one's contains. Otherwise returns null.
 const CoordinatorMoveTable::Move *CoordinatorMoveTable::borrowMove(Body &body, size_t action) {
   Move &own = moveOf(body, action);
   if (own.to || own.needsModule || own.lookup)
@@ -105,7 +107,8 @@ void CoordinatorMoveTable::lookUp(Body &body, size_t action, bool willExpand) {
     body.moves[asked].lookup = lookup;
 }
 
-/// After a failure the whole module is tried, which also finds the action to blame.
+/// Enters a worker's reply in the table. If the job failed, its moves are marked as needing the
+/// whole module, and running them that way finds the action to blame.
 void CoordinatorMoveTable::absorb(Lookup &lookup, const JobReply &reply) {
   if (lookup.actions.empty())
     return;

@@ -7,7 +7,8 @@ using namespace llvm;
 namespace phasewalk {
 namespace {
 
-/// Past this, states are no longer taken apart. The search is slower, and finds the same.
+/// Past this many bytes, states are no longer taken apart. The search is then slower, but finds the
+/// same results.
 constexpr size_t memoryBudget = size_t{256} << 20;
 
 } // namespace
@@ -47,7 +48,8 @@ Task<Reached> StateGraph::evaluateWhole(Visit visit, bool willExpand) {
   co_return {std::move(visit)};
 }
 
-/// The cost that it gives is the number of instructions. Any other cost must then be measured.
+/// Puts a state together from its bodies. The cost is set to the number of instructions, so the
+/// caller must replace it if the search has another cost.
 Visit StateGraph::compose(const Visit &from,
                           std::vector<CoordinatorMoveTable::Body *> bodies) const {
   ModuleDigest digest;
@@ -72,7 +74,7 @@ Task<Reached> StateGraph::step(Visit &from, size_t action, bool willExpand) {
       from.parts = search.scheduler.submit(PartsRequest{pathTo(from), features}, from.worker);
     Ticket ticket = *from.parts;
     const JobReply &reply = co_await ticket;
-    // The first of the steps that waited for it reads it.
+    // Several steps may have waited for this reply. Only the first to resume reads it.
     if (std::exchange(from.parts, std::nullopt)) {
       from.bodies = moves.adopt(pathTo(from), reply.read<Parts>().value_or(Parts()));
       from.canBeTakenApart = !from.bodies.empty();

@@ -1,8 +1,13 @@
 // Single steps from known states, for the searches that walk a graph of them.
 //
-// Most actions are function passes, and most states differ from some earlier one in a function or
-// two. So a state is kept as its bodies, a step is looked up body by body, and only bodies that are
-// new reach a worker. Any other step goes to a worker as the whole path.
+// Most actions are function passes, and most states differ from some earlier one in only a function
+// or two. So a state is taken apart into its function bodies, a step is looked up body by body in a
+// CoordinatorMoveTable, and only unknown moves reach a worker:
+//
+//   {f0, g0} --sroa--> {f1, g1} needs a worker for both bodies. {f0, g2} then needs one only for
+//   g2.
+//
+// For any other step, a worker is sent the whole path of steps from the start.
 #pragma once
 
 #include "core/search/graph/coordinator_move_table.h"
@@ -17,9 +22,9 @@ struct Visit {
   const Visit *parent = nullptr;
   uint32_t action = 0;
 
-  /// Who holds its snapshot.
+  /// The worker that is likely to have this state in its cache.
   int worker = Scheduler::anyWorker;
-  /// Empty if it has not been taken apart, or cannot be.
+  /// The state's function bodies. Empty if it has not been taken apart, or cannot be.
   std::vector<CoordinatorMoveTable::Body *> bodies = {};
   bool canBeTakenApart = true;
   /// Set while a worker is taking it apart.
@@ -29,7 +34,7 @@ struct Visit {
 struct Reached {
   /// None if the step failed or was cancelled.
   std::optional<Visit> visit = std::nullopt;
-  /// Empty if it was cancelled.
+  /// Why the step failed. Empty if it succeeded or was cancelled.
   std::string error = {};
 
   bool wasCancelled() const { return !visit && error.empty(); }
@@ -37,15 +42,17 @@ struct Reached {
 
 class StateGraph {
 public:
-  /// Each visit has the Autophase `features`. See CoordinatorMoveTable for `takesAllActions`.
+  /// `features` are the Autophase features that each visit is to carry. See CoordinatorMoveTable
+  /// for `takesAllActions`.
   StateGraph(SearchContext &search, bool takesAllActions, std::vector<uint64_t> features = {})
       : search(search), features(features), moves(search, std::move(features), takesAllActions) {}
 
-  /// The start with its features. Without features, the search's own start will do.
+  /// Evaluates the start state with its features. A search that needs no features can use the start
+  /// that it already has.
   Task<Reached> start() { return evaluateWhole({}, /*willExpand=*/true); }
-  /// `action` is an index of the search's actions, and `from` has been kept.
+  /// `action` is an index into the search's actions, and `from` must have come from `keep`.
   Task<Reached> step(Visit &from, size_t action, bool willExpand);
-  /// Gives the visit a home for as long as the graph lives, so that steps can be taken from it.
+  /// Stores the visit for as long as the graph lives, so that steps can be taken from it.
   Visit &keep(Visit visit);
 
   Sequence pathTo(const Visit &visit) const;

@@ -1,7 +1,8 @@
 // A function's body, put aside so that it can be put back exactly, the order of uses included.
 //
-// That is several times quicker than bitcode, and needs no other part of the module. In return it
-// is good only for the function that it came from.
+// Freezing clones the instructions and notes their operands, and thawing clones them back. That is
+// several times quicker than bitcode, and touches no other part of the module. In return, a frozen
+// body can be put back only into the function that it came from.
 #pragma once
 
 #include "llvm/ADT/DenseMap.h"
@@ -11,17 +12,17 @@
 
 namespace phasewalk {
 
-/// What frozen instructions have for operands, one for each type. With their real operands, passes
-/// would find them among the users of globals and constants.
+/// Dummy operands for frozen instructions, one for each type. If those kept their real operands,
+/// passes would find them among the users of globals and constants.
 using Placeholders = llvm::DenseMap<llvm::Type *, llvm::unique_value>;
 
 class FrozenBody {
 public:
-  /// Not if something outside the instructions points into the body: a block's address, or debug
-  /// information.
+  /// False if the body is tied to something outside its instructions: a block's address is taken,
+  /// or it has debug information.
   static bool canFreeze(const llvm::Function &function);
 
-  /// `placeholders` must outlive it.
+  /// `placeholders` must outlive the frozen body.
   FrozenBody(const llvm::Function &function, Placeholders &placeholders);
 
   /// Replaces the function's body with this one.
@@ -29,18 +30,20 @@ public:
   size_t memory() const;
 
 private:
-  /// Arguments, then blocks, then instructions are numbered in one run.
+  /// One operand of one instruction. `user` and `local` number the function's values: first its
+  /// arguments, then its blocks, then its instructions.
   struct Operand {
     uint32_t user;
     uint32_t position;
     uint32_t local;
-    /// Or null, if it is the local value.
+    /// The operand if it is not a local value, such as a constant. If null, `local` is the operand.
     llvm::Value *shared;
   };
 
   std::vector<llvm::unique_value> instructions;
   std::vector<uint32_t> blockSizes;
-  /// The uses of each value come in the order of its list.
+  /// The uses of each value are in the order of its use list, so that thawing can restore that
+  /// order.
   std::vector<Operand> operands;
   /// The incoming blocks of all phis, which are not operands.
   std::vector<uint32_t> incomingBlocks;

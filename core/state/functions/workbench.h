@@ -1,8 +1,11 @@
-// Function passes on one function at a time, in a copy of one state's module.
+// A workbench is a copy of one state's module, in which function passes are run on one function at
+// a time. It swaps different bodies in and out of each function, and remembers what each step
+// turned each body into.
 //
-// A module of ten functions that can each be in five forms has ten million states, but only fifty
-// bodies. So a search that knows what each step makes of each body can tell what it makes of any of
-// those states without running it (search/state_graph.h). This is where it finds that out.
+// A module of ten functions that can each be in five forms has about ten million states, but only
+// fifty bodies. So a search that knows what each step makes of each body can tell what it makes of
+// any of those states without running it (search/graph/state_graph.h). The workbench is where a
+// worker finds that out.
 #pragma once
 
 #include "core/module/digest.h"
@@ -29,7 +32,8 @@ public:
     friend class Workbench;
 
     size_t position = 0;
-    /// How it was first made, to make it again if it was not frozen.
+    /// The body and the step that first led to it, so that it can be made again if it was not
+    /// frozen.
     Body *parent = nullptr;
     Step step;
     std::optional<FrozenBody> frozen;
@@ -41,18 +45,21 @@ public:
   /// The body that the module came with, by its position among the definitions. Null if it cannot
   /// be worked on alone.
   Body *original(size_t position);
-  /// What an action with a local pipeline makes of the body. Null if that is not the whole story:
-  /// it failed, or changed something outside the body, such as by declaring an intrinsic.
+  /// The body that a function pass turns `from` into. Null if the step must be run on the whole
+  /// module instead: it is not a function pass, it failed, or it changed something outside the
+  /// body, such as by declaring an intrinsic.
   Body *advance(Body &from, const Step &step);
-  /// Says that steps will be taken from the body just reached.
+  /// A hint that more steps will be taken from the body just reached, so it is worth freezing now.
   void expectReturn(Body &body);
-  /// Valid until the next call.
+  /// Puts the body into its function and returns that. It is valid until the workbench is next
+  /// used.
   const llvm::Function &functionOf(Body &body);
 
   size_t memory() const { return bytes; }
 
 private:
-  /// All that function passes are known to change in a global that is already there.
+  /// The properties of an existing global that function passes are known to change. They are saved
+  /// so that such a change can be noticed and undone.
   struct Global {
     llvm::GlobalObject *object;
     llvm::MaybeAlign alignment;
@@ -74,7 +81,7 @@ private:
 
   std::vector<llvm::Function *> definitions;
   std::vector<Body *> originals;
-  /// The body that each definition has now.
+  /// The body that is now in each defined function.
   std::vector<Body *> live;
   Placeholders placeholders;
   std::unordered_map<Hash, Body> bodies;

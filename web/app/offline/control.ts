@@ -9,7 +9,7 @@ export type Progress =
 
 export const page = signal<Progress>({ status: "absent" });
 export const frontEnd = signal<Progress>({ status: "absent" });
-/** The build that is stored, once that is this page's own. */
+/** The stored build. It is undefined until that is the build from which this page was loaded. */
 export const build = signal<Build | undefined>(undefined);
 
 const site = new URL(".", location.href).href;
@@ -63,14 +63,16 @@ async function storePage(): Promise<void> {
   const stored = await Promise.race([ask(worker, "describe"), reaching(worker)]);
   if (!stored) throw new Error("The download broke off.");
   if (stored.id !== ownId) {
-    // The site changed under this visit, or a forced reload passed the worker by. It must not serve this page.
+    // The worker has another build: the site changed during this visit, or a forced reload bypassed the worker. It must
+    // not serve this page.
     await own.update().catch(() => {});
     await Promise.all([reaching(worker, "activated"), noticeUpdate(own)]);
     hasUpdate.value = true;
     return;
   }
   await reaching(worker, "activated");
-  // The worker cannot tell why it failed, and the browser may have dropped files since. This does both.
+  // Storing the files again from here throws the cause of a failed install, which the worker cannot report, and
+  // replaces any files that the browser has dropped since.
   await store(site, stored.files);
   if (worker.state === "redundant") throw new Error("The download broke off.");
   if (!navigator.serviceWorker.controller) await ask(worker, "claim");
@@ -91,7 +93,10 @@ export async function refresh(): Promise<void> {
   await registration.update().catch(() => {});
 }
 
-/** An update that is already waiting found no front end stored, so it fetched none of its own. */
+/**
+ * Stores the compiler for an update that is already waiting, which skips it if no compiler was stored when it
+ * installed.
+ */
 async function storeFrontEndOfUpdate(): Promise<void> {
   if (registration?.waiting) await store(site, (await ask(registration.waiting, "describe")).frontEnd);
 }
@@ -119,7 +124,9 @@ export async function storeFrontEnd({ frontEnd: files }: Build): Promise<void> {
     .then((): Progress => ({ status: "stored" }), explain);
 }
 
-/** Reloads into the new build. False if other tabs are open, which would then get files of both. */
+/**
+ * Reloads into the new build. Returns false if other tabs are open, since they would get a mix of both builds' files.
+ */
 export async function applyUpdate(): Promise<boolean> {
   const waiting = registration?.waiting;
   if (waiting) {

@@ -27,12 +27,14 @@ export interface Answers {
 
 export class ChangedError extends Error {}
 
-/** Where web/engine/toolchain-worker.ts looks for its files, and keeps them: under this and their version. */
+/**
+ * The prefix of the caches in which the toolchain's worker looks for clang and the linker. Their version follows it.
+ */
 export const frontEndCaches = "phasewalk-clang-";
 export const frontEndPath = /^engine\/clang-([^/]+)\/.*\.gzip$/;
 const downloadsAtOnce = 4;
 
-/** Several sites may share an origin, so `site`, its folder's URL, is in the name. */
+/** Several sites may share an origin, so the cache's name includes `site`, the URL of the site's folder. */
 export function openSiteCache(site: string): Promise<Cache> {
   return caches.open(`phasewalk-site ${site}`);
 }
@@ -53,7 +55,7 @@ export async function readStored(site: string, file: SiteFile): Promise<Response
 }
 
 export async function download(site: string, file: SiteFile, onBytes?: (count: number) => void): Promise<Response> {
-  // The browser's own copy serves, once the host has said that it is still good.
+  // "no-cache" lets the browser use its own copy, once the host has confirmed that it is current.
   const response = await fetch(new URL(file.path, site), { cache: "no-cache" });
   if (!response.ok) throw new Error(`The server answered ${response.status} for ${file.path}.`);
   const counter = new TransformStream<Uint8Array, Uint8Array>({
@@ -71,7 +73,7 @@ export async function download(site: string, file: SiteFile, onBytes?: (count: n
   return new Response(data, { headers: response.headers });
 }
 
-/** Stores those that are missing. `onBytes` counts the others too. */
+/** Downloads and stores the files that are missing. `onBytes` also counts those that were already stored. */
 export async function store(site: string, files: SiteFile[], onBytes?: (count: number) => void): Promise<void> {
   const waiting = files.values();
   async function work(): Promise<void> {

@@ -60,7 +60,7 @@ async function install(): Promise<void> {
   if ((await storedFrontEnd()).length > 0) await store(site, build.frontEnd);
 }
 
-/** Only here is it certain that no tab needs them any more. */
+/** Deletes the files of earlier builds. Only on activation is it certain that no tab needs them any more. */
 async function dropOldFiles(): Promise<void> {
   const cache = await openSiteCache(site);
   const own = new Set([
@@ -75,7 +75,10 @@ async function dropOldFiles(): Promise<void> {
   }
 }
 
-/** No answer means only that there is no network. Nor does a distant host's error, or its page for logging in, count. */
+/**
+ * Whether the host has stopped serving Phasewalk at this address. A failed request means only that there is no network.
+ * A remote host's temporary error, or its redirect to a login page, does not count either.
+ */
 async function isSiteGone(): Promise<boolean> {
   try {
     const signal = AbortSignal.timeout(hostPatienceMilliseconds);
@@ -87,7 +90,7 @@ async function isSiteGone(): Promise<boolean> {
   }
 }
 
-/** True if it did. Tabs that are open keep this worker, and the stored files with it. */
+/** Unregisters this worker if the site is gone, and returns whether it did. Open tabs keep the worker and its files. */
 async function stepAsideIfGone(): Promise<boolean> {
   if (!(await isSiteGone())) return false;
   await self.registration.unregister();
@@ -128,7 +131,8 @@ self.addEventListener("fetch", (event) => {
   const check = request.mode === "navigate" ? stepAsideIfGone() : undefined;
   if (check) event.waitUntil(check);
   if (!file) return;
-  // A port of this machine serves one project after another, and answers at once. No visit waits for a distant host.
+  // A port on localhost may serve a different project each day, and answers at once, so wait for the check there. A
+  // visit never waits for a remote host.
   if (check && isOnThisMachine)
     event.respondWith(check.then((isGone) => (isGone ? Response.redirect(request.url) : respond(file, request))));
   else event.respondWith(respond(file, request));

@@ -8,7 +8,8 @@ using namespace llvm;
 namespace phasewalk {
 namespace {
 
-/// Of an action that no example uses. One that all of them use starts at about 1.
+/// The starting weight of an action that no example uses. One that all of them use starts at about
+/// 1.
 constexpr double weightOfUnknown = 0.06;
 
 auto at(Sequence &steps, size_t place) { return steps.begin() + static_cast<ptrdiff_t>(place); }
@@ -47,7 +48,8 @@ Sequence Mutator::allowedPartOf(Sequence steps) const {
   return steps;
 }
 
-/// Late places are likelier, since only what comes after a change must be run again.
+/// Picks a position in `steps`. Late ones are likelier, since only the steps after a change must be
+/// run again.
 size_t Mutator::placeIn(const Sequence &steps) {
   return std::max(random.below(steps.size() + 1), random.below(steps.size() + 1));
 }
@@ -65,7 +67,7 @@ Sequence Mutator::slice(const Sequence &steps, size_t longest) {
                            .take_front(2 + random.below(longest - 1)));
 }
 
-/// Many passes gain only once what they leave behind has been swept up.
+/// Many passes show a gain only after a clean-up pass has removed what they leave behind.
 void Mutator::appendCleanUp(Draft &draft) {
   static const Sequence cleanUps[] = {
       {"instcombine", "simplifycfg"},
@@ -144,7 +146,7 @@ Mutator::Proposal Mutator::propose(const Sequence &parent, const Sequence &mate)
 }
 
 void Mutator::rewardMutation(size_t mutation, double gain, double work) {
-  // What paid early stops paying, so old news fades.
+  // A mutation that paid early in a search may stop paying, so older results count for less.
   constexpr double kept = 0.97;
   constexpr double leastGain = 0.5;
   Mutation &used = mutations[mutation];

@@ -1,5 +1,9 @@
-// The ways in which `auto` makes a new sequence from a good one, and what it has learnt about which
-// of them, and which actions, are worth their time.
+// The mutations by which the `auto` search makes a new sequence from a good one:
+//
+//   sroa, gvn, dce   becomes   sroa, licm, gvn, dce   (insert)   or   sroa, dce, gvn   (swap)
+//
+// It learns as it goes. A mutation is chosen more often if it has lately gained much for the steps
+// that it ran, and an action is drawn less often if it has lately had no effect.
 #pragma once
 
 #include "core/passes/sequence.h"
@@ -14,27 +18,28 @@ public:
   struct Proposal {
     Sequence steps;
     size_t mutation = 0;
-    /// The actions that were drawn for it, by their place in `steps`.
+    /// The positions in `steps` of the actions that were drawn at random for this proposal.
     std::vector<size_t> drawn = {};
   };
 
-  /// `examples` are spliced in, and their actions are tried more often.
+  /// `examples` are good sequences. Mutations copy slices of them, and their actions are drawn more
+  /// often.
   Mutator(Sequence actions, llvm::ArrayRef<Sequence> examples, Random &random);
 
   Proposal propose(const Sequence &parent, const Sequence &mate);
-  /// `gain` is 1 for a new best. `work` is in steps on the program.
+  /// Reports how a proposal did. `gain` is 1 for a new best, and `work` is its cost in steps run.
   void rewardMutation(size_t mutation, double gain, double work);
   void rewardAction(const Step &action, bool hadEffect, double gain);
-  /// It is never drawn again.
+  /// Stops the action from ever being drawn again.
   void ban(const Step &action);
-  /// Without the steps that are not allowed, or have been banned.
+  /// Returns `steps` without those that are not among the actions or have been banned.
   Sequence allowedPartOf(Sequence steps) const;
 
 private:
   struct Draft;
   struct Mutation {
     void (Mutator::*apply)(Draft &);
-    /// What it has gained and cost so far, both starting from a guess.
+    /// Its recent gain and work, as decaying sums that start from a guess.
     double gain;
     double work;
   };

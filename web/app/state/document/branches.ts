@@ -1,4 +1,4 @@
-// The sequences that were tried on each program. They follow it through edits, and tabs add to one list.
+// The sequences that were tried on each program. They follow the program through edits, and all tabs add to one list.
 import { computed, effect } from "@preact/signals";
 import { Collection } from "../storage/collection.ts";
 import { filesDigest } from "./digest.ts";
@@ -6,7 +6,10 @@ import { choice, enabledNames, onChange } from "./work.ts";
 
 const mostBranches = 200;
 
-/** By the digest of the program's files. The work itself is kept elsewhere, so a refusal needs no message. */
+/**
+ * Keyed by the digest of the program's files. The work itself is kept elsewhere, so a failure to store these needs no
+ * message.
+ */
 const tried = new Collection<string[][]>({ name: "branches", version: 1 });
 const key = computed(() => filesDigest(choice.value));
 const none: string[][] = [];

@@ -16,19 +16,19 @@ function fileDigest(file: ProgramFile): string {
   return digest;
 }
 
-/** Of the files and all options. */
+/** The digest of the files and all options. */
 export function programDigest({ program, benchmark, ...options }: ProgramChoice): string {
   const files = filesOf(program).map((file) => [file.name, fileDigest(file)]);
   // A link spells each option in one way, however it was given.
   return digestOf(JSON.stringify([files, writeLink({ ...options, benchmark: benchmark?.toLowerCase(), passes: "" })]));
 }
 
-/** Of what is compiled. The input and the time limit of a run are left out. */
+/** The digest of what is compiled, without the input and the time limit of a run. */
 export function codeDigest(choice: ProgramChoice): string {
   return programDigest({ ...choice, args: undefined, stdin: undefined, runTimeout: undefined });
 }
 
-/** Of the files alone. */
+/** The digest of the files alone. */
 export function filesDigest({ program, benchmark }: ProgramChoice): string {
   return programDigest({ program, benchmark });
 }

@@ -15,7 +15,7 @@ export function setSequence(names: string[], position?: number): boolean {
   return edit({ steps: names.map((name) => newStep(name)) }, position);
 }
 
-/** Puts steps after the selected one unless told, and selects the last of them. */
+/** Inserts steps at `index`, by default after the selected step, and selects the last of them. */
 export function insertSteps(names: string[], index = selected.peek()): void {
   edit({ steps: steps.peek().toSpliced(index, 0, ...names.map((name) => newStep(name))) }, index + names.length);
 }

@@ -43,13 +43,13 @@ export function choiceOfLink(link: ReadLink): ProgramChoice {
 
 export const choiceIn = (fragment: string): ProgramChoice => choiceOfLink(readLink(fragment));
 
-/** Those of a link's other parameters that do not spell the work, or where its program is. */
+/** A link's extra parameters that are settings: all but those that describe the work or say where its program is. */
 export function settingsIn(extras: Record<string, string>): Record<string, string> {
   const others = ["off", "step", "omitted", "kept", ...Object.keys(decisionParameters(noDecisions))];
   return Object.fromEntries(Object.entries(extras).filter(([key]) => !others.includes(key)));
 }
 
-/** `off` is the link's parameter of that name. */
+/** Puts the disabled steps back among `names`. `off` is the link's parameter that lists them, such as "2:gvn|5:dce". */
 export function withDisabled(names: string[], off: string): Step[] {
   const steps = names.map((name) => newStep(name));
   for (const [, place, name = ""] of off.matchAll(/(\d+):([^|]+)/g)) {

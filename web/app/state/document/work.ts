@@ -36,7 +36,10 @@ export interface Work {
 export interface Moment {
   work: Work;
   selected: number;
-  /** The change between this moment and its neighbour toward the present was an edit of one and the same program. */
+  /**
+   * Whether the change from this moment to the next one toward the present edited the program, rather than opening
+   * another.
+   */
   isRevision?: boolean | undefined;
   /** Steps that were typed and not applied when other steps took their place. */
   draft?: string | undefined;
@@ -52,7 +55,7 @@ export interface Change {
   isRevision: boolean;
 }
 
-/** The page keeps every state along the sequence at hand, so it takes fewer steps than the engine. */
+/** The page keeps every state along the sequence ready to show, so it allows fewer steps than the engine. */
 export const mostSteps = 2000;
 export const tooManySteps = `The page takes at most ${mostSteps} steps. The command line takes longer sequences.`;
 
@@ -130,7 +133,8 @@ function advance(changes: Partial<Work>, position: number, why: Cause, isRevisio
   const losesDecisions =
     changes.choice && !taskRules.peek() && codeDigest(changes.choice) !== codeDigest(before.choice);
   const after = { ...before, ...(losesDecisions && { decisions: noDecisions }), ...changes };
-  // Text that stayed open over other steps would overwrite them when applied. Undo brings it back.
+  // A draft that stayed open while the steps changed would overwrite them when applied, so it closes. Undo brings it
+  // back.
   const closesDraft = why === "visit" || after.steps !== before.steps;
   batch(() => {
     past.value = [...past.peek(), { ...now(), isRevision, draft: closesDraft ? draft.peek() : undefined }];
@@ -145,7 +149,7 @@ export function editChoice(next: ProgramChoice): void {
   waiting.value = next;
 }
 
-/** What was typed in the program takes effect, under the same sequence. */
+/** Makes what was typed in the program take effect, and keeps the sequence. */
 export function applyEdits(): void {
   const next = waiting.peek();
   if (!next) return;
@@ -155,7 +159,7 @@ export function applyEdits(): void {
   });
 }
 
-/** The selection goes to the end unless told. False if refused. */
+/** Changes the work and selects `position`, by default the end. Returns false if there are too many steps. */
 export function edit(changes: Partial<Work>, position = Number.POSITIVE_INFINITY): boolean {
   if (changes.steps && changes.steps.length > mostSteps) {
     notify(tooManySteps);
@@ -175,7 +179,10 @@ export function visit(changes: Partial<Work>, position = Number.POSITIVE_INFINIT
   });
 }
 
-/** Shows a moment without leaving anything to undo: the first, or the rest of a visit whose steps had to be read. */
+/**
+ * Shows a moment without leaving anything to undo. It is for the page's first moment, and for finishing a visit whose
+ * steps had to be read first.
+ */
 export function arrive(moment: Moment): void {
   goTo({ ...moment, isRevision: false }, "visit");
 }

@@ -8,10 +8,13 @@ import { delMany, keys } from "idb-keyval";
 import { deleteAll, stopWriting } from "./records.ts";
 
 const eraKey = "phasewalk-era";
-/** Other sites on the same host share this storage. The release 0.1 named its policies without the prefix. */
+/**
+ * Matches Phasewalk's own keys, since other sites on the same host share this storage. Release 0.1 named its policies
+ * without the prefix.
+ */
 const ownKey = /^(phasewalk|policy-(inlining|regalloc)$)/;
 
-/** Storage that is switched off throws, and holds nothing. */
+/** Returns what `use` does, or undefined if it throws, as storage does when it is switched off. */
 export function ifAllowed<Value>(use: () => Value): Value | undefined {
   try {
     return use();
@@ -20,7 +23,10 @@ export function ifAllowed<Value>(use: () => Value): Value | undefined {
   }
 }
 
-/** It changes with each fresh start, in every tab. Where storage is switched off, the history entry carries it. */
+/**
+ * Identifies the latest fresh start, and is the same in every tab. Where storage is switched off, the history entry
+ * carries it.
+ */
 export const era: string = ifAllowed(() => localStorage.getItem(eraKey) ?? "") ?? history.state?.era ?? "";
 
 let isEnding = false;

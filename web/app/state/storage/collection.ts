@@ -43,7 +43,7 @@ export const refused = computed(() => [...refusedByPath.value.values()]);
 
 const retries: (() => void)[] = [];
 
-/** Offers storage all that it has refused, in one transaction, since one value may mean nothing without another. */
+/** Tries again to store all that was refused, in one transaction, since one value may mean nothing without another. */
 export function retryRefused(): void {
   for (const retry of retries) retry();
 }
@@ -53,7 +53,7 @@ export function newKey(): string {
   return crypto.getRandomValues(new Uint32Array(3)).join("-");
 }
 
-/** One way back from several removals. */
+/** Combines the functions that undo several removals into one. */
 export function together(...restorers: (() => void)[]): () => void {
   return () => {
     for (const restore of restorers) restore();
@@ -70,7 +70,7 @@ export class Collection<Value> {
   readonly #entries = signal<ReadonlyMap<string, Value>>(new Map());
   #loadingAll: Promise<void> | undefined;
 
-  /** Those that were loaded or changed. */
+  /** The values that have been loaded or changed, by key. */
   readonly entries: ReadonlySignal<ReadonlyMap<string, Value>> = this.#entries;
 
   constructor({ name, version, asFile }: CollectionOptions<Value>) {

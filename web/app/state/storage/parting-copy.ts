@@ -18,7 +18,10 @@ interface PartingCopy extends StoredSteps {
   isHeld: boolean;
 }
 
-/** A larger program would not fit, so the browser asks before the user leaves one. */
+/**
+ * Leaves a copy of work that is still being stored. A large program would not fit, so the browser asks before the user
+ * leaves one.
+ */
 export function leavePartingCopy(work: Work): void {
   const { choice } = work;
   const digest = programDigest(choice);

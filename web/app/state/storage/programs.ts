@@ -22,7 +22,10 @@ interface Listing extends StoredSteps {
   time: number;
   /** It began as somebody's link, and the user has not yet asked to run it. */
   isHeld: boolean;
-  /** A later version has taken its place, by removing or replacing a whole file unless `isForUndo`. */
+  /**
+   * A later version has replaced it. Such a version is kept if the edit removed or replaced a whole file, or if
+   * `isForUndo`.
+   */
   isEarlier?: boolean;
   /** It is not listed, and is kept only because undo and Back cannot carry so large a program across a reload. */
   isForUndo?: boolean;
@@ -60,7 +63,7 @@ export const openKey = computed(() => programDigest(openChoice.value));
 
 export const loadProgramList = (): Promise<void> => listings.loadAll();
 export const isProgramStored = (key: string): boolean => sources.isStored(key);
-/** It was given to storage, which has not taken it yet or has refused it. */
+/** Whether the program was given to storage, which has not yet taken it or has refused it. */
 export const isProgramUnderWay = (key: string): boolean => sources.entries.peek().has(key) && !sources.isStored(key);
 
 function fileOf(key: string, choice: ProgramChoice): SavedFile {
@@ -110,7 +113,9 @@ function drop(key: string): void {
   void sources.set(key, undefined);
 }
 
-/** A later version has taken this one's place. */
+/**
+ * Deals with a version that a later one has replaced: it is deleted, or kept within the limits as an earlier version.
+ */
 function retire(key: string, isWorthKeeping: boolean): void {
   const listing = listings.entries.peek().get(key);
   if (!listing || listing.isEarlier) return;
@@ -138,7 +143,7 @@ export function updateListing(work: Work): void {
 
 const upheavals = new WeakSet<ProgramChoice>();
 
-/** This edit removes or replaces a whole file, so the version before it is set aside, and not only left to undo. */
+/** Marks an edit that removes or replaces a whole file, so that the version before it is kept as an earlier version. */
 export function markUpheaval(next: ProgramChoice): void {
   upheavals.add(next);
 }
@@ -150,7 +155,8 @@ function follow({ before, after, cause, isRevision }: Change): void {
   const from = programDigest(before.choice);
   const title = listings.entries.peek().get(from)?.title;
   const staysOwn = before.choice === after.choice || (isRevision && after.choice.program !== undefined);
-  // Undo that goes on to the program before was a way back to that one, and no wish to lose this one's edits.
+  // If undo goes on past this program's edits to another program, the user wanted that one back, and did not mean to
+  // lose the edits. So the latest version is stored again.
   if (cause === "undo" && !staysOwn && undone) void keepProgram(undone.work, undone.title);
   if (cause !== "undo" || !staysOwn) undone = undefined;
   else if (isRevision) undone ??= { work: before, title };
@@ -179,7 +185,7 @@ async function requireProgram({ key, name }: KeptProgram): Promise<ProgramChoice
   return choice;
 }
 
-/** With the reward, the steps and the decisions that it had. Resolves to whether it is open. */
+/** Opens it with the reward, the steps and the decisions that it had. Resolves to whether it is open. */
 export async function openProgram(program: KeptProgram): Promise<boolean> {
   if (program.key === openKey.peek()) return true;
   const choice = await requireProgram(program).catch(notify);

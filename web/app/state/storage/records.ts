@@ -58,7 +58,8 @@ async function applyAll(store: IDBObjectStore, writes: Write<unknown>[]): Promis
     store.transaction.abort();
     throw error;
   }
-  // Left to itself, a transaction waits for the page to hear of each request, and is lost if the page is left first.
+  // Without an explicit commit, a transaction waits for the page to handle each result, and is lost if the page closes
+  // first.
   store.transaction.commit();
   // Other tabs are told now, for the same reason. What they then read waits for this transaction.
   otherTabs.postMessage([...values.keys()]);

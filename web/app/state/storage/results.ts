@@ -24,7 +24,7 @@ export interface KeptRun {
 }
 
 interface Listing {
-  /** Stands for the program and the reward. */
+  /** Identifies the program and the reward. */
   subject: string;
   programName: string;
   reward: string;
@@ -41,7 +41,7 @@ export interface KeptResult extends Listing {
   key: string;
 }
 
-/** Of one algorithm on one program and reward. The one with the lowest cost stays besides. */
+/** How many results are kept for one algorithm, program and reward. The one with the lowest cost is kept as well. */
 export const mostKeptResults = 10;
 
 const listings = new Collection<Listing>({ name: "results", version: 1 });
@@ -88,7 +88,7 @@ function compacted(result: KeptRun["result"]): KeptRun["result"] {
 
 export function keepResult(algorithm: string, run: KeptRun): void {
   const key = newKey();
-  // The table that a run went on from is part of its result.
+  // The Q table that a run started from is not kept, since the table in its result includes it.
   const options = Object.fromEntries(Object.entries(run.options).filter(([name]) => name !== "table"));
   const listing: Listing = {
     subject: subjectOf(run.choice, run.reward),
@@ -123,7 +123,8 @@ export function keptRunOf(algorithm: string): ReadonlySignal<KeptRun | undefined
     if (!run) void runs.load(key);
     return run;
   });
-  // A new object for another choice, such as one with other input, since a verdict is remembered by its result.
+  // If the open choice is another object, as with other input, return a copy, since verdicts are remembered by a
+  // result's identity.
   return computed(() => {
     const run = stored.value;
     return !run || run.choice === choice.value ? run : { ...run, choice: choice.value, result: { ...run.result } };

@@ -11,7 +11,7 @@ import { isProgramStored, isProgramUnderWay, largeProgramBytes, readProgram } fr
 const storageKey = "phasewalk-tab";
 const version = 1;
 const mostMoments = 200;
-/** Of all versions of programs together, before they are compressed. */
+/** The limit for all versions of all programs together, before they are compressed. */
 const mostProgramBytes = 4_000_000;
 
 interface StoredMoment extends StoredSteps, Omit<Moment, "work"> {
@@ -53,7 +53,7 @@ function describeTab(moments: number): StoredMemory {
     if (!choices.includes(work.choice)) choices.push(work.choice);
     return { ...rest, ...storeSteps(work), program: choices.indexOf(work.choice) };
   }
-  // From the present outwards, so that the nearest programs get the room.
+  // Go from the present outwards, so that the nearest programs are kept if there is not room for all.
   const nearest = (all: Moment[]): StoredMoment[] => all.toReversed().slice(0, moments).map(store).reverse();
   const now = { work: work.peek(), selected: selected.peek(), draft: draft.peek() };
   const present = isOpening.peek() ? undefined : store(now);
@@ -95,7 +95,7 @@ async function restoreProgram({ digest, isHeld, link }: StoredProgram): Promise<
   return choice;
 }
 
-/** Moments whose program is no longer to be had are left out. */
+/** Reads what the tab left before a reload. Moments whose program is no longer stored are left out. */
 export async function recallTab(): Promise<TabMemory | undefined> {
   const stored: StoredMemory | undefined = ifAllowed(() => JSON.parse(sessionStorage.getItem(storageKey) ?? ""));
   if (stored?.version !== version || stored.era !== era) return undefined;
@@ -112,7 +112,7 @@ export async function recallTab(): Promise<TabMemory | undefined> {
   return { ...stored, present: restore(stored.present)[0], past, future };
 }
 
-/** Once the page has taken it over. A tab that then crashes must not go back to it. */
+/** Call this once the page has restored the memory, so that a tab that then crashes does not go back to it. */
 export function forgetTabMemory(): void {
   ifAllowed(() => sessionStorage.removeItem(storageKey));
 }
