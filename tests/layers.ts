@@ -13,6 +13,24 @@ const coreLayers = [
   ["service"],
 ].map((row) => row.map((name) => `core/${name}/`));
 
+/** From the bottom up. A folder of the engine may import only from those before it. */
+const engineLayers = [
+  "base",
+  "protocol",
+  "source",
+  "formats",
+  "toolchain",
+  "execution",
+  "workers",
+  "program",
+  "check",
+  "inspect",
+  "search",
+  "mlgo",
+  "encoder",
+  "env",
+].map((name) => `web/engine/${name}/`);
+
 /** What the files under each path may name, besides that path and npm's packages. The first row that fits counts. */
 const allowed: [path: string, targets: string[]][] = [
   // Every pipeline is parsed here, so the one pass that Phasewalk adds to LLVM is too.
@@ -22,7 +40,8 @@ const allowed: [path: string, targets: string[]][] = [
   ),
   ["wasm/bindings.cpp", ["core/service/", "emscripten"]],
   ["wasm/toolchain/", ["node:", "chrono"]],
-  ["web/engine/", []],
+  ...engineLayers.map((folder, index): [string, string[]] => [folder, engineLayers.slice(0, index)]),
+  ["web/engine/index.ts", engineLayers],
   ["web/agent/", ["phasewalk"]],
   ["web/classroom/", ["phasewalk"]],
   ["web/cli/", ["phasewalk", "web/agent/", "web/classroom/", "node:"]],
@@ -54,9 +73,37 @@ function mayName(file: string, target: string): boolean {
   return row?.flat().some((start) => target.startsWith(start)) ?? false;
 }
 
+/** Returns a chain of imports that leads from a folder back to itself, if there is one. Biome finds cycles of files. */
+function findFolderCycle(files: string[]): string[] | undefined {
+  // For each folder, the folders that it imports from, each with one import as an example.
+  const imports = new Map<string, Map<string, string>>();
+  for (const file of files) {
+    const folder = posix.dirname(file);
+    const examples = imports.get(folder) ?? new Map<string, string>();
+    imports.set(folder, examples);
+    for (const target of targetsOf(file)) examples.set(posix.dirname(target), `${file}: ${target}`);
+    examples.delete(folder);
+  }
+
+  const cleared = new Set<string>();
+  function visit(folder: string, path: string[], chain: string[]): string[] | undefined {
+    if (path.includes(folder)) return chain.slice(path.indexOf(folder));
+    if (cleared.has(folder)) return undefined;
+    for (const [next, example] of imports.get(folder) ?? []) {
+      const cycle = visit(next, [...path, folder], [...chain, example]);
+      if (cycle) return cycle;
+    }
+    cleared.add(folder);
+    return undefined;
+  }
+  return [...imports.keys()].map((folder) => visit(folder, [], [])).find(Boolean);
+}
+
 export function checkLayers(files: string[]): void {
   const faults = files
     .filter((file) => /^(core|wasm|web)\/.*\.(cpp|h|def|tsx?)$/.test(file))
     .flatMap((file) => targetsOf(file).flatMap((target) => (mayName(file, target) ? [] : `${file}: ${target}`)));
   if (faults.length > 0) throw new Error(`tests/layers.ts does not allow these imports:\n${faults.join("\n")}`);
+  const cycle = findFolderCycle(files.filter((file) => /^web\/.*\.tsx?$/.test(file)));
+  if (cycle) throw new Error(`These imports make a cycle of folders:\n${cycle.join("\n")}`);
 }

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { test as base } from "@playwright/test";
-import { filesUnder } from "../../web/cli/files-under.ts";
+import { filesUnder } from "../../web/cli/io/files-under.ts";
 import { samplePath } from "../support/classroom.ts";
 import { siteFolder } from "../support/site.ts";
 import { expect, expectSteps, instructionCount, open, palette, test, view } from "./support.ts";

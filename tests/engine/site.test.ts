@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { brotliDecompressSync, gunzipSync } from "node:zlib";
 import { expect, onTestFinished, test } from "vitest";
-import { filesUnder } from "../../web/cli/files-under.ts";
+import { filesUnder } from "../../web/cli/io/files-under.ts";
 import { phasewalk, phasewalkJson } from "../support/cli.ts";
 import { folderWith } from "../support/scratch.ts";
 import { siteFolder } from "../support/site.ts";

@@ -1,5 +1,5 @@
 // Taking and printing figures.
-import { formatTable } from "../../web/cli/output.ts";
+import { formatTable } from "../../web/cli/io/output.ts";
 
 export async function secondsOf(work: () => Promise<unknown>): Promise<number> {
   const began = performance.now();

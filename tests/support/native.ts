@@ -6,7 +6,7 @@ import type { Program } from "phasewalk";
 import type { Preset } from "../../wasm/toolchain/core-build.ts";
 import { checkout } from "../../wasm/toolchain/shell.ts";
 import { installEnvironment } from "../../wasm/toolchain/tools.ts";
-import { readReply } from "../../web/engine/values.ts";
+import { readReply } from "../../web/engine/protocol/values.ts";
 
 const prefix = await installEnvironment("native");
 

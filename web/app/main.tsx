@@ -9,9 +9,9 @@ import { App } from "./shell/app.tsx";
 import { followKeys } from "./shell/shortcuts.ts";
 import { followAddress } from "./state/address.ts";
 import { checkWhenIdle } from "./state/checked.ts";
-import { followBranches } from "./state/document/branches.ts";
 import { followEdits } from "./state/own-program.ts";
 import { followWork } from "./state/shown.ts";
+import { followBranches } from "./state/storage/branches.ts";
 import { followPrograms } from "./state/storage/programs.ts";
 import { loadResultList } from "./state/storage/results.ts";
 

@@ -13,7 +13,7 @@ export async function buildEncoder(common: BuildOptions, engineFolder: string): 
   }
   await build({
     ...common,
-    entryPoints: ["web/engine/encoder-worker.ts"],
+    entryPoints: ["web/engine/encoder/encoder-worker.ts"],
     outdir: engineFolder,
     minify: true,
     // The library would look for Node's modules, which a bundle for the web does not have.

@@ -7,9 +7,9 @@ import { pathToFileURL } from "node:url";
 import { type BuildOptions, build } from "esbuild";
 import { buildTargets } from "../../wasm/toolchain/core-build.ts";
 import { checkout, npmTool, run } from "../../wasm/toolchain/shell.ts";
-import type { Catalog, CoreCatalog } from "../engine/catalog-types.ts";
-import { instantiate } from "../engine/instance.ts";
-import { readReply } from "../engine/values.ts";
+import type { Catalog, CoreCatalog } from "../engine/protocol/catalog-types.ts";
+import { instantiate } from "../engine/protocol/instance.ts";
+import { readReply } from "../engine/protocol/values.ts";
 import { buildEncoder } from "./encoder.ts";
 import { manifest } from "./manifest.ts";
 import { writeNotices } from "./notices.ts";
@@ -42,12 +42,13 @@ export async function buildEngine(): Promise<void> {
     ...common,
     entryPoints: [
       "web/engine/index.ts",
-      "web/engine/npz.ts",
-      "web/engine/worker.ts",
-      "web/engine/toolchain-worker.ts",
-      "web/engine/runner-worker.ts",
+      "web/engine/mlgo/npz.ts",
+      "web/engine/workers/worker.ts",
+      "web/engine/toolchain/toolchain-worker.ts",
+      "web/engine/execution/runner-worker.ts",
     ],
     outdir: engineFolder,
+    entryNames: "[name]",
     external: ["./npz.js"],
     alias: { "phasewalk-glue": gluePath },
     define: {

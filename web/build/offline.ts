@@ -4,7 +4,7 @@ import { join } from "node:path";
 import type { Plugin } from "vite";
 import { sha256 } from "../../wasm/toolchain/cache.ts";
 import { type Build, frontEndPath, type SiteFile } from "../app/offline/files.ts";
-import { filesUnder } from "../cli/files-under.ts";
+import { filesUnder } from "../cli/io/files-under.ts";
 import { bundleScript } from "./sandbox.ts";
 
 /** The page learns from its own HTML which build it is of. */

@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { checkout } from "../../wasm/toolchain/shell.ts";
-import type { Catalog, OptionInfo, SpaceDescription } from "../engine/catalog-types.ts";
+import type { Catalog, OptionInfo, SpaceDescription } from "../engine/protocol/catalog-types.ts";
 
 export const referencePath = join(checkout, "docs/reference.md");
 

@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { type BuildOptions, build } from "esbuild";
 import type { Plugin } from "vite";
-import { filesUnder } from "../cli/files-under.ts";
+import { filesUnder } from "../cli/io/files-under.ts";
 
 const id = "virtual:sandbox";
 

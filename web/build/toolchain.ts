@@ -1,4 +1,4 @@
-// Puts clang, the linker and musl's headers beside the engine, for web/engine/toolchain-worker.ts.
+// Puts clang, the linker and musl's headers beside the engine, for web/engine/toolchain/toolchain-worker.ts.
 
 import { cpSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -8,7 +8,7 @@ import { zipSync } from "fflate";
 import { cached, keyOfFiles } from "../../wasm/toolchain/cache.ts";
 import { fetchMuslHeaders } from "../../wasm/toolchain/musl.ts";
 import { announce, checkout } from "../../wasm/toolchain/shell.ts";
-import { filesUnder } from "../cli/files-under.ts";
+import { filesUnder } from "../cli/io/files-under.ts";
 import { manifest } from "./manifest.ts";
 
 const generated = join(checkout, "node_modules/@yowasp/clang/gen");

@@ -5,9 +5,9 @@ import { catalog, loadProgram, make } from "phasewalk";
 import type { Agent } from "../agent/api.d.ts";
 import { checkAgent, defaultSeconds, type Problem, play, readSeconds, scoreboardSeconds } from "../agent/play.ts";
 import { type Answer, costOf, holdContest, isComplete, players, type Row, score, standings } from "../agent/score.ts";
-import { watchStandardOutput } from "./interruption.ts";
-import { clearStatus, formatTable, note, showStatus, toJson } from "./output.ts";
-import { chooseProgram, type ProgramFlags } from "./program.ts";
+import { chooseProgram, type ProgramFlags } from "./arguments/program.ts";
+import { watchStandardOutput } from "./io/interruption.ts";
+import { clearStatus, formatTable, note, showStatus, toJson } from "./io/output.ts";
 
 interface Flags extends ProgramFlags {
   reward: string;

@@ -1,22 +1,22 @@
-// The `phasewalk` command. Each subcommand is a file beside this one.
+// The `phasewalk` command. Each subcommand is a file in the folder `commands`.
 import { Command } from "commander";
 import { catalog } from "phasewalk";
-import { addCommands, addEmit } from "./emit.ts";
-import { addEnv } from "./env.ts";
-import { addEvaluate } from "./evaluate.ts";
-import { addGrade } from "./grade.ts";
-import { watchStandardOutput } from "./interruption.ts";
-import { addLink } from "./link.ts";
-import { addList } from "./list.ts";
-import { addMlgo } from "./mlgo.ts";
-import { reportFailure } from "./output.ts";
-import { respellStd } from "./program.ts";
-import { addRun } from "./run.ts";
-import { addScore } from "./score.ts";
-import { addExplore, addMinimise, addSearch } from "./search.ts";
-import { addServe } from "./serve.ts";
-import { addSite } from "./site.ts";
-import { addExecute, addValidate } from "./validate.ts";
+import { respellStd } from "./arguments/program.ts";
+import { addCommands, addEmit } from "./commands/emit.ts";
+import { addEnv } from "./commands/env.ts";
+import { addEvaluate } from "./commands/evaluate.ts";
+import { addGrade } from "./commands/grade.ts";
+import { addLink } from "./commands/link.ts";
+import { addList } from "./commands/list.ts";
+import { addMlgo } from "./commands/mlgo.ts";
+import { addRun } from "./commands/run.ts";
+import { addScore } from "./commands/score.ts";
+import { addExplore, addMinimise, addSearch } from "./commands/search.ts";
+import { addServe } from "./commands/serve.ts";
+import { addSite } from "./commands/site.ts";
+import { addExecute, addValidate } from "./commands/validate.ts";
+import { watchStandardOutput } from "./io/interruption.ts";
+import { reportFailure } from "./io/output.ts";
 
 const root = new Command("phasewalk")
   .description("Step through, explore and search orderings of LLVM 19's passes.")

@@ -1,42 +1,58 @@
 // The public API. The same module serves a browser and Node.
-export { addBenchmark, type Benchmark, listBenchmarks } from "./benchmarks.ts";
-export { catalog, findByName, requireByName } from "./catalog.ts";
-export type * from "./catalog-types.ts";
-export type { ExportedLine } from "./core.ts";
-export { readDecisions } from "./decision-list.ts";
-export type { DerivedObservation, DerivedReward } from "./derived.ts";
-export { CompileError, type Diagnostic } from "./diagnostics.ts";
-export { emitFile, type FileFormat, fileFormats, type StateChoice } from "./emit.ts";
+
+export { type ErrorKind, PhasewalkError } from "./base/errors.ts";
+export { type ExecuteOptions, type ExecuteResult, execute } from "./check/execute.ts";
+export { type ValidateOptions, validate } from "./check/validate.ts";
 export { describeEncoder, encodeLiveRanges, evaluateEncoder, trainEncoder } from "./encoder/index.ts";
 export type * from "./encoder/types.ts";
-export type { Environment } from "./environment.ts";
-export type * from "./environment-types.ts";
-export { type ErrorKind, PhasewalkError } from "./errors.ts";
-export { type EvaluateOptions, type Evaluation, evaluateAll } from "./evaluate.ts";
-export { areRunsHeld, HeldError, holdRuns, releaseRuns } from "./held-runs.ts";
-export { collectRemarks, compareControlFlow, tracePasses } from "./inspect.ts";
-export type * from "./inspect-types.ts";
-export { type Link, prepareLink, type ReadLink, readLink, replayWarning, writeLink } from "./link.ts";
-export { type MakeOptions, make } from "./make.ts";
-export { collectTrajectories, evaluatePolicy, loadForProblem, replayDecisions, traceDecisions } from "./mlgo.ts";
-export { buildQuantiles, preprocess, readBuckets, tracesToNpz, writeBuckets } from "./mlgo-data.ts";
-export { makeProblem } from "./mlgo-environment.ts";
-export { trainPolicy } from "./mlgo-training.ts";
-export type * from "./mlgo-types.ts";
-export { type LoadListener, preload } from "./module.ts";
-export { type NativeCommands, nativeCommands } from "./native-commands.ts";
-export { pack, unpack } from "./packing.ts";
-export { defaultWorkers, memoryInUse } from "./pool.ts";
-export { loadProgram, type Program, type ProgramChoice, readBenchmarkSource } from "./program.ts";
-export { filesOf, isProgramFile, nameOfProgram, type ProgramFile, type ProgramFiles } from "./program-files.ts";
-export { type ProgramOptions, runSettingsOf } from "./program-options.ts";
-export { type ExecuteOptions, type ExecuteResult, execute } from "./run.ts";
-export { explore, minimise, search } from "./search.ts";
-export type * from "./search-types.ts";
-export { parseSequence, type ReadSequence, readSequence, type SequenceStart } from "./sequence.ts";
-export { deserializeSpace, makeSpace, type Space, type SpaceDefinition } from "./spaces.ts";
-export type { StateValidation } from "./state-validation.ts";
-export { type EpisodeState, readStates, statesEqual, writeStates } from "./states.ts";
-export { type CompilerListener, watchCompiler } from "./toolchain.ts";
-export { type ValidateOptions, type Validation, validate } from "./validate.ts";
-export type { Value, Vector } from "./values.ts";
+export type { DerivedObservation, DerivedReward } from "./env/derived.ts";
+export type { Environment } from "./env/environment.ts";
+export type * from "./env/environment-types.ts";
+export { type MakeOptions, make } from "./env/make.ts";
+export { makeProblem } from "./env/mlgo-environment.ts";
+export { deserializeSpace, makeSpace, type Space, type SpaceDefinition } from "./env/spaces.ts";
+export type { StateValidation } from "./env/state-validation.ts";
+export { readDecisions } from "./formats/decision-list.ts";
+export { type EpisodeState, readStates, statesEqual, writeStates } from "./formats/episode-states.ts";
+export { pack, unpack } from "./formats/packing.ts";
+export { type Link, prepareLink, type ReadLink, readLink, replayWarning, writeLink } from "./formats/share-link.ts";
+export { collectRemarks, compareControlFlow, tracePasses } from "./inspect/inspect.ts";
+export type * from "./inspect/inspect-options.ts";
+export { collectTrajectories, evaluatePolicy, loadForProblem, replayDecisions, traceDecisions } from "./mlgo/mlgo.ts";
+export { buildQuantiles, preprocess, readBuckets, tracesToNpz, writeBuckets } from "./mlgo/mlgo-data.ts";
+export type * from "./mlgo/mlgo-options.ts";
+export { trainPolicy } from "./mlgo/mlgo-training.ts";
+export { emitFile, type FileFormat, fileFormats, type StateChoice } from "./program/emit.ts";
+export { type NativeCommands, nativeCommands } from "./program/native-commands.ts";
+export { loadProgram, type Program, readBenchmarkSource } from "./program/program.ts";
+export { parseSequence, type ReadSequence, readSequence, type SequenceStart } from "./program/sequence.ts";
+export { catalog, findByName, requireByName } from "./protocol/catalog.ts";
+export type * from "./protocol/catalog-types.ts";
+export type { ExportedLine } from "./protocol/core.ts";
+export type * from "./protocol/inspect-types.ts";
+export type * from "./protocol/mlgo-types.ts";
+export type * from "./protocol/search-types.ts";
+export type { Target } from "./protocol/target.ts";
+export type { Validation } from "./protocol/validation.ts";
+export type { Value, Vector } from "./protocol/values.ts";
+export { type EvaluateOptions, type Evaluation, evaluateAll } from "./search/evaluate.ts";
+export { explore, minimise, search } from "./search/search.ts";
+export type * from "./search/search-options.ts";
+export { addBenchmark, type Benchmark, listBenchmarks } from "./source/benchmarks.ts";
+export { CompileError, type Diagnostic } from "./source/diagnostics.ts";
+export { areRunsHeld, HeldError, holdRuns, releaseRuns } from "./source/held-runs.ts";
+export type { ProgramChoice } from "./source/program-choice.ts";
+export { filesOf, isProgramFile, nameOfProgram, type ProgramFile, type ProgramFiles } from "./source/program-files.ts";
+export { type ProgramOptions, runSettingsOf } from "./source/program-options.ts";
+export { type CompilerListener, watchCompiler } from "./toolchain/toolchain.ts";
+export { type LoadListener, preload } from "./workers/module.ts";
+export { defaultWorkers, memoryInUse } from "./workers/pool.ts";
+
+// The page shares these with the engine. They are left out of the package's types.
+
+/** @internal */
+export { browserWorker } from "./base/platform.ts";
+/** @internal */
+export { ParallelWorkers, SupervisedWorker } from "./base/supervised-worker.ts";
+/** @internal */
+export { notChecked } from "./check/validate.ts";

@@ -8,7 +8,7 @@ import { catalog, type Problem, type ProblemName } from "phasewalk";
 import { NativeCore } from "../../tests/support/native.ts";
 import { buildTargets } from "../../wasm/toolchain/core-build.ts";
 import { announce, checkout, runScript } from "../../wasm/toolchain/shell.ts";
-import type { TrainingTurn } from "../engine/mlgo-core.ts";
+import type { TrainingTurn } from "../engine/protocol/mlgo-core.ts";
 import { type CorpusFile, corpusFiles } from "./corpus.ts";
 
 const recipes: Record<ProblemName, { mostInstructions: number; generations: number }> = {

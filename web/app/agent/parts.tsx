@@ -5,12 +5,12 @@ import { useId, useLayoutEffect, useRef } from "preact/hooks";
 import type { Setting } from "../state/index.ts";
 import { Button, Select } from "../ui/index.ts";
 import { chooseFile, fileName, fileNames } from "./files.ts";
-import { type Run, stop } from "./runs.ts";
+import { type AgentRun, stop } from "./runs.ts";
 
 const statuses = { running: "Running…", finished: "Finished.", stopped: "Stopped.", failed: "Failed." };
 
 interface RunControlsProps {
-  run: Run | undefined;
+  run: AgentRun | undefined;
   seconds: Setting;
   onRun: () => void;
 }
@@ -41,7 +41,7 @@ export function RunControls({ run, seconds, onRun }: RunControlsProps): JSX.Elem
   );
 }
 
-export function RunStatus({ run }: { run: Run | undefined }): JSX.Element {
+export function RunStatus({ run }: { run: AgentRun | undefined }): JSX.Element {
   return (
     <span class="row hint spacer" role="status" data-testid="agent-status">
       {run?.status === "running" && <span class="spinner" />}
@@ -51,7 +51,7 @@ export function RunStatus({ run }: { run: Run | undefined }): JSX.Element {
 }
 
 /** It follows the latest line, unless the user has scrolled up. */
-export function Console({ lines, hint }: { lines: Run["lines"]; hint?: string | undefined }): JSX.Element {
+export function Console({ lines, hint }: { lines: AgentRun["lines"]; hint?: string | undefined }): JSX.Element {
   const box = useRef<HTMLDivElement>(null);
   const isAtEnd = useRef(true);
   useLayoutEffect(() => {

@@ -10,7 +10,7 @@ import { code, fileName } from "./files.ts";
 import { AgentError, type Listener, type Played, Player } from "./player.ts";
 import { type Line, mostLines } from "./sandbox/protocol.ts";
 
-export interface Run {
+export interface AgentRun {
   status: "running" | "finished" | "stopped" | "failed";
   /** What was run. */
   file: string;
@@ -21,13 +21,13 @@ export interface Run {
   error?: { message: string; line: number | undefined };
 }
 
-export interface Trial extends Run {
+export interface Trial extends AgentRun {
   session: Session;
   rewards: number[];
   score?: Score;
 }
 
-export interface ContestRun extends Run {
+export interface ContestRun extends AgentRun {
   /** Undefined if the seconds cannot be read. */
   terms?: Contest;
   rows: Row[];
@@ -42,7 +42,7 @@ const drawMilliseconds = 100;
 let current: AbortController | undefined;
 
 /** A failure is shown only under the file that failed. */
-export function forOpenFile<Shown extends Run>(run: Shown | undefined): Shown | undefined {
+export function forOpenFile<Shown extends AgentRun>(run: Shown | undefined): Shown | undefined {
   return run?.error && run.file !== fileName.value ? undefined : run;
 }
 
@@ -58,14 +58,14 @@ interface Tools {
 
 /** `work` changes the run in place, and the page draws it a few times a second. One runs at a time. */
 async function conduct<Own extends object>(
-  shown: { value: (Run & Own) | undefined },
+  shown: { value: (AgentRun & Own) | undefined },
   own: Own,
-  work: (run: Run & Own, tools: Tools) => Promise<void>,
+  work: (run: AgentRun & Own, tools: Tools) => Promise<void>,
 ): Promise<void> {
   stop();
   const controller = new AbortController();
   current = controller;
-  const common: Run = {
+  const common: AgentRun = {
     status: "running",
     file: fileName.peek(),
     code: code.peek(),
@@ -103,7 +103,7 @@ function programFor({ program }: Session): ProgramChoice {
 }
 
 export function runTrial(session: Session, seconds: string): Promise<void> {
-  return conduct<Omit<Trial, keyof Run>>(trial, { session, rewards: [] }, async (run, { start }) => {
+  return conduct<Omit<Trial, keyof AgentRun>>(trial, { session, rewards: [] }, async (run, { start }) => {
     const problem = { program: programFor(session), reward: session.reward.name, seconds: readSeconds(seconds) };
     const player = start((report) => run.rewards.push(report.reward));
     if (!(await player.isAgent())) return;
@@ -115,7 +115,7 @@ export function runTrial(session: Session, seconds: string): Promise<void> {
 
 export function runContest(programs: string[], seconds: string): Promise<void> {
   const { target, minsize } = choice.peek();
-  return conduct<Omit<ContestRun, keyof Run>>(contest, { rows: [] }, async (run, { start, stopped }) => {
+  return conduct<Omit<ContestRun, keyof AgentRun>>(contest, { rows: [] }, async (run, { start, stopped }) => {
     const terms = { programs, options: { target, minsize }, reward: reward.peek().name, seconds: readSeconds(seconds) };
     run.terms = terms;
     let player: Player | undefined;

@@ -1,21 +1,9 @@
 // All of the classroom that is in the first load: whether it is open, and the ways in.
+import { goTo, isMarking, isOpen } from "./common/place.ts";
 import "./layout.css";
-import { computed } from "@preact/signals";
 import type { ComponentChildren, JSX } from "preact";
-import { notify, settings } from "../state/index.ts";
+import { notify } from "../state/index.ts";
 import { Button, Lazy, notifyOfImport } from "../ui/index.ts";
-
-/** The settings that say what the pane shows. A link has one of the first four. */
-export const placeKeys = ["classroom", "lesson", "assignment", "handin", "begun", "review", "pile"] as const;
-export type Place = Partial<Record<(typeof placeKeys)[number], string>>;
-
-const isOpen = computed(() => placeKeys.slice(0, 4).some((key) => settings.value[key]));
-export const isMarking = computed(() => !!settings.value.handin || settings.value.classroom?.toLowerCase() === "mark");
-
-export function goTo(place: Place): void {
-  const others = Object.entries(settings.peek()).filter(([key]) => !placeKeys.some((own) => own === key));
-  settings.value = { ...Object.fromEntries(others), ...place };
-}
 
 async function loadPane() {
   const pane = await import("./pane.tsx");

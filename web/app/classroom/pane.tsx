@@ -5,14 +5,14 @@ import { readAssignment } from "../../classroom/assignment.ts";
 import { decodeText, kindOf } from "../../classroom/documents.ts";
 import { messageOf, notify, settings } from "../state/index.ts";
 import { Button, Lazy, Note, notifyOfImport } from "../ui/index.ts";
-import { followAttempts } from "./attempts.ts";
-import { Course, importFile } from "./course.tsx";
-import { goTo, isMarking } from "./entry.tsx";
-import { bytesOf } from "./files.ts";
-import { loadLibrary } from "./library.ts";
-import { loadProgress } from "./progress.ts";
-import { TaskView } from "./task.tsx";
-import { followTask, openTask, taskInLink, taskOf } from "./tasks.ts";
+import { bytesOf } from "./common/files.ts";
+import { loadLibrary } from "./common/library.ts";
+import { goTo, isMarking } from "./common/place.ts";
+import { loadProgress } from "./common/progress.ts";
+import { followTask, openTask, taskInLink, taskOf } from "./common/tasks.ts";
+import { followAttempts } from "./student/attempts.ts";
+import { Course, importFile } from "./student/course.tsx";
+import { TaskView } from "./student/task.tsx";
 
 /** What is stored has been read, so that no task starts without the student's attempt. */
 export const isReady = Promise.all([loadLibrary(), loadProgress()]).then(() => {
@@ -27,11 +27,11 @@ async function loaded<Code extends { load(): Promise<void> }>(importing: Promise
   return code;
 }
 
-const loadMarking = () => loaded(import("./mark.tsx"));
+const loadMarking = () => loaded(import("./marking/mark.tsx"));
 
 const tabs: { name: string; title: string; load(): Promise<{ default(): JSX.Element }> }[] = [
   { name: "course", title: "Course", load: async () => ({ default: Course }) },
-  { name: "author", title: "Set a task", load: () => loaded(import("./author.tsx")) },
+  { name: "author", title: "Set a task", load: () => loaded(import("./authoring/author.tsx")) },
   { name: "mark", title: "Mark", load: loadMarking },
 ];
 

@@ -1,6 +1,6 @@
 // One line of a diff: highlighted, and with the words that differ from its other version marked.
 import type { ComponentChildren, JSX } from "preact";
-import { lexers } from "../ui/grammar.ts";
+import { lexers } from "../ui/editor/grammar.ts";
 import type { DiffLanguage } from "./parts.ts";
 
 /** The stretch of `text` between the words that it starts and ends with as `other` does. */

@@ -1,11 +1,11 @@
 import { compareCode } from "./compare.ts";
 import type { DiffLanguage } from "./parts.ts";
 
-self.onmessage = ({ data, ports: [port] }: MessageEvent<[string, string, DiffLanguage]>) => {
+self.onmessage = ({ data }: MessageEvent<[string, string, DiffLanguage]>) => {
   let sent = 0;
   const { parts, unchangedFunctions } = compareCode(...data, (first) => {
     sent = first.length;
-    port?.postMessage({ parts: first });
+    self.postMessage({ parts: first });
   });
-  port?.postMessage({ parts: parts.slice(sent), unchangedFunctions });
+  self.postMessage({ parts: parts.slice(sent), unchangedFunctions });
 };

@@ -4,6 +4,8 @@ import { type DecisionState, PhasewalkError, type ProblemName, traceDecisions } 
 import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { canRedo, canUndo, decisions, notify, redo, rules, session, setProgram, undo } from "../state/index.ts";
+import { useGrowing } from "../ui/hooks/use-growing.ts";
+import { useLatest } from "../ui/hooks/use-latest.ts";
 import {
   Button,
   Empty,
@@ -17,9 +19,7 @@ import {
   Select,
   useAsync,
 } from "../ui/index.ts";
-import { PickList } from "../ui/pick-list.tsx";
-import { useGrowing } from "../ui/use-growing.ts";
-import { useLatest } from "../ui/use-latest.ts";
+import { PickList } from "../ui/lists/pick-list.tsx";
 import { words } from "./problems.ts";
 import { programFor, replay } from "./replays.ts";
 import { trainers } from "./training.ts";

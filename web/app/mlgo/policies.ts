@@ -1,8 +1,8 @@
 // The user's own policies. Each training and each opened file adds one, so none replaces another, in any tab.
 import { computed } from "@preact/signals";
 import type { Policy, ProblemName, TrainingProgress } from "phasewalk";
-import { del, get } from "../state/database.ts";
 import { Collection, digestOf } from "../state/index.ts";
+import { del, get } from "../state/storage/database.ts";
 
 export interface OwnPolicy {
   problem: ProblemName;

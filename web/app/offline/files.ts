@@ -27,9 +27,7 @@ export interface Answers {
 
 export class ChangedError extends Error {}
 
-/**
- * The prefix of the caches in which the toolchain's worker looks for clang and the linker. Their version follows it.
- */
+/** Where web/engine/toolchain/toolchain-worker.ts looks for its files, and keeps them: under this and their version. */
 export const frontEndCaches = "phasewalk-clang-";
 export const frontEndPath = /^engine\/clang-([^/]+)\/.*\.gzip$/;
 const downloadsAtOnce = 4;

@@ -1,8 +1,8 @@
 // Code that is pasted or dropped anywhere on the page, or picked from the disk.
 import { catalog, filesOf, type ProgramFile } from "phasewalk";
 import { takeClassroomFiles } from "../classroom/entry.tsx";
-import { showView } from "../shell/show-view.ts";
 import { addFiles, editedChoice, isLinkFile, notify, openFiles, openLinkFile } from "../state/index.ts";
+import { showView } from "../ui/show-view.ts";
 import { guessExtension } from "./language.ts";
 
 async function readFiles(picked: File[]): Promise<ProgramFile[]> {

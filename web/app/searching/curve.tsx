@@ -2,7 +2,7 @@
 import type { SearchProgress } from "phasewalk";
 import type { JSX } from "preact";
 import { reward, session } from "../state/index.ts";
-import { Chart } from "../ui/chart.tsx";
+import { Chart } from "../ui/charts/chart.tsx";
 import { formatCount, Section } from "../ui/index.ts";
 
 /** Unoptimized code is often twice the size. Showing all of that fall would flatten the part that matters. */

@@ -2,10 +2,10 @@
 import "./searching.css";
 import type { SearchProgress, SearchResult } from "phasewalk";
 import type { JSX } from "preact";
-import { type Run, reward, sequence, setSequence } from "../state/index.ts";
+import { reward, type SearchRun, sequence, setSequence } from "../state/index.ts";
 import { Button, formatCount, Note, plural, Section } from "../ui/index.ts";
 
-export type AnyRun = Run<unknown, SearchProgress, unknown>;
+export type AnyRun = SearchRun<unknown, SearchProgress, unknown>;
 
 const mostNamesShown = 40;
 const phases = {

@@ -2,9 +2,9 @@
 import "./sequence.css";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { showView } from "../shell/show-view.ts";
 import { canRedo, canUndo, draft, redo, rules, setSequence, steps, undo } from "../state/index.ts";
 import { Button } from "../ui/index.ts";
+import { showView } from "../ui/show-view.ts";
 import { CheckLine } from "./check-line.tsx";
 import { MinimiseButton, MinimiseOutcome } from "./minimise.tsx";
 import { TextForm } from "./text-form.tsx";

@@ -5,8 +5,8 @@ import { ClassroomButton } from "../classroom/entry.tsx";
 import { OfflineButton } from "../offline/index.tsx";
 import { choice, keptPrograms, openKey, openProgram, reward, setProgram, setReward } from "../state/index.ts";
 import { Button, formatCount, isDark, Select } from "../ui/index.ts";
+import { showView } from "../ui/show-view.ts";
 import { Share } from "./share.tsx";
-import { showView } from "./show-view.ts";
 
 const isSharing = signal(false);
 /** Of Your programs, the menu has the latest. */

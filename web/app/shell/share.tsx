@@ -1,8 +1,8 @@
 // Taking the work elsewhere: as a link, as Markdown, as an `opt` command or as a file.
+
 import { nameOfProgram, type ProblemName, replayDecisions } from "phasewalk";
-import type { ComponentChildren, JSX } from "preact";
+import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { embedSnippet } from "../embed/index.tsx";
 import { words } from "../mlgo/problems.ts";
 import { programFor } from "../mlgo/replays.ts";
 import {
@@ -31,11 +31,7 @@ import {
   stemOf,
   useAsync,
 } from "../ui/index.ts";
-
-/** Mail and issue trackers start to cut text off at about this length. */
-export const longestSafeLink = 8000;
-/** The most that Discord takes in one message. */
-const longestChatLink = 2000;
+import { LengthNote, longestSafeLink } from "../ui/length-note.tsx";
 
 /** The MLGO problem whose decisions are on the screen, in place of the sequence. */
 function shownProblem(): ProblemName | undefined {
@@ -63,19 +59,6 @@ function Markdown({ link }: { link: string }): JSX.Element | null {
   if (!state || !description) return null;
   const name = state.session.program.name.replace(/\s+/g, " ").replace(/[!-,/:-@[-`{-~]/g, "\\$&");
   return <Copyable label="Markdown" text={`[${name}: ${description}](${link})`} />;
-}
-
-/** Says where a link is too long to go, if it is. */
-export function LengthNote({ link, actions }: { link: string; actions?: ComponentChildren }): JSX.Element | null {
-  if (link.length <= longestChatLink) return null;
-  return (
-    <Note actions={actions}>
-      The link has {formatCount(link.length)} characters,{" "}
-      {link.length > longestSafeLink
-        ? "too many to paste safely. Send a file instead."
-        : `and a chat may take only ${formatCount(longestChatLink)}. Send a file there instead.`}
-    </Note>
-  );
 }
 
 function Links(): JSX.Element {
@@ -158,4 +141,10 @@ export function Share({ onClose }: { onClose: () => void }): JSX.Element {
       </div>
     </dialog>
   );
+}
+
+/** HTML that shows `link` in a frame. LLVM is fetched only when the reader scrolls near it. */
+function embedSnippet(link: string): string {
+  const source = link.replace("#v=1", "$&&embed=1").replaceAll("&", "&amp;").replaceAll('"', "%22");
+  return `<iframe src="${source}" title="Phasewalk" width="100%" height="520" loading="lazy" style="border:0"></iframe>`;
 }

@@ -2,6 +2,7 @@
 // selection, the view and the settings change the entry in place.
 import { batch, effect, untracked } from "@preact/signals";
 import { areRunsHeld, type Link, type ProgramChoice, prepareLink, writeLink } from "phasewalk";
+import { settings } from "./base/settings.ts";
 import { programDigest, sizeOf } from "./document/digest.ts";
 import { linkOf, wholeLink } from "./document/spelling.ts";
 import {
@@ -19,7 +20,6 @@ import {
 } from "./document/work.ts";
 import { abandonOpening, followLinks, openLink } from "./opening.ts";
 import { isHeld } from "./own-program.ts";
-import { settings } from "./settings.ts";
 import { last } from "./shown.ts";
 import { era, isStartingAfresh } from "./storage/afresh.ts";
 import { adoptPartingCopies, leavePartingCopy } from "./storage/parting-copy.ts";

@@ -1,8 +1,8 @@
 // Whether the sequence keeps the program's meaning. The checker's interpreter contains the program, so this needs no
 // click, even for a program that came in a link.
 import { computed, effect, signal } from "@preact/signals";
-import { type Validation, validate } from "phasewalk";
-import { messageOf } from "./notices.ts";
+import { notChecked, type Validation, validate } from "phasewalk";
+import { messageOf } from "./base/notices.ts";
 import { isSearching } from "./searches.ts";
 import type { State } from "./session.ts";
 import { last, trace } from "./shown.ts";
@@ -29,10 +29,7 @@ export const wrongPosition = computed(() => (sequenceCheck.value ? positionOfCul
 
 async function check(state: State, signal: AbortSignal): Promise<void> {
   const verdict = await validate({ program: state.session.program, actions: state.actions, run: false, signal }).catch(
-    (error: unknown): Validation => {
-      const summary = `Not checked. ${messageOf(error)}`;
-      return { status: "not-checked", summary, errors: [], coverage: 0, inputs: 0 };
-    },
+    (error: unknown) => notChecked(messageOf(error)),
   );
   if (signal.aborted) return;
   verdicts.set(state, verdict);

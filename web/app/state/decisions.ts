@@ -6,8 +6,8 @@
 //   inlining.fp=…              the start of the result's fingerprint
 import { batch, computed } from "@preact/signals";
 import { type ProblemName, readDecisions } from "phasewalk";
+import { type Setting, setting } from "./base/settings.ts";
 import { edit, onChange, selected, work } from "./document/work.ts";
-import { type Setting, setting } from "./settings.ts";
 
 const fingerprintDigits = 8;
 

@@ -15,25 +15,25 @@
 //   opening.ts   opening a link
 //   address.ts   the address bar, Back and Forward, and reloading
 export { currentLink } from "./address.ts";
+export { dismiss, messageOf, notices, notify, offerUndo } from "./base/notices.ts";
+export * from "./base/settings.ts";
 export * from "./checked.ts";
 export { decisions } from "./decisions.ts";
-export { branches, startsWith } from "./document/branches.ts";
 export { codeDigest, digestOf, programDigest } from "./document/digest.ts";
 export * from "./document/edits.ts";
+export * from "./document/rules.ts";
 export { decisionParameters, decisionsIn, linkFileEnding } from "./document/spelling.ts";
 export * from "./document/work.ts";
-export { dismiss, messageOf, notices, notify, offerUndo } from "./notices.ts";
 export { isLinkFile, openLinkFile } from "./opening.ts";
 export * from "./own-program.ts";
-export * from "./rules.ts";
 export { rulesOfSearch } from "./search-rules.ts";
 export * from "./search-settings.ts";
 export * from "./searches.ts";
 export type { Session, State } from "./session.ts";
-export * from "./settings.ts";
 export * from "./shown.ts";
 export * from "./state-graph.ts";
 export { startAfresh } from "./storage/afresh.ts";
+export { branches, startsWith } from "./storage/branches.ts";
 export { Collection, newKey, refused, retryRefused, type SavedFile } from "./storage/collection.ts";
 export * from "./storage/programs.ts";
 export * from "./storage/results.ts";

@@ -12,6 +12,8 @@ import {
   readLink,
   replayWarning,
 } from "phasewalk";
+import { dismissProblems, notify } from "./base/notices.ts";
+import { settings } from "./base/settings.ts";
 import { programDigest } from "./document/digest.ts";
 import { choiceOfLink, decisionsIn, linkFileEnding, settingsIn, withDisabled } from "./document/spelling.ts";
 import {
@@ -26,8 +28,6 @@ import {
   type Work,
   work,
 } from "./document/work.ts";
-import { dismissProblems, notify } from "./notices.ts";
-import { settings } from "./settings.ts";
 import { last, llvmIsLoaded } from "./shown.ts";
 import { keepProgram, readProgram } from "./storage/programs.ts";
 import { moveReleasedPrograms } from "./storage/released.ts";

@@ -9,8 +9,8 @@ import {
   type SearchProgress,
   type SearchResult,
 } from "phasewalk";
+import { type Rules, taskRules } from "./document/rules.ts";
 import { type Work, work } from "./document/work.ts";
-import { type Rules, taskRules } from "./rules.ts";
 
 type Options = CommonSearchOptions<never> & { episodeLength?: number | undefined };
 

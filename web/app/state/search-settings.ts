@@ -1,6 +1,6 @@
 // The options of each algorithm, as typed. Links hold them as `explore.topn=8`. The engine checks them.
 import { type AlgorithmInfo, catalog, type OptionInfo, requireByName } from "phasewalk";
-import { changeSetting, settings } from "./settings.ts";
+import { changeSetting, settings } from "./base/settings.ts";
 
 /** Where the page starts from other values than the engine: something that ends in seconds. */
 const presets: Record<string, Record<string, string>> = {

@@ -15,16 +15,16 @@ import {
   type SearchResult,
   search,
 } from "phasewalk";
+import { messageOf } from "./base/notices.ts";
 import { setSequence } from "./document/edits.ts";
 import { choice, reward, sequence, steps } from "./document/work.ts";
-import { messageOf } from "./notices.ts";
 import { hasCompiler, isHeld } from "./own-program.ts";
 import { keepsRules, withinRules } from "./search-rules.ts";
 import { chosenOptions } from "./search-settings.ts";
 import { last } from "./shown.ts";
 import { type KeptRun, keepResult, keptRunOf } from "./storage/results.ts";
 
-export interface Run<Options, Progress, Result> {
+export interface SearchRun<Options, Progress, Result> {
   choice: ProgramChoice;
   reward: string;
   options: Options;
@@ -37,7 +37,7 @@ export interface Run<Options, Progress, Result> {
 
 export interface Runner<Options, Progress, Result> {
   /** The latest run that this page began. Undefined unless it is of today's program and reward. */
-  run: ReadonlySignal<Run<Options, Progress, Result> | undefined>;
+  run: ReadonlySignal<SearchRun<Options, Progress, Result> | undefined>;
   /** Resolves to nothing if it failed, or if another run or program has taken its place. */
   start(options: Options): Promise<Result | undefined>;
   /** The best so far becomes the result. */
@@ -63,7 +63,7 @@ function createRunner<Options extends object, Progress, Result extends Progress 
   engine: (options: Options) => Promise<Result>,
   algorithmOf?: (options: Options) => string,
 ): Runner<Options, Progress, Result> {
-  type ThisRun = Run<Options, Progress, Result>;
+  type ThisRun = SearchRun<Options, Progress, Result>;
   const latest = signal<ThisRun | undefined>(undefined);
   const run = computed(() => (isCurrent(latest.value) ? latest.value : undefined));
   let own: AbortController | undefined;
@@ -133,7 +133,7 @@ export const searching = createRunner<SearchOptions, SearchProgress, SearchResul
 export const minimising = createRunner<MinimiseOptions, SearchProgress, SearchResult>(minimise);
 
 /** The run that is under way, or else the kept result. A run that failed adds its error, and leaves that result in place. */
-function liveOrKept<Shown extends Run<object, unknown, unknown>>(
+function liveOrKept<Shown extends SearchRun<object, unknown, unknown>>(
   live: Shown | undefined,
   kept: KeptRun | undefined,
 ): Shown | undefined {

@@ -10,7 +10,7 @@ import {
   type RewardInfo,
   type Value,
 } from "phasewalk";
-import { messageOf } from "./notices.ts";
+import { messageOf } from "./base/notices.ts";
 
 export interface State {
   session: Session;

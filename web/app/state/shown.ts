@@ -2,8 +2,8 @@
 // nothing stale can be shown.
 import { computed, effect, signal } from "@preact/signals";
 import { type ProgramChoice, preload, type RewardInfo } from "phasewalk";
+import { messageOf, notify } from "./base/notices.ts";
 import { choice, isOpening, reward, selected, steps } from "./document/work.ts";
-import { messageOf, notify } from "./notices.ts";
 import { type Outcome, Session, type State } from "./session.ts";
 
 interface Loaded {

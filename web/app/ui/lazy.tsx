@@ -1,8 +1,8 @@
 // A part of the page whose code is downloaded when it is first shown.
 import type { ComponentChildren } from "preact";
 import { notify } from "../state/index.ts";
+import { useAsync } from "./hooks/use-async.ts";
 import { Failure, Loading } from "./status.tsx";
-import { useAsync } from "./use-async.ts";
 
 const message =
   "A part of the page could not be downloaded. Check your connection. Trying again reloads, and keeps your work.";

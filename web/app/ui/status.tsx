@@ -1,8 +1,8 @@
 // What stands in a view's place while it is empty, loading or broken.
 import type { ComponentChildren, JSX } from "preact";
 import { Button } from "./controls.tsx";
+import type { Async } from "./hooks/use-async.ts";
 import { Icon } from "./icons.tsx";
-import type { Async } from "./use-async.ts";
 
 export function Empty({ title, children }: { title: string; children?: ComponentChildren }): JSX.Element {
   return (

@@ -1,7 +1,8 @@
-// The near side of encoder-worker.ts.
-import { PhasewalkError } from "../errors.ts";
-import { startWorker, type WorkerHandle } from "../platform.ts";
-import { Queue } from "../queue.ts";
+// Sends jobs to the encoder's worker. encoder-worker.ts is the other end.
+
+import { PhasewalkError } from "../base/errors.ts";
+import { engineWorker } from "../base/platform.ts";
+import { SupervisedWorker } from "../base/supervised-worker.ts";
 import type { jobs, Snapshot } from "./work.ts";
 
 type Jobs = typeof jobs;
@@ -17,45 +18,31 @@ export type EncoderNews = { result: unknown } | { progress: unknown } | { error:
 
 /** Does one job at a time. The worker starts with the first, and again after one that failed. */
 export class EncoderWorker {
-  readonly #queue = new Queue();
-  #handle: WorkerHandle<EncoderRequest> | undefined;
-  #onNews: ((news: EncoderNews) => void) | undefined;
+  readonly #worker = new SupervisedWorker(engineWorker<EncoderRequest, EncoderNews>("encoder-worker"));
 
-  call<Job extends keyof Jobs>(
+  /** If `signal` is aborted, this rejects with its reason. */
+  async call<Job extends keyof Jobs>(
     job: Job,
     args: ArgumentsOf<Job>,
-    onProgress?: (now: Snapshot) => void,
+    { onProgress, signal }: { onProgress?: (now: Snapshot) => void; signal?: AbortSignal | undefined } = {},
   ): Promise<ReturnType<Jobs[Job]>> {
-    const run = (): Promise<unknown> =>
-      new Promise((resolve, reject) => {
-        this.#handle ??= this.#start();
-        const handle = this.#handle;
-        this.#onNews = (news) => {
-          if ("progress" in news) return onProgress?.(news.progress as Snapshot);
-          handle.setBusy(false);
-          if ("result" in news) return resolve(news.result);
-          this.end();
-          reject(new PhasewalkError(`The encoder failed: ${news.error}`, "load"));
-        };
-        handle.setBusy(true);
-        handle.send({ job, args });
-      });
-    return this.#queue.run(run) as Promise<ReturnType<Jobs[Job]>>;
+    const request = { job, args };
+    const outcome = await this.#worker.run(request, {
+      signal,
+      onNews(news, task) {
+        if ("progress" in news) onProgress?.(news.progress as Snapshot);
+        else if ("result" in news) task.answer(news.result);
+        else task.fail(news.error);
+      },
+    });
+    if (outcome.kind === "answered") return outcome.answer as ReturnType<Jobs[Job]>;
+    if (outcome.kind === "failed") throw new PhasewalkError(`The encoder failed: ${outcome.reason}`, "load");
+    if (outcome.kind === "died")
+      throw new PhasewalkError(`The encoder failed: its worker died: ${outcome.cause}.`, "load");
+    throw signal?.reason;
   }
 
-  /** A job under way is never answered. */
   end(): void {
-    this.#handle?.end();
-    this.#handle = undefined;
-  }
-
-  #start(): WorkerHandle<EncoderRequest> {
-    const hear = (news: EncoderNews): unknown => this.#handle === started && this.#onNews?.(news);
-    const started = startWorker<EncoderRequest, EncoderNews>(
-      hear,
-      (cause) => hear({ error: `its worker died: ${cause}.` }),
-      "encoder-worker",
-    );
-    return started;
+    this.#worker.end();
   }
 }

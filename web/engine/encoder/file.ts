@@ -1,8 +1,8 @@
 // A model's file, in the safetensors format: the length of a JSON header, that header, and float32 values.
 import { strFromU8, strToU8 } from "fflate";
-import { joinBytes } from "../bytes.ts";
-import { PhasewalkError } from "../errors.ts";
-import type { Quantiles } from "../mlgo-types.ts";
+import { joinBytes } from "../base/bytes.ts";
+import { PhasewalkError } from "../base/errors.ts";
+import type { Quantiles } from "../protocol/mlgo-types.ts";
 import { weightShapes } from "./shape.ts";
 import type { Snapshot } from "./work.ts";
 

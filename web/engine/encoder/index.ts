@@ -1,7 +1,7 @@
 // The live-range encoder's API. TensorFlow.js is in a worker, which starts when it is first needed.
-import { PhasewalkError } from "../errors.ts";
-import type { Features } from "../mlgo-types.ts";
-import { readData } from "../platform.ts";
+import { PhasewalkError } from "../base/errors.ts";
+import { readData } from "../base/platform.ts";
+import type { Features } from "../protocol/mlgo-types.ts";
 import { EncoderWorker } from "./client.ts";
 import { examplesOf, quantilesOf, sequencesOf } from "./examples.ts";
 import { type Model, readModel, writeModel } from "./file.ts";
@@ -68,23 +68,20 @@ export async function trainEncoder(
 
   const worker = new EncoderWorker();
   let latest: EncoderProgress | undefined;
-  let stop = (): void => {};
   function keep(now: Snapshot): EncoderProgress {
     latest = { history: now.history, model: writeModel({ ...now, quantiles, decisions: examples.length }) };
     return latest;
   }
+  function report(now: Snapshot): void {
+    const progress = keep(now);
+    onProgress?.(progress);
+  }
   try {
-    return await new Promise((resolve, reject) => {
-      stop = () => (latest ? resolve(latest) : reject(signal?.reason));
-      signal?.addEventListener("abort", stop);
-      const report = (now: Snapshot): void => {
-        const progress = keep(now);
-        onProgress?.(progress);
-      };
-      worker.call("train", [examples, { epochs, batchSize, seed }], report).then(keep).then(resolve, reject);
-    });
+    return keep(await worker.call("train", [examples, { epochs, batchSize, seed }], { onProgress: report, signal }));
+  } catch (error) {
+    if (signal?.aborted && latest) return latest;
+    throw error;
   } finally {
-    signal?.removeEventListener("abort", stop);
     worker.end();
   }
 }

@@ -1,5 +1,5 @@
 // The live-range encoder's part of the API. docs/encoder.md is the manual.
-import type { Decision } from "../mlgo-types.ts";
+import type { Decision } from "../protocol/mlgo-types.ts";
 
 export type EncoderHead = "state" | "action" | "next_state" | "next_action" | "mlm";
 

@@ -2,7 +2,7 @@
 import { statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { announce, checkout, runScript } from "../../../wasm/toolchain/shell.ts";
-import { formatTable } from "../../cli/output.ts";
+import { formatTable } from "../../cli/io/output.ts";
 import { corpusFiles } from "../corpus.ts";
 import { type FrontEnd, frontEnds, runTrainer, stateFile } from "./states.ts";
 

@@ -18,9 +18,9 @@ import { Console, RunControls, RunStatus } from "../../agent/parts.tsx";
 import { forOpenFile, runTrial, type Trial, trial } from "../../agent/runs.ts";
 import { LoadButton } from "../../searching/parts.tsx";
 import { notify, offerUndo, session, setting } from "../../state/index.ts";
-import { Chart } from "../../ui/chart.tsx";
+import { Chart } from "../../ui/charts/chart.tsx";
+import { SourceEditor } from "../../ui/editor/source-editor.tsx";
 import { Button, FileButton, formatAgainst, formatCount, Note, Panel, plural, saveFile } from "../../ui/index.ts";
-import { SourceEditor } from "../../ui/source-editor.tsx";
 
 const seconds = setting("agent.seconds", String(defaultSeconds));
 

@@ -1,11 +1,11 @@
 // What the selected step changed, or how its state differs from any other.
 import { catalog } from "phasewalk";
 import type { JSX } from "preact";
+import { ComparisonView } from "../../diff/diff-view.tsx";
 import { compareOnWorker } from "../../diff/index.ts";
+import { CodeFormChoice, codeForm, codeOf } from "../../panel-parts/code-form.tsx";
 import { type State, selected, setting, shown, steps, trace } from "../../state/index.ts";
-import { ComparisonView } from "../../ui/diff-view.tsx";
 import { Await, Empty, formatCount, Loading, Panel, Select, useAsync } from "../../ui/index.ts";
-import { CodeFormChoice, codeForm, codeOf } from "../code-form.tsx";
 import { Welcome } from "./welcome.tsx";
 
 /** A position in the sequence, one of LLVM's levels, or nothing for the state before the step. */

@@ -3,7 +3,7 @@ import "./welcome.css";
 import { catalog } from "phasewalk";
 import type { JSX } from "preact";
 import { type State, setSequence, steps, taskRules } from "../../state/index.ts";
-import { CodeView } from "../../ui/code-view.tsx";
+import { CodeView } from "../../ui/editor/code-view.tsx";
 import { Await, formatCount, Panel, useAsync } from "../../ui/index.ts";
 
 const passes = ["sroa", "instcombine", "simplifycfg"];

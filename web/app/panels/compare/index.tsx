@@ -2,10 +2,11 @@
 import "./compare.css";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import { DiffView } from "../../diff/diff-view.tsx";
+import { RivalChooser, rivalName, useRival } from "../../panel-parts/rival.tsx";
 import { last, pathTo, type State, setSequence } from "../../state/index.ts";
-import { Chart } from "../../ui/chart.tsx";
+import { Chart } from "../../ui/charts/chart.tsx";
 import { saveCsv } from "../../ui/csv.ts";
-import { DiffView } from "../../ui/diff-view.tsx";
 import {
   Await,
   Button,
@@ -24,7 +25,6 @@ import {
   Table,
   useAsync,
 } from "../../ui/index.ts";
-import { RivalChooser, rivalName, useRival } from "../rival.tsx";
 
 interface Pair {
   own: State;

@@ -1,7 +1,7 @@
 // The cost and the reward along the sequence.
 import type { JSX } from "preact";
 import { reward, select, selected, session, steps, trace, whyPassedOver } from "../../state/index.ts";
-import { Chart } from "../../ui/chart.tsx";
+import { Chart } from "../../ui/charts/chart.tsx";
 import { saveCsv } from "../../ui/csv.ts";
 import { Button, capitalised, Delta, formatCount, Panel, Section, stemOf, Table } from "../../ui/index.ts";
 

@@ -12,7 +12,7 @@ import type { JSX } from "preact";
 import { NoDecisions } from "../../mlgo/game.tsx";
 import { programFor } from "../../mlgo/replays.ts";
 import { session } from "../../state/index.ts";
-import { Chart } from "../../ui/chart.tsx";
+import { Chart } from "../../ui/charts/chart.tsx";
 import { Await, formatCount, Panel, plural, Section, Table, useAsync } from "../../ui/index.ts";
 import { EncodingMap } from "./map.tsx";
 

@@ -5,8 +5,8 @@ import type { JSX } from "preact";
 import { useMemo, useRef } from "preact/hooks";
 import { words } from "../../mlgo/problems.ts";
 import { decisions as played, setting, view } from "../../state/index.ts";
+import { useSize } from "../../ui/hooks/use-size.ts";
 import { formatCount, plural, Section, Select } from "../../ui/index.ts";
-import { useSize } from "../../ui/use-size.ts";
 import { project } from "./projection.ts";
 
 /** Positions with the same instructions have one encoding, and so one dot. */

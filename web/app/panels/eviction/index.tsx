@@ -7,7 +7,7 @@ import { Game, type Turn } from "../../mlgo/game.tsx";
 import { evictNothing, problemOf, words } from "../../mlgo/problems.ts";
 import { Question } from "../../mlgo/turn-parts.tsx";
 import { setting } from "../../state/index.ts";
-import { CodeView } from "../../ui/code-view.tsx";
+import { CodeView } from "../../ui/editor/code-view.tsx";
 import { clip } from "../../ui/graph/scene.ts";
 import { Button, Checkbox, formatCount, Note, Panel, plural, Segmented, Table } from "../../ui/index.ts";
 import { Ranges } from "./ranges.tsx";

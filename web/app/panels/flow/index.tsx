@@ -7,6 +7,7 @@ import { setting, shownBefore } from "../../state/index.ts";
 import type { Scene } from "../../ui/graph/scene.ts";
 import { GraphViewer } from "../../ui/graph/viewer.tsx";
 import { layOutWith } from "../../ui/graph/worker-client.ts";
+import { useLatest } from "../../ui/hooks/use-latest.ts";
 import {
   Await,
   Button,
@@ -19,7 +20,6 @@ import {
   useAsync,
   useShown,
 } from "../../ui/index.ts";
-import { useLatest } from "../../ui/use-latest.ts";
 import type { FlowRequest } from "./graphviz-worker.ts";
 
 const chosenFunction = setting("graph-of", "");

@@ -7,7 +7,7 @@ import { Game, type Turn } from "../../mlgo/game.tsx";
 import { problemOf } from "../../mlgo/problems.ts";
 import { Backers, Outcome, Question } from "../../mlgo/turn-parts.tsx";
 import { setting } from "../../state/index.ts";
-import { CodeView } from "../../ui/code-view.tsx";
+import { CodeView } from "../../ui/editor/code-view.tsx";
 import { clip, type Scene } from "../../ui/graph/scene.ts";
 import { GraphViewer } from "../../ui/graph/viewer.tsx";
 import { layOutWith } from "../../ui/graph/worker-client.ts";

@@ -2,10 +2,10 @@
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { functionStarts } from "../../diff/parts.ts";
+import { CodeFormChoice, codeForm, codeOf } from "../../panel-parts/code-form.tsx";
 import { session } from "../../state/index.ts";
-import { CodeView } from "../../ui/code-view.tsx";
+import { CodeView } from "../../ui/editor/code-view.tsx";
 import { Await, Button, Panel, Select, saveFile, stemOf, useShown } from "../../ui/index.ts";
-import { CodeFormChoice, codeForm, codeOf } from "../code-form.tsx";
 
 export default function CodePanel(): JSX.Element {
   const form = codeForm.value;

@@ -13,7 +13,7 @@ import {
   shownSearch,
   startSearch,
 } from "../../state/index.ts";
-import { Chart } from "../../ui/chart.tsx";
+import { Chart } from "../../ui/charts/chart.tsx";
 import {
   Button,
   Figures,

@@ -4,7 +4,7 @@ import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { LoadButton } from "../../searching/parts.tsx";
 import { setSequence } from "../../state/index.ts";
-import { type HeatCell, HeatGrid } from "../../ui/heat-grid.tsx";
+import { type HeatCell, HeatGrid } from "../../ui/charts/heat-grid.tsx";
 import { Button, formatCount, Note, plural, Section, Select, Table } from "../../ui/index.ts";
 
 type Entry = QTable["entries"][number];

@@ -2,7 +2,7 @@
 import { catalog, type ObservationInfo } from "phasewalk";
 import type { JSX } from "preact";
 import { session, setting } from "../../state/index.ts";
-import { CodeView } from "../../ui/code-view.tsx";
+import { CodeView } from "../../ui/editor/code-view.tsx";
 import { Await, Button, formatCount, Note, Panel, Select, saveFile, stemOf, useShown } from "../../ui/index.ts";
 import { fileOf, previewOf } from "./text.ts";
 

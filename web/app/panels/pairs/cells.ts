@@ -1,5 +1,5 @@
 // What each cell of the two matrices says.
-import type { HeatCell } from "../../ui/heat-grid.tsx";
+import type { HeatCell } from "../../ui/charts/heat-grid.tsx";
 import { formatChange, formatCount } from "../../ui/index.ts";
 import { differs, isScored, type Survey } from "./survey.ts";
 

@@ -1,8 +1,8 @@
 // One pair of passes, in both orders.
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { DiffView } from "../../diff/diff-view.tsx";
 import { insertSteps, type State } from "../../state/index.ts";
-import { DiffView } from "../../ui/diff-view.tsx";
 import { Await, Button, Delta, formatCount, Section, Table, useAsync } from "../../ui/index.ts";
 
 function Step({ state }: { state: State }): JSX.Element {

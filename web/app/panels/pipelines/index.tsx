@@ -3,8 +3,8 @@ import "./pipelines.css";
 import { type PassRun, type PassTrace, tracePasses } from "phasewalk";
 import type { ComponentChildren, JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
+import { DiffView } from "../../diff/diff-view.tsx";
 import { type State, select, selected, session, setting, shown, shownBefore, steps, trace } from "../../state/index.ts";
-import { DiffView } from "../../ui/diff-view.tsx";
 import {
   Await,
   Checkbox,
@@ -17,7 +17,7 @@ import {
   Select,
   useAsync,
 } from "../../ui/index.ts";
-import { PickList } from "../../ui/pick-list.tsx";
+import { PickList } from "../../ui/lists/pick-list.tsx";
 
 const opened = setting("pipeline", "Oz", ["Oz", "O3", "step"]);
 /** Counted from 1, among all the runs. */

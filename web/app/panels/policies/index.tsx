@@ -6,7 +6,7 @@ import { policies } from "../../mlgo/policies.ts";
 import { words } from "../../mlgo/problems.ts";
 import { trainers } from "../../mlgo/training.ts";
 import { choice, offerUndo, refused, setting, view } from "../../state/index.ts";
-import { Chart } from "../../ui/chart.tsx";
+import { Chart } from "../../ui/charts/chart.tsx";
 import {
   Button,
   Empty,

@@ -4,8 +4,8 @@ import { useState } from "preact/hooks";
 import { setting } from "../../state/index.ts";
 import { GraphViewer } from "../../ui/graph/viewer.tsx";
 import { layOutWith } from "../../ui/graph/worker-client.ts";
+import { useLatest } from "../../ui/hooks/use-latest.ts";
 import { Await, Checkbox, Empty, Panel, plural, Select, useShown } from "../../ui/index.ts";
-import { useLatest } from "../../ui/use-latest.ts";
 import type { ProgramlDrawing, ProgramlRequest } from "./graphviz-worker.ts";
 
 const chosenFunction = setting("graph-of", "");

@@ -7,8 +7,8 @@ import { SearchForm } from "../../searching/form.tsx";
 import { BestSeen, LoadButton, StepNames } from "../../searching/parts.tsx";
 import {
   algorithmNamed,
-  type Run,
   reward,
+  type SearchRun,
   searching,
   session,
   setting,
@@ -31,7 +31,7 @@ import {
 const names = catalog.algorithms.filter(({ command }) => command === "search").map(({ name }) => name);
 const algorithm = setting("algorithm", "auto", names);
 
-function Best({ run }: { run: Run<unknown, SearchProgress, SearchResult> }): JSX.Element | null {
+function Best({ run }: { run: SearchRun<unknown, SearchProgress, SearchResult> }): JSX.Element | null {
   const { progress, result } = run;
   if (!progress?.best) return null;
   const { best, evaluations, seconds } = progress;

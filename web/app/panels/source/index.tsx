@@ -15,8 +15,8 @@ import {
   session,
   undo,
 } from "../../state/index.ts";
+import { type Place, passOnHistory, SourceEditor } from "../../ui/editor/source-editor.tsx";
 import { Await, Button, Empty, Field, Panel, Select, stemOf, useAsync } from "../../ui/index.ts";
-import { type Place, passOnHistory, SourceEditor } from "../../ui/source-editor.tsx";
 import { ChangeNote } from "./change-note.tsx";
 import { examples } from "./examples.ts";
 import { Options } from "./options.tsx";

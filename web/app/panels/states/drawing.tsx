@@ -2,8 +2,8 @@
 import type { JSX } from "preact";
 import { useMemo, useRef, useState } from "preact/hooks";
 import { type GraphState, pathTo, type StateGraph } from "../../state/index.ts";
+import { useSize } from "../../ui/hooks/use-size.ts";
 import { formatCount, plural } from "../../ui/index.ts";
-import { useSize } from "../../ui/use-size.ts";
 import { arrange, curveOf, type Link, type LinkKind, type Spot, spotSize } from "./arrange.ts";
 
 interface DrawingProps {

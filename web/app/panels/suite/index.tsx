@@ -1,8 +1,10 @@
 // The user's sequence on every bundled program, beside another sequence.
 import "./suite.css";
 import type { JSX } from "preact";
+import { RivalChooser, rivalName, useRival } from "../../panel-parts/rival.tsx";
 import { choice, reward, sequence } from "../../state/index.ts";
 import { saveCsv } from "../../ui/csv.ts";
+import { useGrowing } from "../../ui/hooks/use-growing.ts";
 import {
   Await,
   Button,
@@ -17,8 +19,6 @@ import {
   Section,
   Table,
 } from "../../ui/index.ts";
-import { useGrowing } from "../../ui/use-growing.ts";
-import { RivalChooser, rivalName, useRival } from "../rival.tsx";
 import { ratioOf, type Score, scoreAll } from "./score.ts";
 
 /** Bars are logarithmic, so that half and twice are equally long. `reach` is the longest on each side. */

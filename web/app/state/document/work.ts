@@ -12,9 +12,9 @@
 // The history outlasts a reload (tab-memory.ts). Only startAfresh (storage/afresh.ts) empties it.
 import { batch, computed, signal } from "@preact/signals";
 import { areRunsHeld, catalog, holdRuns, type ProblemName, type ProgramChoice, requireByName } from "phasewalk";
-import { notify } from "../notices.ts";
-import { taskRules } from "../rules.ts";
+import { notify } from "../base/notices.ts";
 import { codeDigest } from "./digest.ts";
+import { taskRules } from "./rules.ts";
 
 export interface Step {
   /** It stays the same when the step moves. */

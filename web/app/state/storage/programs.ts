@@ -4,10 +4,10 @@
 // version and deletes the one that it was made from. If another tab has edited that one first, both results are kept.
 import { computed } from "@preact/signals";
 import { areRunsHeld, filesOf, holdRuns, nameOfProgram, type ProgramChoice } from "phasewalk";
+import { notify } from "../base/notices.ts";
 import { programDigest, sizeOf } from "../document/digest.ts";
 import { linkFileEnding, linkOf, restoreSteps, type StoredSteps, storeSteps, wholeLink } from "../document/spelling.ts";
 import { type Change, firstWork, onChange, choice as openChoice, visit, type Work } from "../document/work.ts";
-import { notify } from "../notices.ts";
 import { Collection, type SavedFile, together } from "./collection.ts";
 
 interface Listing extends StoredSteps {

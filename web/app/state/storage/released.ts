@@ -1,10 +1,10 @@
 // What the release 0.1 stored about a tab's program: the last moments of typing, and programs too large for an address.
 import { holdRuns, type ProgramChoice } from "phasewalk";
-import { entriesUnder, set } from "../database.ts";
 import { programDigest } from "../document/digest.ts";
 import { choiceIn } from "../document/spelling.ts";
 import { firstWork } from "../document/work.ts";
 import { ifAllowed } from "./afresh.ts";
+import { entriesUnder, set } from "./database.ts";
 import { keepProgram, loadProgramList } from "./programs.ts";
 
 const typedKey = "phasewalk-unsent";

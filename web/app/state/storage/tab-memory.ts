@@ -1,10 +1,10 @@
 // What a tab takes across a reload: its work, which may be ahead of the address, and the history of undo.
 // It is written as the page is left, to sessionStorage, which takes it at once and forgets it with the tab.
 import { areRunsHeld, holdRuns, type ProgramChoice, writeLink } from "phasewalk";
+import { settings } from "../base/settings.ts";
 import { programDigest, sizeOf } from "../document/digest.ts";
 import { choiceIn, restoreSteps, type StoredSteps, storeSteps } from "../document/spelling.ts";
 import { draft, isOpening, type Moment, type Moments, readHistory, selected, work } from "../document/work.ts";
-import { settings } from "../settings.ts";
 import { era, ifAllowed } from "./afresh.ts";
 import { isProgramStored, isProgramUnderWay, largeProgramBytes, readProgram } from "./programs.ts";
 

@@ -5,8 +5,8 @@ import { type ZoomTransform, zoom, zoomIdentity } from "d3-zoom";
 import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { notify } from "../../state/index.ts";
+import { useSize } from "../hooks/use-size.ts";
 import { Button, saveFile } from "../index.ts";
-import { useSize } from "../use-size.ts";
 import { Drawing, toSvg } from "./drawing.tsx";
 import type { Area, Scene } from "./scene.ts";
 

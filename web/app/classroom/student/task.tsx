@@ -1,0 +1,196 @@
+// One lesson, challenge or assignment. Its text scrolls, and its goals stay in sight below.
+import type { JSX } from "preact";
+import { useEffect, useMemo, useRef } from "preact/hooks";
+import { rewardOf } from "../../../classroom/assignment.ts";
+import { attemptToResume, isBlank } from "../../../classroom/progress.ts";
+import { isSameWording } from "../../../classroom/wordings.ts";
+import { allowRunning, isHeld, isOpening, sequence, settings } from "../../state/index.ts";
+import { Button, formatCount, Note, plural, Section } from "../../ui/index.ts";
+import { library, preferWording } from "../common/library.ts";
+import { Markdown } from "../common/markdown.tsx";
+import { goTo } from "../common/place.ts";
+import { changeTask, progressOf } from "../common/progress.ts";
+import { SendableAssignment } from "../common/sendable.tsx";
+import { answersOf, course, isOnTask, openTask, showAttempt, type Task } from "../common/tasks.ts";
+import { AttemptList, NotYourAttempt, WhoseSteps } from "./attempt-list.tsx";
+import { takeAttempt } from "./attempts.ts";
+import { GoalList } from "./goal-list.tsx";
+import { HandInForm, showHandIn } from "./hand-in.tsx";
+import { type Standing, useStanding } from "./standing.ts";
+
+function captionOf({ key, kind }: Task): string {
+  if (kind === "assignment") return "Assignment";
+  const peers = course.filter((task) => task.kind === kind).map((task) => task.key);
+  return `${kind === "lesson" ? "Lesson" : "Challenge"} ${peers.indexOf(key) + 1} of ${peers.length}`;
+}
+
+function Par({ task: { key, assignment } }: { task: Task }): JSX.Element | null {
+  const { par, target } = assignment;
+  if (!par || target === undefined) return null;
+  const { lowestCost: best } = progressOf(key);
+  return (
+    <Note>
+      Par is {formatCount(target)} {rewardOf(assignment).unit}.{" "}
+      {par === "optimal"
+        ? "It is optimal: an exhaustive exploration found nothing lower within these rules."
+        : "It is the best that is known, and not proved optimal."}
+      {best !== undefined && ` Your best is ${formatCount(best)}${best < target ? ", under par!" : "."}`}
+    </Note>
+  );
+}
+
+function Hints({ task }: { task: Task }): JSX.Element {
+  const { key, assignment } = task;
+  const { hints, solution } = assignment;
+  const shown = Math.min(progressOf(key).hints, hints.length);
+  const showHint = (): void => changeTask(key, (old) => ({ ...old, hints: Math.max(old.hints, shown + 1) }));
+  const showSolution = (): void => solution && takeAttempt(task, solution);
+  return (
+    <div class="stack">
+      <ol class="hints" aria-label="Hints" aria-live="polite">
+        {hints.slice(0, shown).map((hint, index) => (
+          <li key={index}>
+            <Markdown text={hint} />
+          </li>
+        ))}
+      </ol>
+      {(shown < hints.length || solution) && (
+        <div>
+          <Button onClick={shown < hints.length ? showHint : showSolution}>
+            {shown < hints.length ? `Show hint ${shown + 1} of ${hints.length}` : "Fill in a solution"}
+          </Button>
+        </div>
+      )}
+    </div>
+  );
+}
+
+function OtherWording({ task: { key, assignment } }: { task: Task }): JSX.Element | null {
+  const kept = library.value.get(key)?.assignment;
+  const isOther = useMemo(() => kept && !isSameWording(kept, assignment), [kept, assignment]);
+  if (!isOther) return null;
+  return (
+    <Note actions={<Button onClick={() => preferWording(assignment)}>Use this one</Button>}>
+      This link's text differs from the copy that is listed under Course. The rules are the same.
+    </Note>
+  );
+}
+
+function Outcome({ task, standing }: { task: Task; standing: Standing | undefined }): JSX.Element {
+  const next = task.kind === "assignment" ? undefined : course[course.indexOf(task) + 1];
+  const isPassed = standing?.verdict?.passed;
+  const used = sequence.value.length;
+  const { stepLimit, goals, target } = task.assignment;
+  const needsSteps = target !== undefined || goals.some(({ kind }) => kind !== "search" && kind !== "decisions");
+  return (
+    <div class="row">
+      <p class="spacer" role="status">
+        {isPassed && <b class="good">Solved! </b>}
+        {needsSteps && (
+          <span class={used > stepLimit ? "hint bad" : "hint"}>
+            {used} of {plural(stepLimit, "step")} used
+          </span>
+        )}
+      </p>
+      {task.kind === "assignment" ? (
+        !settings.value.review && (
+          <Button kind={isPassed ? "primary" : "plain"} onClick={showHandIn}>
+            Hand in
+          </Button>
+        )
+      ) : (
+        <Button
+          kind={isPassed ? "primary" : "quiet"}
+          onClick={() => (next ? openTask(next) : goTo({ classroom: "course" }))}
+        >
+          {isPassed || progressOf(task.key).solved ? "Next" : "Skip"}
+        </Button>
+      )}
+    </div>
+  );
+}
+
+export function TaskView({ task }: { task: Task }): JSX.Element {
+  const { key, kind, assignment } = task;
+  const { standing, isCurrent, error, retry } = useStanding(task);
+  const { solved, hints } = progressOf(key);
+  const { review } = settings.value;
+  const goBack = (): void => {
+    const saved = attemptToResume(progressOf(key));
+    showAttempt(
+      assignment,
+      review || isBlank(saved) ? { passes: sequence.value, answers: answersOf(assignment) } : saved,
+    );
+  };
+  const isAstray = !isOnTask.value && !isOpening.value && !!settings.value.begun;
+
+  // What has just appeared at the end of the text may be out of sight.
+  const explanation = useRef<HTMLDivElement>(null);
+  const help = useRef<HTMLDivElement>(null);
+  const seen = useRef({ solved, hints });
+  useEffect(() => {
+    if (solved && !seen.current.solved) explanation.current?.scrollIntoView({ block: "nearest" });
+    else if (hints > seen.current.hints) help.current?.scrollIntoView({ block: "nearest" });
+    seen.current = { solved, hints };
+  }, [solved, hints]);
+
+  return (
+    <>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: The keyboard must be able to scroll it. */}
+      <article class="panel-body task-text" tabIndex={0}>
+        <header>
+          <p class="hint">{captionOf(task)}</p>
+          <h2 class="task-title">{assignment.title}</h2>
+        </header>
+        {review ? <WhoseSteps task={task} token={review} /> : <OtherWording task={task} />}
+        {assignment.instructions && <Markdown text={assignment.instructions} />}
+        <Par task={task} />
+        <div ref={help}>
+          <Hints task={task} />
+        </div>
+        {solved && assignment.explanation && (
+          <div class="explanation" ref={explanation}>
+            <Section title="What happened">
+              <Markdown text={assignment.explanation} />
+            </Section>
+          </div>
+        )}
+        {!review && <AttemptList task={task} />}
+        {kind === "assignment" && (
+          <details>
+            <summary>This assignment's link</summary>
+            <div class="stack">
+              <SendableAssignment assignment={assignment} />
+            </div>
+          </details>
+        )}
+        {kind === "assignment" && !review && <HandInForm task={task} standing={isCurrent ? standing : undefined} />}
+      </article>
+      <div class="task-goals" aria-busy={!isCurrent}>
+        <GoalList task={task} verdict={standing?.verdict} />
+        {isAstray && (
+          <Note kind="warning" actions={<Button onClick={goBack}>Go back</Button>}>
+            This {kind} has another program or reward.
+          </Note>
+        )}
+        <NotYourAttempt task={task} />
+        {standing?.broken && <Note kind="warning">{standing.broken}</Note>}
+        {error && (
+          <Note
+            kind="error"
+            actions={
+              retry && (
+                <Button onClick={isHeld.value ? allowRunning : retry}>
+                  {isHeld.value ? "Allow it to run" : "Try again"}
+                </Button>
+              )
+            }
+          >
+            {error}
+          </Note>
+        )}
+        <Outcome task={task} standing={standing} />
+      </div>
+    </>
+  );
+}

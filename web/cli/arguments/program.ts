@@ -1,0 +1,113 @@
+// The PROGRAM argument and its options, which most subcommands share.
+import { existsSync } from "node:fs";
+import { dirname, isAbsolute, join, relative, resolve } from "node:path";
+import type { Command } from "commander";
+import { catalog, filesOf, PhasewalkError, type Program, type ProgramChoice, type ProgramOptions } from "phasewalk";
+import { commonFolder, readWithIncludes } from "../io/includes.ts";
+import { readInputText } from "../io/input-files.ts";
+import { note } from "../io/output.ts";
+import { checkOutput, writeOutput } from "../io/output-files.ts";
+
+export interface ProgramFlags extends ProgramOptions {
+  json?: boolean;
+  savePrepared?: string;
+}
+
+export const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+const programArgument: [string, string] = [
+  "<program...>",
+  "a bundled program's name (see `phasewalk list programs`), or .c, .cpp, .ll and .bc files",
+];
+
+export function programCommand(root: Command, name: string, summary: string, argument = programArgument): Command {
+  const command = root
+    .command(name)
+    .description(summary)
+    .argument(...argument);
+  return addProgramOptions(command).option(
+    "--save-prepared <file>",
+    "write the prepared module, which exported commands start from, as bitcode",
+  );
+}
+
+export function addProgramOptions(command: Command): Command {
+  return command
+    .optionsGroup("Program options:")
+    .option("--target <target>", "for sources and bundled programs: wasm32 or x86-64")
+    .option("-D <macro>", "define NAME or NAME=VALUE", repeated)
+    .option("-I <folder>", "look for headers there", repeated)
+    .option("--std <standard>", "such as c11 or c++23; also written -std=")
+    .option("--cpu <name>", "the processor to compile for")
+    .option("--features <list>", "its features to turn on or off, such as +simd128")
+    .option("--minsize", "mark functions as clang -Oz does")
+    .option("--export <names>", "make all other symbols internal")
+    .option("--args <argument>", "one argument for the program when it runs; repeat it for more", repeated)
+    .option("--stdin <file>", "its standard input", readInputText)
+    .option("--run-timeout <seconds>", "how long it may run (default: 5)")
+    .option("--runtime-runs <number>", "how many runs Runtime records (default: 1)")
+    .option("--runtime-warmups <number>", "how many come before those (default: 0)")
+    .optionsGroup("Options:")
+    .option("--json", "print one JSON object");
+}
+
+/** Clang spells this long option with one dash. */
+export function respellStd(words: string[]): string[] {
+  return words.map((word, index) => (words[index - 1] === "--args" ? word : word.replace(/^-std(?==|$)/, "--std")));
+}
+
+/** The files are named from the folder that holds them all, so that a link shows no more of the disk. */
+function readFiles(paths: string[], includeFolders: string[]): Pick<ProgramChoice, "program" | "I"> {
+  const folders = includeFolders.map((folder) => resolve(folder));
+  const read = readWithIncludes(paths, folders);
+  const all = [...read.keys()];
+  const used = folders.filter((folder) => all.some((path) => commonFolder([folder, path]) === folder));
+  const top = commonFolder([...all.map((path) => dirname(path)), ...used]);
+  const files = [...read].map(([path, data]) => ({ name: relative(top, path), data }));
+  const I = used.map((folder) => relative(top, folder).replaceAll("\\", "/") || ".");
+  return { program: files.length === 1 ? files[0] : files, I: I.length > 0 ? I : undefined };
+}
+
+/** The folder that `readFiles` named the files from, as a path that works in this one. */
+export function folderOf({ choice }: Program, [first]: string[]): string | undefined {
+  const [file] = filesOf(choice.program);
+  if (!file || first === undefined) return undefined;
+  const folder = resolve(first, ...file.name.split(/[\\/]/).map(() => ".."));
+  return isAbsolute(first) ? folder : relative(".", folder);
+}
+
+/** A bundled name wins over a file of that name, which is most likely an executable built from it. */
+export function isPath(word: string): boolean {
+  const isBundled = catalog.benchmarks.some(({ name }) => name === word.toLowerCase());
+  return !isBundled && !/^benchmark:\/\//i.test(word) && (/[./\\]/.test(word) || existsSync(word));
+}
+
+/** Reads the program's files, and checks that --save-prepared can be written. */
+export function chooseProgram(paths: string[], flags: ProgramFlags): ProgramChoice {
+  const { target, D, std, cpu, features, minsize, args, stdin, runTimeout, runtimeRuns, runtimeWarmups } = flags;
+  const running = { args, stdin, runTimeout, runtimeRuns, runtimeWarmups };
+  const options = { target, D, std, cpu, features, minsize, export: flags.export, ...running };
+  const [first = "", second] = paths;
+  if (!isPath(first) && second !== undefined) {
+    throw new PhasewalkError(`Name one bundled program, or files. '${second}' is one too many.`);
+  }
+  const chosen = isPath(first) ? readFiles(paths, [flags.I ?? []].flat()) : { benchmark: first };
+  checkOutput(flags.savePrepared);
+  return { ...options, ...chosen };
+}
+
+/**
+ * Tells what loading found, saves the module if asked, and returns the file for `opt` to start from.
+ * It writes, so every argument must have been checked by now.
+ */
+export function reportProgram(program: Program, paths: string[], { savePrepared }: ProgramFlags): string {
+  for (const { file, line, column, severity, message } of program.diagnostics) {
+    console.error(`${file}:${line}:${column}: ${severity}: ${message}`);
+  }
+  for (const text of program.notes) note(text);
+  if (savePrepared) writeOutput(savePrepared, program.bitcode);
+  const isInput = program.choice.program && !program.differsFromInput;
+  return savePrepared ?? (isInput ? join(folderOf(program, paths) ?? "", program.name) : preparedPlaceholder);
+}
+
+export const preparedPlaceholder = "prepared.bc";

@@ -1,0 +1,142 @@
+// `phasewalk env`: environments for other languages, as a JSON line in and a JSON line out.
+//
+//   {"op": "make", "preset": "llvm-ic-v0"}    {"result": {"protocol": 1, "env": 0, …}}
+//   {"op": "step", "actions": ["sroa"]}       {"error": {"kind": "input", "message": "There is no episode yet. …"}}
+import { readFileSync } from "node:fs";
+import { createInterface } from "node:readline";
+import type { Command } from "commander";
+import {
+  type Action,
+  type Environment,
+  type EpisodeState,
+  type MakeOptions,
+  make,
+  PhasewalkError,
+  type StepLists,
+} from "phasewalk";
+import { chooseProgram } from "../arguments/program.ts";
+import { toJson } from "../io/output.ts";
+
+const protocol = 1;
+
+interface Request extends StepLists {
+  /** Any value. It comes back with the reply. */
+  id?: unknown;
+  op: string;
+  /** The first environment unless told. */
+  env?: number;
+  preset?: string;
+  options?: MakeOptions;
+  actions?: Action[] | string;
+  names?: string[];
+  name?: string;
+  state?: EpisodeState;
+}
+
+function need<Field extends keyof Request>(request: Request, field: Field): NonNullable<Request[Field]> {
+  const value = request[field];
+  if (value === undefined || value === null) throw new PhasewalkError(`'${request.op}' needs the field '${field}'.`);
+  return value;
+}
+
+/** Here a benchmark may also be a file, as on the command line. */
+function readOptions({ options = {} }: Request): MakeOptions {
+  const { benchmark, ...rest } = options;
+  if (benchmark === undefined || /^benchmark:/i.test(benchmark)) return options;
+  return { ...rest, ...chooseProgram([String(benchmark)], rest) };
+}
+
+class Session {
+  readonly #environments = new Map<number, Environment>();
+  #made = 0;
+  hasEnded = false;
+
+  readonly #operations: Record<string, (request: Request) => Promise<unknown>> = {
+    make: async (request) => this.#add(await make(request.preset, readOptions(request))),
+    fork: async (request) => this.#add(await this.#find(request).fork()),
+    reset: async (request) => {
+      const env = this.#find(request);
+      return { observation: (await env.reset(readOptions(request))) ?? null, benchmark: env.benchmark };
+    },
+    step: async (request) => {
+      const { observations, rewards } = request;
+      const result = await this.#find(request).multistep(need(request, "actions"), { observations, rewards });
+      return { ...result, observation: result.observation ?? null, reward: result.reward ?? null };
+    },
+    undo: async (request) => ({ observation: (await this.#find(request).undo()) ?? null }),
+    observe: (request) => this.#find(request).observe(need(request, "names")),
+    describe: (request) => this.#find(request).describeObservation(request.name),
+    reward: (request) => this.#find(request).reward(need(request, "name")),
+    export: (request) => this.#find(request).export(),
+    state: (request) => this.#find(request).state(),
+    apply: (request) => this.#find(request).apply(need(request, "state")),
+    validate: (request) => this.#find(request).validate(request.state),
+    close: async (request) => {
+      await this.#find(request).close();
+      this.#environments.delete(request.env ?? 0);
+    },
+    // For a client whose forked children hold the pipe open, so that closing it would end nothing.
+    exit: async () => {
+      this.hasEnded = true;
+    },
+  };
+
+  /** Never rejects: a fault is a reply too, and the session goes on. */
+  async answer(line: string): Promise<object> {
+    let id: unknown;
+    try {
+      const request: Request | null = JSON.parse(line);
+      id = request?.id;
+      const operation = request && Object.hasOwn(this.#operations, request.op) && this.#operations[request.op];
+      if (!operation) {
+        throw new PhasewalkError(
+          `A request is an object whose 'op' is one of: ${Object.keys(this.#operations).join(", ")}.`,
+        );
+      }
+      return { id, result: (await operation(request)) ?? null };
+    } catch (error) {
+      const { kind = "input", message } = error as PhasewalkError;
+      return { id, error: { kind, message } };
+    }
+  }
+
+  #add(env: Environment): object {
+    this.#environments.set(this.#made, env);
+    const { benchmark, actionSpace, observationSpace, rewardSpace } = env;
+    return {
+      protocol,
+      env: this.#made++,
+      benchmark,
+      actionSpace,
+      observationSpace,
+      rewardSpace,
+      notes: env.program.notes,
+    };
+  }
+
+  #find({ env = 0 }: Request): Environment {
+    const found = this.#environments.get(env);
+    if (!found) throw new PhasewalkError(`There is no environment ${JSON.stringify(env)}. 'make' gives one.`);
+    return found;
+  }
+}
+
+async function serveEnvironments(): Promise<void> {
+  const session = new Session();
+  for await (const line of createInterface({ input: process.stdin })) {
+    if (line.trim() !== "") console.log(toJson(await session.answer(line.trim())));
+    if (session.hasEnded) break;
+  }
+  process.stdin.destroy();
+}
+
+export function addEnv(root: Command): void {
+  root
+    .command("env")
+    .description("serve environments as JSON lines on standard input and output, for Python and other languages")
+    .option("--python", "print phasewalk_gym.py, the Gymnasium environment that uses it")
+    .action(async ({ python }: { python?: boolean }) => {
+      if (python) process.stdout.write(readFileSync(new URL("phasewalk_gym.py", import.meta.url)));
+      else await serveEnvironments();
+    });
+}

@@ -1,0 +1,102 @@
+// All that an environment holds, as one value, and what can be asked of it. The rules of an episode are in core/env.
+// The episode and its history are kept here, and not in a worker, so that nothing is lost if the worker dies.
+
+import { PhasewalkError } from "../base/errors.ts";
+import { loadProgram, type Program } from "../program/program.ts";
+import { findByName } from "../protocol/catalog.ts";
+import type { StepRequest, Transition, Wrapper } from "../protocol/core.ts";
+import { Lacking } from "../protocol/values.ts";
+import { choiceForReward, type ProgramChoice } from "../source/program-choice.ts";
+import type { Home } from "../workers/pool.ts";
+import type { Derivations, Outcome } from "./derived.ts";
+import type { Action, Spaces, StepLists } from "./environment-types.ts";
+import { type Frame, stepsUpTo } from "./history.ts";
+import type { Space } from "./spaces.ts";
+
+/** A setup is replaced and never changed, so a fork can share it. */
+export interface Setup {
+  home: Home;
+  program: Program;
+  wrappers: Wrapper[];
+  actionSpace: Space<"Commandline">;
+  derivations: Derivations;
+  /** The episode as reset leaves it. It names the selected spaces. */
+  start: Frame;
+  /** Absent until the first reset. */
+  frame?: Frame | undefined;
+  /** When the episode began, by `performance.now`. */
+  began?: number;
+}
+
+export function frameOf({ frame }: Setup): Frame {
+  if (!frame) throw new PhasewalkError("There is no episode yet. Call reset() first.");
+  return frame;
+}
+
+export function restarted(setup: Setup): Setup {
+  return { ...setup, frame: setup.start, began: performance.now() };
+}
+
+async function askCore(
+  { home, program, wrappers }: Setup,
+  deadline: number,
+  method: "step" | "fail",
+  from: Frame,
+  parts: Pick<StepRequest, "actions" | "observations" | "rewards">,
+): Promise<Transition> {
+  const request = { ...parts, episode: from.episode, wrappers };
+  const settings = { program, deadline };
+  try {
+    return await home.slot.call(method, request, settings);
+  } catch (error) {
+    if (!(error instanceof Lacking)) throw error;
+    // The worker is new, or has dropped this state from its cache. Given the history, it replays the steps.
+    return home.slot.call(method, { ...request, history: stepsUpTo(from) }, settings);
+  }
+}
+
+/** Takes the actions, or with "fail" gives the default values for a step that failed. The history is not changed. */
+export function transit(
+  setup: Setup,
+  deadline: number,
+  method: "step" | "fail",
+  actions: Action[],
+  lists: StepLists,
+): Promise<Outcome> {
+  const frame = frameOf(setup);
+  return setup.derivations.answer(
+    frame,
+    lists,
+    (bases) => askCore(setup, deadline, method, frame, { ...bases, actions }),
+    (bases) => askCore(setup, deadline, "step", setup.start, { ...bases, actions: [] }),
+  );
+}
+
+/** The setup with other spaces, another program, or other options for the same program. */
+export async function reconfigured(setup: Setup, spaces: Spaces, changes: ProgramChoice = {}): Promise<Setup> {
+  const { home, program, derivations, frame } = setup;
+  const selected = setup.start.episode;
+  const { observationSpace = selected.observationSpace, rewardSpace = selected.rewardSpace } = spaces;
+  const observation = findByName(derivations.observations, String(observationSpace));
+  const reward = findByName(derivations.rewards, String(rewardSpace));
+  const request = {
+    observationSpace: observation?.name ?? observationSpace,
+    rewardSpace: reward?.name ?? rewardSpace,
+    observationIsDerived: observation !== undefined,
+    rewardIsDerived: reward !== undefined,
+  };
+  const configure = async (from?: Frame): Promise<Frame> => {
+    const { episode } = await home.slot.call("configure", { ...request, episode: from?.episode });
+    return { steps: [], indices: [], ...from, episode };
+  };
+  const start = await configure();
+
+  const given = Object.fromEntries(Object.entries(changes).filter(([, value]) => value !== undefined));
+  const isAnother = changes.benchmark !== undefined || changes.program !== undefined;
+  const choice = choiceForReward(isAnother ? given : { ...program.choice, ...given }, rewardSpace);
+  if (Object.keys(given).length > 0 || choice.minsize !== program.choice.minsize) {
+    const loaded = { ...setup, program: await loadProgram(choice), start };
+    return frame ? restarted(loaded) : loaded;
+  }
+  return { ...setup, start, frame: frame && (await configure(frame)) };
+}

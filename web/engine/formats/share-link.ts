@@ -1,0 +1,142 @@
+// Links: a program, its options and a sequence, in a URL's fragment. docs/links.md has the format.
+import { strToU8 } from "fflate";
+import { PhasewalkError } from "../base/errors.ts";
+import { catalog } from "../protocol/catalog.ts";
+import type { ProgramChoice } from "../source/program-choice.ts";
+import { filesOf, mostFiles, nameOfProgram, type ProgramFile } from "../source/program-files.ts";
+import { optionNames, readOptions, writeOptions } from "../source/program-options.ts";
+import { unpackTrimmed, withoutStuckMarks, withSafeEnding } from "./link-endings.ts";
+import { pack, packInBackground, unpack } from "./packing.ts";
+
+const linkVersion = 1;
+const fingerprintDigits = 8;
+const mostUnpackedBytes = 32 << 20;
+
+export interface Link extends ProgramChoice {
+  /** The sequence as text, not yet checked. */
+  passes: string;
+  reward?: string | undefined;
+  /** The version of Phasewalk that made the link, and the start of its result's fingerprint. */
+  engine?: string | undefined;
+  fingerprint?: string | undefined;
+  /** Any other parameters, such as the page's view. */
+  extras?: Record<string, string> | undefined;
+}
+
+export interface ReadLink extends Link {
+  /** What could not be read. The rest is kept. */
+  problems: string[];
+  /** If the program was cut off or damaged, as much of its files as could be read. */
+  salvaged?: ProgramFile[];
+}
+
+const ownKeys = ["v", "program", "file", "data", "passes", "reward", "engine", "fp", ...optionNames].map((key) =>
+  key.toLowerCase(),
+);
+
+/** Compressing a large program is slow, and a page writes its link at every step. */
+const packedFiles = new WeakMap<ProgramFile, string>();
+
+function packFile(file: ProgramFile): string {
+  const packed = packedFiles.get(file) ?? pack(file.data);
+  packedFiles.set(file, packed);
+  return packed;
+}
+
+/** Compresses a large program in the background, so that `writeLink` then takes no time. */
+export async function prepareLink({ program }: ProgramChoice): Promise<void> {
+  for (const file of filesOf(program)) {
+    if (!packedFiles.has(file)) packedFiles.set(file, await packInBackground(file.data));
+  }
+}
+
+/** Each `file` names the `data` in the same position. */
+function readFiles(
+  names: string[],
+  packed: string[],
+  hasFingerprint: boolean,
+): Pick<ReadLink, "program" | "salvaged" | "problems"> {
+  const count = Math.max(names.length, packed.length);
+  if (count > mostFiles) return { problems: [`The link's program is over the limit of ${mostFiles} files.`] };
+  const files: ProgramFile[] = [];
+  let room = mostUnpackedBytes;
+  let isDamaged = false;
+  for (let index = 0; index < count; index++) {
+    const unpacked = unpack(packed[index] ?? "", room);
+    if (!unpacked) return { problems: [`The link's program is over the limit of ${mostUnpackedBytes >> 20} MiB.`] };
+    const { data, isWhole } = unpacked;
+    const mended = isWhole || index < count - 1 ? undefined : unpackTrimmed(packed[index] ?? "", room, hasFingerprint);
+    const file = { name: names[index]?.trim() || "program.ll", data: mended ?? data };
+    files.push(file);
+    if (isWhole && /^[\w-]+$/.test(packed[index] ?? "")) packedFiles.set(file, packed[index] as string);
+    room -= data.length;
+    isDamaged ||= !isWhole && !mended;
+  }
+  if (!isDamaged) return { program: count === 1 ? files[0] : files, problems: [] };
+  return { salvaged: files, problems: ["The link's program cannot be read: the link was cut off or damaged."] };
+}
+
+/** The fragment, starting with `#`. Give the state's Fingerprint, and opening the link checks the replay. */
+export function writeLink(link: Link): string {
+  const { fingerprint } = link;
+  const files = filesOf(link.program);
+  const sizeOf = ({ data }: ProgramFile): number => (typeof data === "string" ? strToU8(data) : data).length;
+  if (files.reduce((bytes, file) => bytes + sizeOf(file), 0) > mostUnpackedBytes) {
+    throw new PhasewalkError(`${nameOfProgram(files)} is over the limit of ${mostUnpackedBytes >> 20} MiB for a link.`);
+  }
+  const present = (entries: object): [string, string][] => Object.entries(entries).filter(([, value]) => value);
+  const parameters = new URLSearchParams([
+    ...present({ v: String(linkVersion), program: link.benchmark }),
+    ...writeOptions(link),
+    ...present({
+      passes: link.passes,
+      reward: link.reward === catalog.defaultReward ? undefined : link.reward,
+      ...link.extras,
+      engine: fingerprint && catalog.version,
+      fp: fingerprint?.slice(0, fingerprintDigits),
+    }),
+    // Last, so that a link which is cut off keeps everything else, and shows which files it lacks.
+    ...files.map(({ name }) => ["file", name]),
+    ...files.map((file) => ["data", packFile(file)]),
+  ]);
+  return `#${withSafeEnding(parameters.toString().replaceAll("%2C", ","))}`;
+}
+
+/** Reads a fragment or a whole URL. Throws only if the link is of a later version. */
+export function readLink(text: string): ReadLink {
+  const parameters = new URLSearchParams(withoutStuckMarks(text.slice(text.indexOf("#") + 1).trim()));
+  const values = new Map([...parameters].map(([key, value]) => [key.trim().toLowerCase(), value]));
+  const get = (key: string): string | undefined => values.get(key)?.trim() || undefined;
+  const version = get("v") ?? String(linkVersion);
+  if (version !== String(linkVersion)) {
+    throw new PhasewalkError(
+      `This link is of version ${version.slice(0, 20)}, and this Phasewalk reads version ${linkVersion}.`,
+    );
+  }
+
+  const link: ReadLink = {
+    benchmark: get("program"),
+    ...readOptions([...parameters]),
+    passes: get("passes") ?? "",
+    reward: get("reward"),
+    engine: get("engine"),
+    fingerprint: get("fp")?.toLowerCase(),
+    extras: Object.fromEntries([...values].filter(([key]) => !ownKeys.includes(key))),
+    problems: [],
+  };
+  const all = (wanted: string): string[] =>
+    [...parameters].filter(([key]) => key.trim().toLowerCase() === wanted).map(([, value]) => value);
+  if (!values.has("file") && !values.has("data")) return link;
+  const own = readFiles(all("file"), all("data"), link.fingerprint !== undefined);
+  return { ...link, ...own, ...(own.program && { benchmark: undefined }) };
+}
+
+/** Says so if replaying the link gave other code than its maker saw. */
+export function replayWarning(link: Link, fingerprint: string): string | undefined {
+  if (!link.fingerprint || fingerprint.startsWith(link.fingerprint)) return undefined;
+  const cause =
+    link.engine && link.engine !== catalog.version
+      ? `It was made with Phasewalk ${link.engine.slice(0, 20)}, and this is ${catalog.version}.`
+      : "It may have been edited or cut off.";
+  return `Replaying this link gives different code than its maker saw. ${cause}`;
+}

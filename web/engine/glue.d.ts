@@ -1,5 +1,0 @@
-// Emscripten's output, which web/build/engine.ts resolves.
-declare module "phasewalk-glue" {
-  const glue: import("./instance.ts").Glue;
-  export default glue;
-}

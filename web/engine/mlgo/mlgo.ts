@@ -1,0 +1,139 @@
+// Episodes of the MLGO problems. Each call is one whole compilation, on a copy of the program.
+
+import { PhasewalkError } from "../base/errors.ts";
+import { checkDeadline, refuseUnknown } from "../base/option-checks.ts";
+import { type OpenChoice, openProgram } from "../program/open-program.ts";
+import { loadProgram, type Program } from "../program/program.ts";
+import { catalog, findByName } from "../protocol/catalog.ts";
+import type { Columns, CoreTrace } from "../protocol/mlgo-core.ts";
+import type {
+  Collection,
+  Decision,
+  DecisionState,
+  Features,
+  Policy,
+  PolicyEvaluation,
+  Problem,
+  Trace,
+} from "../protocol/mlgo-types.ts";
+import { type ProgramChoice, splitChoice } from "../source/program-choice.ts";
+import { sideSlot } from "../workers/pool.ts";
+import { defaultDeadline } from "../workers/slot.ts";
+import type { CollectOptions, ProblemChoice, ReplayOptions, TraceOptions } from "./mlgo-options.ts";
+
+/** In seconds. A whole compilation is many passes, so it gets longer than one step does. */
+export const compilationDeadline = 10 * defaultDeadline;
+
+export function findProblem(name: string): Problem {
+  const problem = findByName(catalog.problems, String(name));
+  if (!problem) throw new PhasewalkError(`Unknown problem_type: ${name}`);
+  return problem;
+}
+
+/** The program with the options that the problem needs. */
+export function openForProblem(problem: Problem, { program, ...options }: OpenChoice): Promise<Program> {
+  const isLoaded = program !== undefined && "bitcode" in program;
+  const choice: ProgramChoice = isLoaded ? program.choice : { ...options, program };
+  // Nobody chose the target of a loaded program with this problem in mind.
+  const isForWasm = isLoaded && program.triple.startsWith("wasm");
+  const needsTarget = problem.defaultTarget !== "wasm32" && (isLoaded ? isForWasm : choice.target === undefined);
+  const changes = {
+    ...(problem.needsMinsize && !choice.minsize && { minsize: true }),
+    ...(needsTarget && { target: problem.defaultTarget }),
+  };
+  return isLoaded && Object.keys(changes).length === 0
+    ? openProgram({ program })
+    : loadProgram({ ...choice, ...changes });
+}
+
+/** Loads a program as a problem compiles it, for calls that take a loaded one. */
+export function loadForProblem(problem: string, choice: ProgramChoice): Promise<Program> {
+  return openForProblem(findProblem(problem), choice);
+}
+
+export function checkPolicy(policy: Policy | undefined): Policy[] {
+  if (policy === undefined) return [];
+  if (typeof policy !== "string") throw new PhasewalkError('A policy is the text of its file, or "bundled".');
+  return [policy];
+}
+
+/** The options that are left once the caller has taken its own must all choose the program. */
+export async function openEpisode({ problem: name, deadline = compilationDeadline, ...choice }: ProblemChoice) {
+  const problem = findProblem(name);
+  refuseUnknown(splitChoice(choice as ProgramChoice)[1]);
+  checkDeadline(deadline);
+  return { problem, program: await openForProblem(problem, choice), deadline };
+}
+
+function checkDecisions(decisions: number[] = []): number[] {
+  const odd = Array.from(decisions).findIndex((action) => !Number.isSafeInteger(action));
+  if (odd >= 0) throw new PhasewalkError(`Decision ${odd + 1} is '${decisions[odd]}', and must be a whole number.`);
+  return Array.from(decisions);
+}
+
+/** Cuts the columns into each decision's features. These are views of the columns, so nothing is copied. */
+function featuresAt(problem: Problem, columns: Columns, index: number): Features {
+  const features: Features = {};
+  for (const { name, shape } of [...problem.features, ...problem.useDefFeatures]) {
+    const [column, rows, width] = [columns[name], ...shape];
+    if (!column) continue;
+    const part = (at: number, size: number) => column.subarray(at * size, (at + 1) * size);
+    if (rows === undefined) features[name] = column[index] as number;
+    else if (width === undefined) features[name] = part(index, rows);
+    else features[name] = Array.from({ length: rows }, (_, row) => part(index * rows + row, width));
+  }
+  return features;
+}
+
+function decisionsOf(problem: Problem, { path, columns }: CoreTrace & { columns: Columns }): Decision[] {
+  return path.map((decision, index) => ({ ...decision, features: featuresAt(problem, columns, index) }));
+}
+
+/** A whole episode: every decision with its features, and the cost. */
+export async function traceDecisions(options: TraceOptions): Promise<Trace> {
+  const { decisions, policy, useDefs, verify, ...choice } = options;
+  const { problem, ...settings } = await openEpisode(choice);
+  const request = { problem: problem.name, decisions: checkDecisions(decisions), useDefs, verify };
+  const trace = await sideSlot.call("traceDecisions", request, { ...settings, blobs: checkPolicy(policy) });
+  const { path: _, columns: __, ...result } = trace;
+  return { problem: problem.name, decisions: decisionsOf(problem, trace), ...result };
+}
+
+/** The cost under a policy, which is the bundled one unless told, beside the heuristic's. */
+export async function evaluatePolicy(options: Omit<TraceOptions, "decisions" | "useDefs">): Promise<PolicyEvaluation> {
+  const { policy = "bundled", verify, ...choice } = options;
+  const { problem, ...settings } = await openEpisode(choice);
+  const blobs = checkPolicy(policy);
+  return sideSlot.call("evaluatePolicy", { problem: problem.name, verify }, { ...settings, blobs });
+}
+
+/** The state after a list of decisions. */
+export async function replayDecisions(options: ReplayOptions): Promise<DecisionState> {
+  const { decisions: given, advisor, scene, assembly, useDefs, ...choice } = options;
+  const { problem, ...settings } = await openEpisode(choice);
+  const decisions = checkDecisions(given);
+  const { legal, columns, ...state } = await sideSlot.call(
+    "replayDecisions",
+    { problem: problem.name, decisions, scene, assembly, useDefs },
+    { ...settings, blobs: checkPolicy(advisor) },
+  );
+  const asked = state.path[decisions.length];
+  if (!asked || !legal || !columns) return { ...state, decisions, next: null };
+  const { action: _, ...question } = asked;
+  return { ...state, decisions, next: { ...question, legal, features: featuresAt(problem, columns, 0) } };
+}
+
+/** Upstream's compilation runner: a trajectory for each key, rewarded against a moving average. */
+export async function collectTrajectories(options: CollectOptions): Promise<Collection> {
+  const { policy, useDefs, verify, statistics, decay, ...choice } = options;
+  if (decay !== undefined && !Number.isFinite(decay)) throw new PhasewalkError("The decay is a number from 0 to 1.");
+  const { problem, ...settings } = await openEpisode(choice);
+  const collected = await sideSlot.call(
+    "collectTrajectories",
+    { problem: problem.name, useDefs, verify, statistics, decay },
+    { ...settings, blobs: checkPolicy(policy) },
+  );
+  const trajectories = new Map(collected.rewards.map((row) => [row.key, { ...row, decisions: [] as Decision[] }]));
+  for (const decision of decisionsOf(problem, collected)) trajectories.get(decision.key)?.decisions.push(decision);
+  return { trajectories: [...trajectories.values()], statistics: collected.statistics };
+}

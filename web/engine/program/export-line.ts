@@ -1,0 +1,19 @@
+// Writing a list of steps as a command line for LLVM's `opt`.
+import type { ExportedLine, Request } from "../protocol/core.ts";
+import type { Slot } from "../workers/slot.ts";
+import type { Program } from "./program.ts";
+
+/**
+ * The core first tries a short form of the line, in which passes share their analyses. That can abort or hang where
+ * the steps did not, so after a failure the call is made again without it.
+ */
+export function exportLine(
+  slot: Slot,
+  request: Omit<Request<"export">, "tryShortForm">,
+  { program, deadline }: { program: Program; deadline: number },
+): Promise<ExportedLine> {
+  // The whole line runs under one deadline, so it gets the time of all its steps together.
+  const settings = { program, deadline: deadline * (1 + request.steps.length) };
+  const attempt = (tryShortForm: boolean) => slot.call("export", { ...request, tryShortForm }, settings);
+  return attempt(true).catch(() => attempt(false));
+}

@@ -1,0 +1,3 @@
+// The machines that a program can be compiled for.
+
+export type Target = "wasm32" | "x86-64";

@@ -1,0 +1,109 @@
+// The files of a user's own program.
+import { strFromU8 } from "fflate";
+import { PhasewalkError } from "../base/errors.ts";
+import { catalog } from "../protocol/catalog.ts";
+import { isPreprocessed, languageOf } from "./clang-command.ts";
+import { adviceOnLanguage } from "./other-languages.ts";
+
+export interface ProgramFile {
+  /** A file name, which may have folders. Its extension tells C, C++ and headers from IR. */
+  name: string;
+  data: string | Uint8Array;
+}
+
+export type ProgramFiles = ProgramFile | ProgramFile[];
+
+export const mostFiles = 2000;
+
+export function filesOf(program: ProgramFiles | undefined): ProgramFile[] {
+  return [program ?? []].flat();
+}
+
+/** IR as text or bitcode, or an object file, which may hold bitcode. */
+export function isModule(name: string): boolean {
+  return /\.(ll|bc)$/i.test(name) || isObject(name);
+}
+
+/** Whether a file's name shows it to be C, C++ or a module, and no header. */
+export function isProgramFile(name: string): boolean {
+  return languageOf(name) !== undefined || isModule(name);
+}
+
+export function isObject(name: string): boolean {
+  return /\.(o|obj)$/i.test(name);
+}
+
+/** Whether it is compiled or read as IR. Any other file is there to be included. */
+export function isUnit(file: ProgramFile, files: ProgramFile[]): boolean {
+  const { name } = file;
+  if (files.length === 1) return !isHeader(name);
+  // A folder's files may come with the objects that were built from them, and some projects name their tables .i.
+  if (isObject(name)) return latin1Of(file).includes(bitcodeSignature);
+  if (isPreprocessed(name)) return !files.some((other) => includes(other, name));
+  return isProgramFile(name);
+}
+
+const bitcodeSignature = "BC\xC0\xDE";
+
+function latin1Of({ data }: ProgramFile): string {
+  return typeof data === "string" ? data : strFromU8(data, true);
+}
+
+function includes(file: ProgramFile, name: string): boolean {
+  const lastPart = (path: string): string | undefined => path.split(/[\\/]/).at(-1);
+  const directives = latin1Of(file).matchAll(/#[ \t]*include[ \t]*["<]([^">\n]+)/g);
+  return [...directives].some(([, path = ""]) => lastPart(path) === lastPart(name));
+}
+
+function isHeader(name: string): boolean {
+  return /\.(h|hh|hpp|hxx)$/i.test(name);
+}
+
+/** For a file that is no unit, but was hardly meant to be included. */
+export function whyLeftOut(name: string): string | undefined {
+  if (!isObject(name)) return adviceOnLanguage(name);
+  return `${name} is machine code with no bitcode in it. Give its source, or compile that with -fembed-bitcode.`;
+}
+
+/** The name of the first file that is not a header. */
+export function nameOfProgram(program: ProgramFiles | undefined): string {
+  const files = filesOf(program);
+  return (files.find((file) => isUnit(file, files)) ?? files[0])?.name ?? "";
+}
+
+/** With forward slashes, and without the steps `.` and `..`, which cannot leave the program. */
+function tidyPath(path: string): string {
+  const parts: string[] = [];
+  for (const part of path.trim().split(/[\\/]/)) {
+    if (part === "..") parts.pop();
+    else if (part !== "" && part !== ".") parts.push(part);
+  }
+  return parts.join("/");
+}
+
+/** Refuses what cannot be a program, and returns the files under their tidied names. */
+export function checkFiles(program: ProgramFiles): ProgramFile[] {
+  const given = filesOf(program);
+  if (given.length > mostFiles) throw new PhasewalkError(`A program may have ${mostFiles} files at most.`);
+  const files = given.map((file) => {
+    const { name, data } = file ?? {};
+    if (typeof name !== "string" || !tidyPath(name) || !(typeof data === "string" || ArrayBuffer.isView(data))) {
+      throw new PhasewalkError("A program is { name, data }: a file name, and a string or a Uint8Array.");
+    }
+    return { name: tidyPath(name), data };
+  });
+
+  const { programBytes } = catalog.limits;
+  if (files.reduce((bytes, { data }) => bytes + data.length, 0) > programBytes) {
+    throw new PhasewalkError(`${nameOfProgram(files)} is over the limit of ${programBytes >> 20} MiB for a program.`);
+  }
+  const seen = new Set<string>();
+  for (const { name } of files) {
+    if (seen.size === seen.add(name).size) throw new PhasewalkError(`Two files are named ${name}.`);
+  }
+  if (!files.some((file) => isUnit(file, files))) {
+    const advice = files.map(({ name }) => whyLeftOut(name)).find(Boolean);
+    throw new PhasewalkError(advice ?? "A program needs a file whose name ends in .c, .cpp, .ll or .bc.");
+  }
+  return files;
+}
