@@ -19,7 +19,7 @@ template <typename Type> struct Typed : val {
 
 template <IsMessage Message> void bindMessage();
 
-inline std::string quoted(llvm::StringRef text) { return ('"' + text + '"').str(); }
+inline std::string quoted(llvm::StringRef text) { return '"' + text.str() + '"'; }
 
 /// It also binds every message that the type mentions.
 template <typename Type> std::string typeScriptOf() {

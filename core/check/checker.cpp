@@ -238,13 +238,13 @@ Expected<Verdict> SequenceCheck::run() {
     isAllDirect &= keepsEachFunction(step);
     if (request.needsEvidence && step.has(Action::ChangesMeaning))
       return failure(index, "The program's meaning changes at",
-                     step + " changes what programs do by design. To use it, turn validation off.");
+                     step.text() + " changes what programs do by design. To use it, turn validation off.");
     if (!request.needsEvidence || isRunByClang(step) || is_contained(request.exempt, step))
       continue;
     TRY_SET(std::optional<std::string> unrun, findUnrun(index, ran[index]));
     if (unrun)
       return failure(index, "There is no evidence for",
-                     "Clang never runs " + step + ", and it changed " + readableName(*unrun) +
+                     "Clang never runs " + step.text() + ", and it changed " + readableName(*unrun) +
                          ", which the check could not run.");
   }
 

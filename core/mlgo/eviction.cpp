@@ -12,6 +12,7 @@
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/TargetParser/Triple.h"
+#include "llvm/IR/Module.h"
 
 using namespace llvm;
 

@@ -62,7 +62,6 @@ template <Literal Type> struct Name : std::string {
 /// A field that is null when it is empty. A plain std::optional is left out of the object.
 template <typename Value> struct Nullable : std::optional<Value> {
   using std::optional<Value>::optional;
-  using std::optional<Value>::operator=;
   Nullable(std::optional<Value> value) : std::optional<Value>(std::move(value)) {}
 };
 

@@ -102,13 +102,13 @@ TEST_CASE("the runner's rewards are those worked by hand") {
   CHECK(first[0].reward == Approx(0.2));
   CHECK(first[1].reward == 0);
   // 0.8 × 99.99 + 0.2 × 79.99
-  CHECK(statistics["f"].movingAverageReward == Approx(95.99));
+  CHECK(statistics["f"].moving_average_reward == Approx(95.99));
 
   auto second = must(rewardTrajectories({{"f", 119.99}}, statistics, 1));
   CHECK(second[0].stepReward == Approx(-0.25));
   CHECK(second[0].reward == Approx(-0.2));
-  CHECK(statistics["f"].movingAverageReward == Approx(95.99));
-  CHECK(statistics["f"].defaultReward == 99.99);
+  CHECK(statistics["f"].moving_average_reward == Approx(95.99));
+  CHECK(statistics["f"].default_reward == 99.99);
   CHECK(errorOf(rewardTrajectories({{"h", 1}}, statistics, 1)).find("nothing for 'h'") !=
         std::string::npos);
 }

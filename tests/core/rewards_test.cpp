@@ -19,7 +19,7 @@ Earned rewardsOf(StringRef ir, StringRef reward, const Sequence &steps) {
   episode.selectReward(reward.str());
   Earned earned;
   for (const Step &step : steps) {
-    Transition transition = must(Environment(program, assets).step(episode, {{step}}));
+    Transition transition = must(Environment(program, assets).step(episode, {{step.text()}}));
     episode = transition.episode;
     earned.push_back(transition.rewards.front());
   }

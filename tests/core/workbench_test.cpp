@@ -8,7 +8,7 @@ TEST_CASE("a body that is worked on alone comes out as it does in its module, th
           "included") {
   Program program = openIr(sumIr);
   StateCache &states = program.states();
-  Workbench &workbench = *must(program.bodies().workbenchFor(states.start(), ""));
+  Workbench &workbench = *must(program.workbenches().workbenchFor(states.start(), ""));
   Sequence actions = {"reg2mem",     "mem2reg", "loop-rotate", "lcssa",
                       "simplifycfg", "gvn",     "reassociate", "loop-reduce"};
   Random random(3);
@@ -34,7 +34,7 @@ define i32 @larger(i32 %a, i32 %b) {
   %result = select i1 %more, i32 %a, i32 %b
   ret i32 %result
 })");
-  Workbench &workbench = *must(program.bodies().workbenchFor(program.states().start(), ""));
+  Workbench &workbench = *must(program.workbenches().workbenchFor(program.states().start(), ""));
   Workbench::Body &original = *workbench.original(0);
   // It declares llvm.smax.
   CHECK(workbench.advance(original, "instcombine") == nullptr);

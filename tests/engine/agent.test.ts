@@ -1,8 +1,12 @@
 // An agent's file under Node.
 import { spawnSync } from "node:child_process";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { make } from "phasewalk";
 import { expect, test } from "vitest";
 import { checkout } from "../../wasm/toolchain/shell.ts";
+import { phasewalkJson } from "../support/cli.ts";
+import { folderWith } from "../support/scratch.ts";
 
 const node = (...args: string[]) => spawnSync(process.execPath, args, { cwd: checkout, encoding: "utf8" });
 const template = (name: string, ...args: string[]) => node(`docs/examples/agents/${name}.mjs`, ...args);
@@ -41,6 +45,20 @@ test("steps that fail score as no steps, whatever was claimed", async () => {
   const { stdout, stderr } = node("--input-type=module", "--eval", code);
   expect(stdout).toContain(`cost ${await costOf("dijkstra", [])},`);
   expect(stderr).toMatch(/Its steps failed: .*no-such-pass/);
+});
+
+test("a step that makes wrong code is left out of the score, and its gain with it", () => {
+  const path = "tests/support/faults/two-loops.c";
+  const rightSteps = ["sroa", "simplifycfg", "loop-rotate"];
+  const steps = [...rightSteps, "loop-fusion", "simplifycfg"];
+  const agent = `import { runAgent } from "${pathToFileURL(join(checkout, "dist/agent.js"))}";
+    await runAgent(() => ${JSON.stringify(steps)});`;
+  const scored = JSON.parse(node(join(folderWith({ "agent.mjs": agent }), "agent.mjs"), path, "--json").stdout);
+  const costAfter = (taken: string[]) => phasewalkJson("run", path, `--actions=${taken}`).steps.at(-1).cost;
+  expect(scored.actions).toEqual([...rightSteps, "simplifycfg"]);
+  expect(scored.note).toContain("It is scored without loop-fusion, which made wrong code.");
+  expect(scored.cost).toBe(costAfter(scored.actions));
+  expect(scored.cost).toBeGreaterThan(costAfter(steps));
 });
 
 test.each([

@@ -81,6 +81,21 @@ test("with no list, any action is allowed, but no pipeline and none that changes
   expect(marks.map((one) => one?.result)).toEqual(["passed", "missed", "rejected", "rejected"]);
 });
 
+test("a hand-in with a step that makes wrong code is rejected, though it meets the target", async () => {
+  const text = readFileSync("tests/support/faults/two-loops.c", "utf8");
+  const passes = ["sroa", "simplifycfg", "loop-rotate", "loop-fusion"];
+  const loops = toAssignment({
+    ...assignment,
+    program: { files: [{ name: "two-loops.c", text }] },
+    passes,
+    target: 999,
+  });
+  const [wrong, right] = await markSteps(loops, passes, passes.slice(0, -1));
+  expect(wrong).toMatchObject({ result: "rejected", rank: null, score: null });
+  expect(wrong?.reason).toContain("Step 4, loop-fusion, changes what the program does.");
+  expect(right).toMatchObject({ result: "passed", rank: 1 });
+});
+
 test("a pass that crashes LLVM costs only its own hand-in", async () => {
   const risky = toAssignment({ ...assignment, passes: ["mem2reg", "trigger-crash-module"], target: 35 });
   const [crashed, next] = await markSteps(risky, ["trigger-crash-module"], ["mem2reg"]);

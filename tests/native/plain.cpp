@@ -4,6 +4,7 @@
 #include "core/passes/optimizer.h"
 #include "core/search/algorithms/tabular_q/q_table.h"
 #include "core/support/error.h"
+#include "core/support/message_json.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Module.h"
@@ -59,7 +60,7 @@ Expected<json::Value> explorePlainly(const Snapshot &start, ArrayRef<Step> actio
         paths.push_back(std::move(path));
         costs.push_back(module->getInstructionCount());
       }
-      edges.push_back(json::Array{source, action, target->second});
+      edges.push_back(json::Array{source, action.text(), target->second});
     }
   }
   return json::Object{{"costs", std::move(costs)}, {"edges", std::move(edges)}};
@@ -115,7 +116,7 @@ Expected<json::Value> learnPlainly(const Snapshot &start, ArrayRef<Step> actions
       q = ((1 - rate) * q) + (rate * (rewardSoFar() - before + table.valueOf(situation)));
     }
   }
-  return table.save();
+  return asJson(table.save());
 }
 
 } // namespace phasewalk

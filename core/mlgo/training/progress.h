@@ -18,7 +18,7 @@ struct CloningEpoch {
 
 struct TrainingPoint {
   /// The cloned policy is 0. Each round of probing and each generation of evolution adds 1.
-  uint64_t generation = 0;
+  int64_t generation = 0;
   /// The phase that made this policy.
   TrainingPhase phase = TrainingPhase::Cloning;
   double seconds = 0;

@@ -2,6 +2,8 @@
 
 #include "core/support/error.h"
 
+#include "llvm/ADT/Sequence.h"
+
 using namespace llvm;
 
 namespace phasewalk::mlgo {
