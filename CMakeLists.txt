@@ -48,13 +48,13 @@ include(core/llvm_compat/llvm_private.cmake)
 if(EMSCRIPTEN)
   add_executable(phasewalk wasm/bindings.cpp wasm/conversion.cpp)
   # The bindings are hundreds of small functions, and every user downloads them.
-  target_compile_options(phasewalk PRIVATE -Os)
+  target_compile_options(phasewalk PRIVATE -Oz)
   set_target_properties(phasewalk PROPERTIES SUFFIX .mjs)
   target_compile_definitions(phasewalk PRIVATE EMSCRIPTEN_HAS_UNBOUND_TYPE_NAMES=0)
   target_link_libraries(phasewalk PRIVATE core embind)
   # The engine hands over the compiled module itself, so the glue needs nothing of Node's.
   target_link_options(phasewalk PRIVATE -sMODULARIZE -sEXPORT_ES6 -sDYNAMIC_EXECUTION=0 -sENVIRONMENT=worker
-                      -sINCOMING_MODULE_JS_API=instantiateWasm,print,printErr -Wl,--compress-relocations
+                      -sINCOMING_MODULE_JS_API=instantiateWasm,print,printErr,onAbort -Wl,--compress-relocations
                       "SHELL:--emit-tsd phasewalk.d.ts")
 endif()
 

@@ -3,15 +3,26 @@ import { readFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import { checkout } from "../wasm/toolchain/shell.ts";
 
-/** From the bottom up. A folder of the core may include those of its own row and of earlier rows. */
+/** From the bottom up. A folder of the core may include only those before it. */
 const coreLayers = [
-  ["support"],
-  ["spaces"],
-  ["actions", "program"],
-  ["check", "execution", "inspect", "observations", "rewards"],
-  ["env", "mlgo", "search"],
-  ["service"],
-].map((row) => row.map((name) => `core/${name}/`));
+  "support",
+  "llvm_compat",
+  "spaces",
+  "module",
+  "codegen",
+  "passes",
+  "ir",
+  "state",
+  "check",
+  "inspect",
+  "execution",
+  "rewards",
+  "observations",
+  "env",
+  "search",
+  "mlgo",
+  "service",
+].map((name) => `core/${name}/`);
 
 /** From the bottom up. A folder of the engine may import only from those before it. */
 const engineLayers = [
@@ -33,13 +44,9 @@ const engineLayers = [
 
 /** What the files under each path may name, besides that path and npm's packages. The first row that fits counts. */
 const allowed: [path: string, targets: string[]][] = [
-  // Every pipeline is parsed here, so the one pass that Phasewalk adds to LLVM is too.
-  ["core/passes/optimizer.cpp", [...coreLayers.slice(0, 3).flat(), "core/passes/learned_inliner.h"]],
-  ...coreLayers.flatMap((row, index) =>
-    row.map((folder): [string, string[]] => [folder, coreLayers.slice(0, index + 1).flat()]),
-  ),
-  ["wasm/bindings.cpp", ["core/service/", "emscripten"]],
+  ...coreLayers.map((folder, index): [string, string[]] => [folder, coreLayers.slice(0, index)]),
   ["wasm/toolchain/", ["node:", "chrono"]],
+  ["wasm/", ["core/", "emscripten"]],
   ...engineLayers.map((folder, index): [string, string[]] => [folder, engineLayers.slice(0, index)]),
   ["web/engine/index.ts", engineLayers],
   ["web/agent/", ["phasewalk"]],
@@ -54,18 +61,27 @@ const allowed: [path: string, targets: string[]][] = [
 /** The core has no clock, files or threads. */
 const hostHeaders = /^(chrono|ctime|time\.h|filesystem|fstream|thread|llvm\/Support\/(Chrono|FileSystem)\.h)$/;
 
+/** LLVM installs its public headers under llvm/. These are from its source tree. */
+const llvmPrivateHeaders = /^[A-Z]\w+\//;
+
 /** Files by their paths in the checkout, and those modules and headers that only some may have. */
 function targetsOf(file: string): string[] {
   const text = readFileSync(join(checkout, file), "utf8");
   const named = text.matchAll(/^#include [<"]([^>"]+)|(?:\bfrom |^import |\bimport\()"([^"]+)"/gm);
   return [...named].flatMap(([, header, module = ""]) => {
-    if (header) return /^(core|wasm|web|tests|emscripten)\b/.test(header) || hostHeaders.test(header) ? header : [];
+    if (header)
+      return /^(core|wasm|web|tests|emscripten)\b/.test(header) ||
+        hostHeaders.test(header) ||
+        llvmPrivateHeaders.test(header)
+        ? header
+        : [];
     if (module.startsWith(".")) return posix.join(posix.dirname(file), module);
     return /^(node:|phasewalk(\/|$))/.test(module) ? module : [];
   });
 }
 
 function mayName(file: string, target: string): boolean {
+  if (llvmPrivateHeaders.test(target)) return file.startsWith("core/llvm_compat/");
   // A view is one folder, which only its row in the table names.
   const [view] = /^web\/app\/panels\/[^/]+\//.exec(target) ?? [];
   if (view) return file.startsWith(view) || file === "web/app/panels/table.ts";
@@ -73,7 +89,7 @@ function mayName(file: string, target: string): boolean {
   return row?.flat().some((start) => target.startsWith(start)) ?? false;
 }
 
-/** Returns a chain of imports that leads from a folder back to itself, if there is one. Biome finds cycles of files. */
+/** Returns a chain of imports that leads from a folder back to itself, if there is one. Biome and clang-tidy find cycles of files. */
 function findFolderCycle(files: string[]): string[] | undefined {
   // For each folder, the folders that it imports from, each with one import as an example.
   const imports = new Map<string, Map<string, string>>();
@@ -100,10 +116,11 @@ function findFolderCycle(files: string[]): string[] | undefined {
 }
 
 export function checkLayers(files: string[]): void {
-  const faults = files
-    .filter((file) => /^(core|wasm|web)\/.*\.(cpp|h|def|tsx?)$/.test(file))
-    .flatMap((file) => targetsOf(file).flatMap((target) => (mayName(file, target) ? [] : `${file}: ${target}`)));
+  const sources = files.filter((file) => /^(core|wasm|web)\/.*\.(cpp|h|def|tsx?)$/.test(file));
+  const faults = sources.flatMap((file) =>
+    targetsOf(file).flatMap((target) => (mayName(file, target) ? [] : `${file}: ${target}`)),
+  );
   if (faults.length > 0) throw new Error(`tests/layers.ts does not allow these imports:\n${faults.join("\n")}`);
-  const cycle = findFolderCycle(files.filter((file) => /^web\/.*\.tsx?$/.test(file)));
+  const cycle = findFolderCycle(sources);
   if (cycle) throw new Error(`These imports make a cycle of folders:\n${cycle.join("\n")}`);
 }

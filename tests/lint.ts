@@ -8,6 +8,8 @@ import { dirname, join } from "node:path";
 import { fetchLlvmSource } from "../wasm/toolchain/llvm-source.ts";
 import { checkout, npmTool, run, runScript } from "../wasm/toolchain/shell.ts";
 import { installEnvironment, installTools } from "../wasm/toolchain/tools.ts";
+import { buildEngine } from "../web/build/engine.ts";
+import { messageTypesPath } from "../web/build/message-types.ts";
 import { checkLayers } from "./layers.ts";
 
 const listed = execFileSync("git", ["ls-files", "--cached", "--others", "--exclude-standard"], { cwd: checkout });
@@ -18,12 +20,15 @@ const files = listed
 
 /**
  * clang-tidy spends nearly all its time on LLVM's headers, so it reads each folder of C++ as one unit.
+ * A folder of the core is read together with its subfolders.
  * The bundled programs and those that tests compile are whole in themselves, and are read alone.
  */
 function tidyUnits(): Map<string, string[]> {
   const units = new Map<string, string[]>();
   for (const file of files.filter((name) => /\.(c|cpp)$/.test(name))) {
-    const unit = /^(benchmarks-small|tests\/support)\//.test(file) ? file : dirname(file);
+    const unit = /^(benchmarks-small|tests\/support)\//.test(file)
+      ? file
+      : (/^core\/\w+/.exec(file)?.[0] ?? dirname(file));
     units.set(unit, [...(units.get(unit) ?? []), file]);
   }
   return units;
@@ -65,6 +70,7 @@ runScript(async () => {
   const cFiles = files.filter((file) => /\.(c|cpp|h)$/.test(file));
   await run(join(native, "bin/clang-format"), [...(write ? ["-i"] : ["--dry-run", "--Werror"]), ...cFiles]);
   await run(npmTool("biome"), ["check", "--error-on-warnings", ...(write ? ["--write"] : [])]);
+  if (!existsSync(messageTypesPath)) await buildEngine();
   await run(npmTool("tsc"), []);
   checkLayers(files);
   if (write) return;

@@ -47,11 +47,10 @@ callMethod(Service &service, Typed<Request> js,
 
 template <typename Request, typename Result, llvm::Expected<Result> (*Method)(Call &, Request &)>
 void bindMethod(const emscripten::class_<Service> &core, const char *signature) {
-  registerTyped<Request>();
   if (isFirstTime<Outcome<Result>>()) {
-    std::string type = "{ result: " + typeScriptOf<Result>() +
-                       " } | { refusal: " + typeScriptOf<Refusal>() +
-                       " } | { need: " + typeScriptOf<Need>() + " }";
+    std::string type = "{ result: " + typeScriptOf<Result, Use::InResult>() +
+                       " } | { refusal: " + typeScriptOf<Refusal, Use::InResult>() +
+                       " } | { need: " + typeScriptOf<Need, Use::InResult>() + " }";
     emscripten::register_type<Typed<Outcome<Result>>>(type.c_str());
   }
   core.function(signature, &callMethod<Request, Result, Method>);
@@ -65,9 +64,8 @@ std::string optionsTypeOf(Command command) {
   for (const AlgorithmSpec &algorithm : allAlgorithms())
     for (const OptionSpec &option : algorithm.allOptions())
       if (algorithm.command == command && listed.insert(option.name).second)
-        type += ("    /** " + option.description + " */\n    " + option.name +
-                 "?: " + types[option.kind] + (option.takesList ? " | (string | number)[]" : "") +
-                 " | undefined;\n")
+        type += ("    /** " + option.description + " */\n    " + option.name + "?: " +
+                 types[option.kind] + (option.takesList ? " | string[]" : "") + " | undefined;\n")
                     .str();
   return type + "  }";
 }
@@ -89,6 +87,9 @@ EMSCRIPTEN_BINDINGS(phasewalk) {
 
   emscripten::class_<Service> core("Core");
   core.constructor(&newService, emscripten::return_value_policy::take_ownership());
+#define METHOD(name, Request, Result) registerTyped<Request, Use::InRequest>();
+#include "core/service/methods.def"
+#undef METHOD
 #define METHOD(name, Request, Result)                                                              \
   bindMethod<Request, Result, methods::name>(core, #name "(request, programId)");
 #include "core/service/methods.def"

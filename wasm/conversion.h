@@ -131,9 +131,6 @@ template <typename Type> bool fromJs(const val &js, Type &value) {
     return read.has_value();
   } else if constexpr (std::is_same_v<Type, Bytes> || std::is_same_v<Type, FileData>) {
     return readBytes(js, value.data) || readText(js, value.data);
-  } else if constexpr (std::is_same_v<Type, Tensor>) {
-    // Only results hold a bare tensor.
-    return false;
   } else if constexpr (std::is_same_v<Type, Datum>) {
     return readDatum(js, value);
   } else if constexpr (std::is_base_of_v<std::string, Type>) {

@@ -17,28 +17,32 @@ template <typename Type> struct Typed : val {
   explicit Typed(val value) : val(std::move(value)) {}
 };
 
-template <IsMessage Message> void bindMessage();
+/// A message that is only ever a result needs no code to read it, which keeps the download smaller.
+/// The first binding of a message counts, so all requests must be bound before any result.
+enum class Use : uint8_t { InRequest, InResult };
+
+template <IsMessage Message, Use Where> void bindMessage();
 
 inline std::string quoted(llvm::StringRef text) { return '"' + text.str() + '"'; }
 
 /// It also binds every message that the type mentions.
-template <typename Type> std::string typeScriptOf() {
+template <typename Type, Use Where> std::string typeScriptOf() {
   if constexpr (IsMessage<Type>) {
-    bindMessage<Type>();
+    bindMessage<Type, Where>();
     return Type::messageName.str();
   } else if constexpr (MayBeEmpty<Type>) {
-    return typeScriptOf<typename Type::value_type>() + " | null";
+    return typeScriptOf<typename Type::value_type, Where>() + " | null";
   } else if constexpr (isInstanceOf<Type, std::vector>) {
-    std::string element = typeScriptOf<typename Type::value_type>();
+    std::string element = typeScriptOf<typename Type::value_type, Where>();
     return (llvm::StringRef(element).contains('|') ? "(" + element + ")" : element) + "[]";
   } else if constexpr (isInstanceOf<Type, std::pair>) {
-    return "[" + typeScriptOf<typename Type::first_type>() + ", " +
-           typeScriptOf<typename Type::second_type>() + "]";
+    return "[" + typeScriptOf<typename Type::first_type, Where>() + ", " +
+           typeScriptOf<typename Type::second_type, Where>() + "]";
   } else if constexpr (isInstanceOf<Type, std::map>) {
-    return "Record<string, " + typeScriptOf<typename Type::mapped_type>() + ">";
+    return "Record<string, " + typeScriptOf<typename Type::mapped_type, Where>() + ">";
   } else if constexpr (isInstanceOf<Type, std::variant>) {
     return []<typename... Alternatives>(std::variant<Alternatives...> *) {
-      return llvm::join(std::array{typeScriptOf<Alternatives>()...}, " | ");
+      return llvm::join(std::array{typeScriptOf<Alternatives, Where>()...}, " | ");
     }(static_cast<Type *>(nullptr));
   } else if constexpr (IsSpelledEnum<Type>) {
     auto spellings = spellingsOf(Type());
@@ -72,23 +76,24 @@ template <typename Key> bool isFirstTime() {
   return !std::exchange(isDone, true);
 }
 
-template <typename Type> void registerTyped() {
+template <typename Type, Use Where> void registerTyped() {
   if (isFirstTime<Typed<Type>>())
-    emscripten::register_type<Typed<Type>>(typeScriptOf<Type>().c_str());
+    emscripten::register_type<Typed<Type>>(typeScriptOf<Type, Where>().c_str());
 }
 
-template <typename Message, size_t Index>
+template <typename Message, Use Where, size_t Index>
 void bindField(emscripten::value_object<Message> &object) {
   using Field =
       std::remove_reference_t<decltype(std::get<Index>(std::declval<Message>().fields()))>;
   static constexpr auto read = [](Message &message, const val &js) {
-    if (!fromJs(js, std::get<Index>(message.fields())) && mistypedField.empty())
-      mistypedField = fieldNamesOf<Message>()[Index];
+    if constexpr (Where == Use::InRequest)
+      if (!fromJs(js, std::get<Index>(message.fields())) && mistypedField.empty())
+        mistypedField = fieldNamesOf<Message>()[Index];
   };
   const char *name = fieldNamesOf<Message>()[Index].c_str();
   if constexpr (isInstanceOf<Field, std::optional>) {
     using Present = Typed<typename Field::value_type>;
-    registerTyped<typename Field::value_type>();
+    registerTyped<typename Field::value_type, Where>();
     emscripten::register_optional<Present>();
     object.field(
         name,
@@ -102,7 +107,7 @@ void bindField(emscripten::value_object<Message> &object) {
             read(message, *js);
         });
   } else {
-    registerTyped<Field>();
+    registerTyped<Field, Where>();
     object.field(
         name,
         +[](const Message &message) {
@@ -114,12 +119,12 @@ void bindField(emscripten::value_object<Message> &object) {
   }
 }
 
-template <IsMessage Message> void bindMessage() {
+template <IsMessage Message, Use Where> void bindMessage() {
   if (!isFirstTime<Message>())
     return;
   emscripten::value_object<Message> object(Message::messageName.data());
   [&]<size_t... Index>(std::index_sequence<Index...>) {
-    (bindField<Message, Index>(object), ...);
+    (bindField<Message, Where, Index>(object), ...);
   }(std::make_index_sequence<std::tuple_size_v<decltype(Message().fields())>>());
 }
 

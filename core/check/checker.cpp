@@ -238,14 +238,15 @@ Expected<Verdict> SequenceCheck::run() {
     isAllDirect &= keepsEachFunction(step);
     if (request.needsEvidence && step.has(Action::ChangesMeaning))
       return failure(index, "The program's meaning changes at",
-                     step.text() + " changes what programs do by design. To use it, turn validation off.");
+                     step.text() +
+                         " changes what programs do by design. To use it, turn validation off.");
     if (!request.needsEvidence || isRunByClang(step) || is_contained(request.exempt, step))
       continue;
     TRY_SET(std::optional<std::string> unrun, findUnrun(index, ran[index]));
     if (unrun)
       return failure(index, "There is no evidence for",
-                     "Clang never runs " + step.text() + ", and it changed " + readableName(*unrun) +
-                         ", which the check could not run.");
+                     "Clang never runs " + step.text() + ", and it changed " +
+                         readableName(*unrun) + ", which the check could not run.");
   }
 
   if ((isAllDirect ? evidence : outside->evidence).inputs == 0)

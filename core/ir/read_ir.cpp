@@ -21,6 +21,11 @@ using namespace llvm;
 namespace phasewalk {
 namespace {
 
+/// The file looks like IR but is not valid, so the engine may check whether it is another language.
+Error malformed(const IrFile &file, const Twine &message) {
+  return make_error<Failure>(Failure::Input, message, file.name.str());
+}
+
 /// As in `opt`, a module without a data layout gets its target's.
 std::optional<std::string> inferLayout(StringRef triple, StringRef layout) {
   if (layout.empty())
@@ -44,8 +49,9 @@ Expected<std::unique_ptr<Module>> parseBitcode(const IrFile &file, LLVMContext &
 
   auto module = parseBitcodeFile(buffer, context, ParserCallbacks(inferLayout));
   if (!module)
-    return inputError(file.name + ": cannot read this bitcode (" + toString(module.takeError()) +
-                      "). If it is from LLVM 20 or later, export it as text with -S.");
+    return malformed(file, file.name + ": cannot read this bitcode (" +
+                               toString(module.takeError()) +
+                               "). If it is from LLVM 20 or later, export it as text with -S.");
   return module;
 }
 
@@ -92,10 +98,10 @@ Expected<std::unique_ptr<Module>> parseText(const IrFile &file, LLVMContext &con
                       " compiles to IR that LLVM 19 cannot read: " + problem.getMessage() + "\n" +
                       problem.getLineContents().take_front(longestLine));
   std::string cause = explainParseError(problem, text, gaps, context);
-  return inputError(file.name + ":" + Twine(problem.getLineNo()) + ":" +
-                    Twine(problem.getColumnNo() + 1) + ": " + problem.getMessage() +
-                    (cause.empty() ? "" : ". ") + cause + "\n" +
-                    lineOf(original, problem.getLineNo()).take_front(longestLine).rtrim());
+  return malformed(file, file.name + ":" + Twine(problem.getLineNo()) + ":" +
+                             Twine(problem.getColumnNo() + 1) + ": " + problem.getMessage() +
+                             (cause.empty() ? "" : ". ") + cause + "\n" +
+                             lineOf(original, problem.getLineNo()).take_front(longestLine).rtrim());
 }
 
 Expected<std::unique_ptr<Module>> parseAnyForm(const IrFile &file, LLVMContext &context,
@@ -159,11 +165,11 @@ Expected<ReadModule> readIr(const IrFile &file, LLVMContext &context) {
 
   read.hadDebugInfo = StripDebugInfo(module);
   if (Error unknown = lowerNewerIntrinsics(module, read.rewritten))
-    return inputError(file.name + ": " + toString(std::move(unknown)));
+    return malformed(file, file.name + ": " + toString(std::move(unknown)));
   respellAttributes(module, read.rewritten);
   if (Error invalid = verify(module)) {
     std::string message = toString(std::move(invalid));
-    return inputError(placeOfInvalid(file, message) + ": " + message);
+    return malformed(file, placeOfInvalid(file, message) + ": " + message);
   }
   stripNamedMetadata(module);
   dropUnknownFeatures(module, read.rewritten);

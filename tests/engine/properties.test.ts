@@ -22,7 +22,7 @@ describe.each(catalog.benchmarks.map(({ name }, seed) => ({ name, seed })))("$na
         env = fork;
         expect((await env.step(step)).info.error_details).toBeUndefined();
       }
-      const replayed = await native.call("replayPlainly", { actions: steps }, "", [env.program.bitcode]);
+      const replayed = await native.call("replayPlainly", { actions: steps, bitcode: env.program.bitcode });
       expect(comparable(await env.observe("Ir")), steps.join()).toBe(comparable(replayed));
       await env.close();
     }
@@ -70,7 +70,7 @@ describe.each(catalog.benchmarks.map(({ name }, seed) => ({ name, seed })))("$na
     expect((await explore({ ...options, workers: 1 })).graph).toEqual(graph);
 
     const { bitcode } = await loadProgram({ benchmark });
-    const plain = await native.call("explorePlainly", { actions, depth: 4 }, "", [bitcode]);
+    const plain = await native.call("explorePlainly", { actions, depth: 4, bitcode });
     expect(
       graph.nodes.map(({ cost }) => cost),
       actions.join(),

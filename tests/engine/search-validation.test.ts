@@ -37,7 +37,9 @@ test("auto takes neither pass that is known to make wrong code", () => {
   const faulty = catalog.actions.filter(({ name }) => name === "newgvn" || name === "attributor");
   expect(faulty.map(({ changesMeaning }) => changesMeaning)).toEqual([true, true]);
   for (const part of readdirSync("core/search/algorithms/evolve/library")) {
-    expect(readFileSync(join("core/search/algorithms/evolve/library", part), "utf8")).not.toMatch(/(newgvn|attributor)[ "]/);
+    expect(readFileSync(join("core/search/algorithms/evolve/library", part), "utf8")).not.toMatch(
+      /(newgvn|attributor)[ "]/,
+    );
   }
 });
 

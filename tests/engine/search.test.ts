@@ -68,7 +68,7 @@ test("Stop keeps the best that progress has shown", async () => {
 test("tabular Q's caches change nothing: its table is that of running every pass natively", async () => {
   const { table } = await search({ benchmark: "dijkstra", algorithm: "tabular-q", episodes: 150, validate: false });
   const { bitcode } = await loadProgram({ benchmark: "dijkstra" });
-  const plain = await native.call("learnPlainly", { actions: table.actions, episodes: 150 }, "", [bitcode]);
+  const plain = await native.call("learnPlainly", { actions: table.actions, episodes: 150, bitcode });
   expect(table.entries.length).toBeGreaterThan(50);
   expect(table).toEqual({
     ...plain,

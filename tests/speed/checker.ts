@@ -18,11 +18,11 @@ async function measureReach(): Promise<void> {
   const files = [];
   for (const { name, path } of await corpusFiles("held-out")) {
     const bitcode = readFileSync(path);
-    await core.call("open", {}, name, [bitcode, ""]);
+    await core.call("open", { bitcode }, name);
     const verdicts = [];
     for (const step of ["sroa", ...levels.map((level) => `default<${level}>`)])
       verdicts.push(await core.call("check", { steps: [step] }, name));
-    const { blocks, blocksWithRoom } = await core.call("seedFaultsPlainly", {}, "", [bitcode]);
+    const { blocks, blocksWithRoom } = await core.call("seedFaultsPlainly", { bitcode });
     const alarms = verdicts.filter(({ status }) => status === "failed");
     for (const { errors } of alarms) console.log(`${name}: ${errors}`);
     files.push({
@@ -42,7 +42,7 @@ async function measureReach(): Promise<void> {
   for (let seed = 0, missing = faultsWanted; missing > 0; seed++) {
     for (const { bitcode, blocksWithRoom } of files) {
       const count = Math.round((Math.max(missing, 100) * blocksWithRoom) / room);
-      faults.push(...(await core.call("seedFaultsPlainly", { count, seed }, "", [bitcode])).faults);
+      faults.push(...(await core.call("seedFaultsPlainly", { count, seed, bitcode })).faults);
     }
     missing = faultsWanted - faults.filter(({ ran }) => ran).length;
   }

@@ -24,7 +24,7 @@ export async function measure(): Promise<void> {
   const rows = [];
   for (const { name } of programs) {
     const { bitcode } = await loadProgram({ benchmark: name });
-    const { costs } = await native.call("explorePlainly", { actions, depth }, "", [bitcode]);
+    const { costs } = await native.call("explorePlainly", { actions, depth, bitcode });
     const ir = String(await env.reset({ benchmark: name }));
 
     const seconds: number[][] = [[], []];

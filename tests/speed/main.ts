@@ -21,6 +21,9 @@ const sections: Record<string, () => Promise<{ measure(): Promise<void> }>> = {
   views: () => import("./views.ts"),
 };
 
+// The native core is a baseline here, so it must not spend time on its assertions.
+process.env.PHASEWALK_TIMED = "1";
+
 runScript(async () => {
   const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(sections);
   await buildTargets("native", ["phasewalk-native"]);

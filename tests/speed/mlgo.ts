@@ -16,7 +16,7 @@ async function evaluate({ name: problem, needsMinsize }: Problem, files: CorpusF
     await native.open(program);
     results.push({
       ...file,
-      ...(await native.call("evaluatePolicy", { problem }, program.id, [shippedPolicy(problem)])),
+      ...(await native.call("evaluatePolicy", { problem, policy: String(shippedPolicy(problem)) }, program.id)),
     });
   }
   native.close();

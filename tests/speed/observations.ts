@@ -46,7 +46,7 @@ async function inWasm(program: ProgramFile): Promise<Timed> {
 async function onNative(native: NativeCore, file: ProgramFile): Promise<Timed> {
   const program = await loadProgram({ program: file });
   await native.open(program);
-  const { episode: start } = await native.call("configure", {});
+  const start = await native.call("configure", {});
   let [episode, history]: [object, string[]] = [start, []];
   const transit = async (actions: string[], observations: string[]): Promise<number> => {
     const reply = await native.call("step", { episode, history, actions, observations }, program.id);
@@ -103,8 +103,8 @@ function copiesOf(ir: string, count: number): string {
 async function startNative(): Promise<NativeCore> {
   const native = new NativeCore();
   const model = "inst2vec-1.bin";
-  await native.call("addAsset", { name: model }, "", [readFileSync(join(checkout, "dist/site/engine/data", model))]);
-  await native.call("addAsset", { name: "cpu-info" }, "", ["{}"]);
+  await native.call("addAsset", { name: model, data: readFileSync(join(checkout, "dist/site/engine/data", model)) });
+  await native.call("addAsset", { name: "cpu-info", data: Buffer.from("{}") });
   return native;
 }
 

@@ -34,7 +34,7 @@ export async function measure(): Promise<void> {
   for (const { name, path } of await heldOutFiles()) {
     const { bitcode } = await loadProgram({ program: { name: `${name}.bc`, data: readFileSync(path) } });
     const plainSeconds = async (method: string, request: object): Promise<number> => {
-      await native.call(method, request, "", [bitcode]);
+      await native.call(method, { ...request, bitcode });
       return native.seconds;
     };
 

@@ -12,7 +12,7 @@ const rounds = { warmUp: 3, timed: 3 };
 async function walkNatively(native: NativeCore, data: string): Promise<number> {
   const program = await loadProgram({ program: { name: "copy.ll", data } });
   await native.open(program);
-  let { episode } = await native.call("configure", {});
+  let episode = await native.call("configure", {});
   let seconds = 0;
   for (const [taken, action] of walk.entries()) {
     const request = { episode, history: walk.slice(0, taken), actions: [action], observations: [] };

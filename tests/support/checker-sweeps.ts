@@ -61,7 +61,7 @@ const isSame = (a: NativeRun, b: NativeRun): boolean => a.output === b.output &&
 export async function interpretAsNative({ choice, expected }: NativeCase): Promise<string | undefined> {
   const core = new NativeCore();
   try {
-    const run = await core.call("interpretPlainly", {}, "", [(await loadProgram(choice)).bitcode]);
+    const run = await core.call("interpretPlainly", { bitcode: (await loadProgram(choice)).bitcode });
     if (run.returned && isSame(run, expected)) return undefined;
     return `${nameOf(choice)}: ${JSON.stringify({ ...run, output: run.output.slice(-80) })}`;
   } finally {

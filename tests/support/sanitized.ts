@@ -22,7 +22,7 @@ export async function walkSanitized(seed: number): Promise<string | undefined> {
   await native.open(program);
   const walk = fc.tuple(fc.array(action, { minLength: episodeLength, maxLength: episodeLength }), observation);
   for (const [steps, last] of fc.sample(walk, { seed, numRuns: episodes, unbiased: true })) {
-    let { episode } = await native.call("configure", {});
+    let episode = await native.call("configure", {});
     for (const [taken, step] of steps.entries()) {
       const observations = [taken === episodeLength - 1 ? last : "Autophase"];
       const request = { episode, history: steps.slice(0, taken), actions: [step], observations };

@@ -7,11 +7,12 @@ import { pathToFileURL } from "node:url";
 import { type BuildOptions, build } from "esbuild";
 import { buildTargets } from "../../wasm/toolchain/core-build.ts";
 import { checkout, npmTool, run } from "../../wasm/toolchain/shell.ts";
-import type { Catalog, CoreCatalog } from "../engine/protocol/catalog-types.ts";
+import { resultOf } from "../engine/protocol/calls.ts";
+import type { Catalog } from "../engine/protocol/catalog-types.ts";
 import { instantiate } from "../engine/protocol/instance.ts";
-import { readReply } from "../engine/protocol/values.ts";
 import { buildEncoder } from "./encoder.ts";
 import { manifest } from "./manifest.ts";
+import { writeMessageTypes } from "./message-types.ts";
 import { writeNotices } from "./notices.ts";
 import { buildPrograms } from "./programs.ts";
 import { buildToolchain } from "./toolchain.ts";
@@ -21,6 +22,7 @@ const common: BuildOptions = { absWorkingDir: checkout, bundle: true, format: "e
 
 export async function buildEngine(): Promise<void> {
   const wasmFolder = await buildTargets("wasm", ["phasewalk"]);
+  writeMessageTypes(readFileSync(join(wasmFolder, "phasewalk.d.ts"), "utf8"));
   const gluePath = join(wasmFolder, "phasewalk.mjs");
   const wasm = readFileSync(join(wasmFolder, "phasewalk.wasm"));
   const { default: glue } = await import(pathToFileURL(gluePath).href);
@@ -32,7 +34,7 @@ export async function buildEngine(): Promise<void> {
   copyFileSync(join(checkout, "core/observations/inst2vec/inst2vec-1.bin"), join(engineFolder, "data/inst2vec-1.bin"));
   copyFileSync(join(checkout, "core/mlgo/policies/regalloc-1.policy"), join(engineFolder, "data/regalloc-1.policy"));
   const catalog: Catalog = {
-    ...readReply<CoreCatalog>(core({ method: "catalog", request: "{}" })),
+    ...resultOf(core({ method: "catalog", request: {} })),
     version: manifest.version,
     benchmarks: await buildPrograms(core, join(engineFolder, "data")),
     moduleBytes: wasm.length,

@@ -3,11 +3,10 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, parse } from "node:path";
 import { cached, sha256 } from "../../wasm/toolchain/cache.ts";
 import { announce, checkout } from "../../wasm/toolchain/shell.ts";
+import { resultOf } from "../engine/protocol/calls.ts";
 import type { BenchmarkInfo } from "../engine/protocol/catalog-types.ts";
-import type { Prepared } from "../engine/protocol/core.ts";
+import type { Target } from "../engine/protocol/documents.ts";
 import type { Instance } from "../engine/protocol/instance.ts";
-import type { Target } from "../engine/protocol/target.ts";
-import { readReply } from "../engine/protocol/values.ts";
 import { clangCommand, type Language, languageOf, muslFolder, triples } from "../engine/source/clang-command.ts";
 import { treeOf } from "../engine/toolchain/file-tree.ts";
 import { manifest } from "./manifest.ts";
@@ -38,11 +37,11 @@ export async function buildPrograms(core: Instance, folder: string): Promise<Ben
   for (const file of readdirSync(sources).filter((name) => /\.(c|cpp)$/.test(name))) {
     const { name } = parse(file);
     const source = readFileSync(join(sources, file), "utf8");
-    const request = JSON.stringify({ names: [file], compiled: [file] });
     let instructions = 0;
     for (const target of targets) {
-      const blobs = [await compile(file, source, target)];
-      const prepared = readReply<Prepared>(core({ method: "prepare", request, blobs }));
+      const files = [{ name: file, data: await compile(file, source, target), isCompiled: true }];
+      const request = { files, minsize: false, exports: [], features: [], context: "" };
+      const prepared = resultOf(core({ method: "prepare", request }));
       writeFileSync(join(folder, `${name}.${target}.bc`), prepared.bitcode);
       if (target === "wasm32") instructions = prepared.instructions;
     }

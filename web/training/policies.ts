@@ -8,7 +8,7 @@ import { catalog, type Problem, type ProblemName } from "phasewalk";
 import { NativeCore } from "../../tests/support/native.ts";
 import { buildTargets } from "../../wasm/toolchain/core-build.ts";
 import { announce, checkout, runScript } from "../../wasm/toolchain/shell.ts";
-import type { TrainingTurn } from "../engine/protocol/mlgo-core.ts";
+import type { JobOutcome, TrainingTurn } from "../engine/protocol/messages.generated.ts";
 import { type CorpusFile, corpusFiles } from "./corpus.ts";
 
 const recipes: Record<ProblemName, { mostInstructions: number; generations: number }> = {
@@ -23,21 +23,26 @@ async function train({ name: problem, needsMinsize }: Problem, files: CorpusFile
   const cores = Array.from({ length: Math.ceil(files.length / programsPerCore) }, () => new NativeCore());
   const coreOf = (program: number) => cores[program % cores.length] as NativeCore;
   for (const [program, { path }] of files.entries()) {
-    const { bitcode } = await coreOf(program).call("prepare", { minsize: needsMinsize }, "", [readFileSync(path)]);
-    await coreOf(program).call("open", {}, String(program), [bitcode, ""]);
+    const file = { name: path, data: readFileSync(path), isCompiled: false };
+    const { bitcode } = await coreOf(program).call("prepare", { files: [file], minsize: needsMinsize });
+    await coreOf(program).call("open", { bitcode }, String(program));
   }
 
   const programs = files.map((file) => `${file.package}/${file.name}`);
   const { generations } = recipes[problem];
   let turn: TrainingTurn = await coreOf(0).call("startTraining", { id: 0, problem, programs, generations });
   while (!turn.isDone) {
-    const replies: string[] = [];
+    const outcomes: JobOutcome[] = [];
     for (const { program, rollout } of turn.jobs) {
-      const result = await coreOf(program).call("rollout", { problem, rollout }, String(program), [turn.candidate]);
-      replies.push(JSON.stringify({ result }));
+      const result = await coreOf(program).call(
+        "rollout",
+        { problem, rollout, policy: turn.candidate },
+        String(program),
+      );
+      outcomes.push({ ticket: outcomes.length, result });
     }
     const known = turn.progress.evolution.length;
-    turn = await coreOf(0).call("train", { id: 0, seconds: 0 }, "", replies);
+    turn = await coreOf(0).call("train", { id: 0, seconds: 0, outcomes });
     for (const { generation, phase, reward } of turn.progress.evolution.slice(known)) {
       announce(`${problem}, round ${generation} (${phase}): ${(100 * reward).toFixed(2)}% below the heuristic`);
     }

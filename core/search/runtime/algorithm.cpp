@@ -8,7 +8,9 @@ OptionRows<CommonOptions> AlgorithmSpec::commonOptions() const {
       {"validate", &CommonOptions::validate, "Give only an answer that has passed the check."},
       {"exclude", &CommonOptions::exclude, "Steps that the answer must not have."}};
   if (command != Command::Minimise) {
-    rows.push_back({"actions", &CommonOptions::actions, "The steps to choose from: a list of passes, compilergym for CompilerGym's 124 actions, or all."});
+    rows.push_back({"actions", &CommonOptions::actions,
+                    "The steps to choose from: a list of passes, compilergym for CompilerGym's 124 "
+                    "actions, or all."});
     rows.back().defaultValue = defaultActions.str();
   }
   if (command != Command::Explore)

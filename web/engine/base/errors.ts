@@ -5,9 +5,12 @@ export type ErrorKind = "input" | "step" | "abort" | "timeout" | "worker" | "loa
 export class PhasewalkError extends Error {
   override name = "PhasewalkError";
   readonly kind: ErrorKind;
+  /** The step that failed, aborted or met its deadline, or the file that is not valid IR. */
+  readonly culprit: string | undefined;
 
-  constructor(message: string, kind: ErrorKind = "input") {
+  constructor(message: string, kind: ErrorKind = "input", culprit?: string) {
     super(message);
     this.kind = kind;
+    this.culprit = culprit;
   }
 }

@@ -6,7 +6,7 @@ import { strFromU8 } from "fflate";
 import { PhasewalkError } from "../base/errors.ts";
 import { type CommandRun, ranToItsEnd } from "../execution/wasi-command.ts";
 import type { ChosenState } from "../program/emit.ts";
-import type { Validation } from "../protocol/validation.ts";
+import type { Validation } from "../protocol/messages.generated.ts";
 import { runSettingsOf } from "../source/program-options.ts";
 import { runState } from "./execute.ts";
 

@@ -2,7 +2,7 @@
 // a `main` is also linked and run.
 
 import { type ChosenState, openState } from "../program/emit.ts";
-import type { Validation } from "../protocol/validation.ts";
+import type { Validation } from "../protocol/messages.generated.ts";
 import { evaluatorSlots, frontSlot } from "../workers/pool.ts";
 import type { RunVerdict } from "./compare-runs.ts";
 import { compareMainRuns, faultOf, firstWrong } from "./compare-runs.ts";
@@ -27,7 +27,7 @@ async function check({ program, steps, deadline }: ChosenState, signal?: AbortSi
   // A check can be slow, so it keeps off the front slot, and a page can go on stepping meanwhile.
   const slot = evaluatorSlots(1)[0] ?? frontSlot;
   const settings = { program, deadline, ...(signal && { unwanted: signal }) };
-  const verdict = await slot.call("check", { steps }, settings).catch(faultOf);
+  const verdict = await slot.call("check", { steps, needsEvidence: false, exempt: [] }, settings).catch(faultOf);
   if (typeof verdict !== "string") return verdict;
 
   const fails = (count: number): Promise<boolean> =>

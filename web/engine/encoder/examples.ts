@@ -1,8 +1,8 @@
 // From LLVM's features to the network's examples. The core does the preprocessing.
 import { PhasewalkError } from "../base/errors.ts";
 import { buildQuantiles, preprocess } from "../mlgo/mlgo-data.ts";
+import type { Vector } from "../protocol/documents.ts";
 import type { Channels, Features, Quantiles } from "../protocol/mlgo-types.ts";
-import type { Vector } from "../protocol/values.ts";
 import { type Example, inChunks, type Outcome, type Sequence } from "./batch.ts";
 import { flagNames, mostSlots, positions, slotChannels, stateWidth } from "./shape.ts";
 import type { EncoderTrace } from "./types.ts";

@@ -2,11 +2,10 @@
 
 import { PhasewalkError } from "../base/errors.ts";
 import { catalog, findByName, requireByName } from "../protocol/catalog.ts";
-import type { Transition } from "../protocol/core.ts";
-import type { Value } from "../protocol/values.ts";
+import type { SpaceDefinition, Value } from "../protocol/documents.ts";
+import type { Transition } from "../protocol/messages.generated.ts";
 import type { StepLists } from "./environment-types.ts";
 import type { Frame } from "./history.ts";
-import type { SpaceDefinition } from "./spaces.ts";
 
 // biome-ignore lint/suspicious/noExplicitAny: only the user knows the type of the observation that they name.
 type Base = any;

@@ -1,6 +1,6 @@
 // What an environment takes and gives.
 
-import type { Value } from "../protocol/values.ts";
+import type { Value } from "../protocol/documents.ts";
 import type { Space } from "./spaces.ts";
 
 /** A step's name or other pipeline text, or an index in the action space. */

@@ -3,8 +3,9 @@
 //
 //   start ← sroa ← gvn      one environment
 //                ↖ licm     its fork
-import type { Episode } from "../protocol/core.ts";
-import type { Value } from "../protocol/values.ts";
+
+import type { Value } from "../protocol/documents.ts";
+import type { Episode } from "../protocol/messages.generated.ts";
 
 export interface Frame {
   episode: Episode;

@@ -36,10 +36,10 @@ export async function make(presetName = "llvm-v0", options: MakeOptions = {}): P
   } = settings;
   refuseUnknown(unknown);
   checkDeadline(deadline);
-  // JSON would turn NaN into no limit at all. The core refuses 0.
+  // The core takes only finite numbers. It refuses 0 with the message that suits these too.
   const limit = timeLimit === undefined || timeLimit === null || Number.isFinite(timeLimit) ? timeLimit : 0;
 
-  const [program, { episode }, { wrappers, actionSpace }] = await Promise.all([
+  const [program, episode, { wrappers, actionSpace }] = await Promise.all([
     loadProgram({ ...choice, reward: rewardSpace }),
     frontSlot.call("configure", { observationSpace, rewardSpace }),
     frontSlot.call("wrap", { actions: actions && [actions].flat().join(), timeLimit: limit, terminalAction }),

@@ -3,9 +3,10 @@
 
 import { PhasewalkError } from "../base/errors.ts";
 import { loadProgram, type Program } from "../program/program.ts";
+import { isUnmet } from "../protocol/calls.ts";
 import { findByName } from "../protocol/catalog.ts";
-import type { StepRequest, Transition, Wrapper } from "../protocol/core.ts";
-import { Lacking } from "../protocol/values.ts";
+import { withFilesWritten } from "../protocol/host.ts";
+import type { Transition, TransitRequest, Wrapper } from "../protocol/messages.generated.ts";
 import { choiceForReward, type ProgramChoice } from "../source/program-choice.ts";
 import type { Home } from "../workers/pool.ts";
 import type { Derivations, Outcome } from "./derived.ts";
@@ -42,17 +43,18 @@ async function askCore(
   deadline: number,
   method: "step" | "fail",
   from: Frame,
-  parts: Pick<StepRequest, "actions" | "observations" | "rewards">,
+  parts: Pick<TransitRequest, "actions" | "observations" | "rewards">,
 ): Promise<Transition> {
+  if (!parts.actions.every((action) => typeof action === "string" || Number.isSafeInteger(action))) {
+    throw new PhasewalkError("An action is a name or a whole number.");
+  }
   const request = { ...parts, episode: from.episode, wrappers };
   const settings = { program, deadline };
-  try {
-    return await home.slot.call(method, request, settings);
-  } catch (error) {
-    if (!(error instanceof Lacking)) throw error;
-    // The worker is new, or has dropped this state from its cache. Given the history, it replays the steps.
+  const transition = await home.slot.call(method, request, settings).catch((error: unknown) => {
+    if (!isUnmet(error, "steps")) throw error;
     return home.slot.call(method, { ...request, history: stepsUpTo(from) }, settings);
-  }
+  });
+  return { ...transition, observations: withFilesWritten(transition.observations) };
 }
 
 /** Takes the actions, or with "fail" gives the default values for a step that failed. The history is not changed. */
@@ -86,7 +88,7 @@ export async function reconfigured(setup: Setup, spaces: Spaces, changes: Progra
     rewardIsDerived: reward !== undefined,
   };
   const configure = async (from?: Frame): Promise<Frame> => {
-    const { episode } = await home.slot.call("configure", { ...request, episode: from?.episode });
+    const episode = await home.slot.call("configure", { ...request, episode: from?.episode });
     return { steps: [], indices: [], ...from, episode };
   };
   const start = await configure();

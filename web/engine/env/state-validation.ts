@@ -4,8 +4,7 @@ import { PhasewalkError } from "../base/errors.ts";
 import { validateSteps } from "../check/validate.ts";
 import type { EpisodeState } from "../formats/episode-states.ts";
 import type { Program } from "../program/program.ts";
-import type { ExportedLine } from "../protocol/core.ts";
-import type { Validation } from "../protocol/validation.ts";
+import type { ExportedLine, Validation } from "../protocol/messages.generated.ts";
 import { frontSlot } from "../workers/pool.ts";
 
 export interface StateValidation {

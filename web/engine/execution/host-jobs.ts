@@ -3,11 +3,9 @@
 // The core can neither link nor run a program, nor read a clock. To observe Runtime, for example, it asks for the job
 // "time" and hands over an object file. This file links and runs that object, and gives the core the seconds.
 
-import { strToU8 } from "fflate";
 import { joinBytes } from "../base/bytes.ts";
 import { PhasewalkError } from "../base/errors.ts";
-import type { Call } from "../protocol/calls.ts";
-import { encodeCall } from "../protocol/calls.ts";
+import type { HostAnswer, NeedsHost } from "../protocol/messages.generated.ts";
 import { checkMayRun } from "../source/held-runs.ts";
 import type { ProgramChoice } from "../source/program-choice.ts";
 import { type RunSettings, runSettingsOf } from "../source/program-options.ts";
@@ -21,15 +19,10 @@ import {
   runCommand,
 } from "./wasi-command.ts";
 
-interface Answer {
-  body?: Uint8Array;
-  [field: string]: unknown;
-}
-
 /** Fewer runs would say too little about the noise. The warm-up run lets the JavaScript engine optimise the code. */
 const leastSamples = { runs: 5, warmups: 1 };
 
-async function runRepeatedly(object: Uint8Array, settings: RunSettings): Promise<Answer> {
+async function runRepeatedly(object: Uint8Array, settings: RunSettings): Promise<HostAnswer> {
   const module = await compileCommand(await link(object, [`--export-if-defined=${counterName}`]));
   const seconds: number[] = [];
   let run: CommandRun;
@@ -38,53 +31,54 @@ async function runRepeatedly(object: Uint8Array, settings: RunSettings): Promise
     if (!ranToItsEnd(run)) return { error: `The program ${run.summary}.` };
   } while (seconds.push(run.seconds) < settings.warmups + settings.runs);
   return {
-    ending: [run.exitCode, run.stdout.length],
+    exitCode: run.exitCode ?? undefined,
+    stdoutBytes: run.stdout.length,
     executed: run.executed,
     seconds: seconds.slice(settings.warmups),
-    body: joinBytes([run.stdout, run.stderr]),
+    output: joinBytes([run.stdout, run.stderr]),
   };
 }
 
-const clock = async (): Promise<Answer> => ({ clock: performance.now() / 1000 });
+const clock = async (): Promise<HostAnswer> => ({ clock: performance.now() / 1000 });
 
-type HostJob = (object: Uint8Array, settings: RunSettings) => Promise<Answer>;
+interface HostJob {
+  /** Such a job waits for the user's leave, if the program came in a link. */
+  runsProgram?: true;
+  answer(object: Uint8Array, settings: RunSettings): Promise<HostAnswer>;
+}
 
-const buildingJobs: Record<string, HostJob> = {
-  clock,
-  build: (object) => link(object).then(clock),
-  async link(object) {
-    const body = await link(object);
-    const module = await compileCommand(body).catch(() => undefined);
-    return { body, importsOnlyWasi: module && foreignImports(module).length === 0 };
+const hostJobs: Record<NeedsHost["task"], HostJob> = {
+  clock: { answer: clock },
+  build: { answer: (object) => link(object).then(clock) },
+  link: {
+    async answer(object) {
+      const output = await link(object);
+      const module = await compileCommand(output).catch(() => undefined);
+      return { output, importsOnlyWasi: module && foreignImports(module).length === 0 };
+    },
+  },
+  count: {
+    runsProgram: true,
+    answer: (object, settings) => runRepeatedly(object, { ...settings, runs: 1, warmups: 0 }),
+  },
+  time: { runsProgram: true, answer: runRepeatedly },
+  sample: {
+    runsProgram: true,
+    answer: (object, { runs, warmups, ...settings }) =>
+      runRepeatedly(object, {
+        ...settings,
+        runs: Math.max(runs, leastSamples.runs),
+        warmups: Math.max(warmups, leastSamples.warmups),
+      }),
   },
 };
 
-const runningJobs: Record<string, HostJob> = {
-  count: (object, settings) => runRepeatedly(object, { ...settings, runs: 1, warmups: 0 }),
-  time: runRepeatedly,
-  sample: (object, { runs, warmups, ...settings }) =>
-    runRepeatedly(object, {
-      ...settings,
-      runs: Math.max(runs, leastSamples.runs),
-      warmups: Math.max(warmups, leastSamples.warmups),
-    }),
-};
-
-export function isJob(assetName: string): boolean {
-  return assetName.startsWith("job/");
-}
-
-/** Does the job that the core asked for, and returns the call that tells it the answer. */
-export async function answerJob(asked: string, choice: ProgramChoice = {}): Promise<Call> {
-  const [name = "", base64 = ""] = asked.split(":");
-  const [, kind = ""] = name.split("/");
-  if (kind in runningJobs) checkMayRun(choice);
-  const job = (runningJobs[kind] ?? buildingJobs[kind]) as HostJob;
-  const answering = job(strToU8(atob(base64), true), runSettingsOf(choice)).catch((error: unknown): Answer => {
+/** A program that does not link or run is an answer too, which the core keeps with the state. */
+export async function answerHost({ task, object }: NeedsHost, choice: ProgramChoice = {}): Promise<HostAnswer> {
+  const job = hostJobs[task];
+  if (job.runsProgram) checkMayRun(choice);
+  return job.answer(object, runSettingsOf(choice)).catch((error: unknown) => {
     if (error instanceof PhasewalkError && error.kind === "input") return { error: error.message };
     throw error;
   });
-  const { body = new Uint8Array(), ...fields } = await answering;
-  const blob = joinBytes([strToU8(`${JSON.stringify(fields)}\n`), body]);
-  return encodeCall("addAsset", { name }, [blob]);
 }

@@ -4,9 +4,8 @@ import { PhasewalkError } from "../base/errors.ts";
 import { checkDeadline } from "../base/option-checks.ts";
 import { openProgram } from "../program/open-program.ts";
 import { parseSequences } from "../program/sequence.ts";
-import { encodeCall } from "../protocol/calls.ts";
-import type { ControlFlow, PassRun, PassTrace, Remark } from "../protocol/inspect-types.ts";
-import { readReply } from "../protocol/values.ts";
+import type { ControlFlow, PassTrace, Remark } from "../protocol/inspect-types.ts";
+import type { Excerpt, WatchRequest } from "../protocol/messages.generated.ts";
 import { frontSlot, sideSlot } from "../workers/pool.ts";
 import { type CallSettings, defaultDeadline } from "../workers/slot.ts";
 import type { ControlFlowOptions, StepOptions } from "./inspect-options.ts";
@@ -17,7 +16,7 @@ async function settingsFor(options: ControlFlowOptions | StepOptions): Promise<C
   return { program: await openProgram(options), deadline };
 }
 
-async function stepRequest(options: StepOptions): Promise<{ before: string[]; step: string }> {
+async function stepRequest(options: StepOptions): Promise<WatchRequest> {
   const [before = [], [step, another] = []] = await parseSequences([options.before ?? [], [options.step]]);
   if (step === undefined || another !== undefined) {
     throw new PhasewalkError("The option step takes one step. To watch several, put them in module(...).");
@@ -38,20 +37,16 @@ export async function collectRemarks(options: StepOptions): Promise<Remark[]> {
 
 /** Every pass that a step really runs, with the code before and after each. */
 export async function tracePasses(options: StepOptions): Promise<PassTrace> {
-  const call = encodeCall("trace", await stepRequest(options));
-  const { replies, failure } = await sideSlot.run([call], await settingsFor(options));
-  if (!replies[0]) throw failure;
-  type CoreRun = Omit<PassRun, "changed"> & { code?: number[] };
-  const { runs, fingerprint } = readReply<{ runs: CoreRun[]; fingerprint: string }>(replies[0]);
-  // It can be many megabytes, so only the parts that are asked for are decoded.
-  const [allCode] = replies[0].blobs;
-  const excerpt = (...bounds: number[]): string => new TextDecoder().decode(allCode?.subarray(...bounds));
+  const request = await stepRequest(options);
+  const { runs, code: allCode, fingerprint } = await sideSlot.call("tracePasses", request, await settingsFor(options));
+  // The code can be many megabytes, so only the parts that are asked for are decoded.
+  const textOf = ({ start, end }: Excerpt): string => new TextDecoder().decode(allCode.subarray(start, end));
   return {
     runs: runs.map(({ code, ...run }) => ({ ...run, changed: !!code })),
     fingerprint,
     code(index) {
-      const bounds = runs[index]?.code;
-      return bounds && { before: excerpt(...bounds.slice(0, 2)), after: excerpt(...bounds.slice(2)) };
+      const excerpts = runs[index]?.code;
+      return excerpts && { before: textOf(excerpts[0]), after: textOf(excerpts[1]) };
     },
   };
 }

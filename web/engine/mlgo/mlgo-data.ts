@@ -1,8 +1,8 @@
 // Traces as training data: quantiles, preprocessed channels and files.
 
 import { PhasewalkError } from "../base/errors.ts";
+import type { Vector } from "../protocol/documents.ts";
 import type { Channels, Features, Problem, ProblemName, Quantiles, Trace } from "../protocol/mlgo-types.ts";
-import type { Vector } from "../protocol/values.ts";
 import { sideSlot } from "../workers/pool.ts";
 import { findProblem } from "./mlgo.ts";
 import type { PreprocessOptions } from "./mlgo-options.ts";
@@ -27,13 +27,18 @@ function* columnsOf(problem: Problem, decisions: Observed) {
   }
 }
 
-const asBlobs = (values: Float64Array) => ({ blobs: [new Uint8Array(new Float32Array(values).buffer)] });
+const asFloat32Bytes = (values: Float64Array): Uint8Array<ArrayBuffer> =>
+  new Uint8Array(new Float32Array(values).buffer);
 
 /** 1,000 quantiles of each normalised feature. */
 export async function buildQuantiles(problem: ProblemName, decisions: Observed): Promise<Quantiles> {
   const quantiles: Quantiles = {};
   for (const { spec, values } of columnsOf(findProblem(problem), decisions)) {
-    const built = await sideSlot.call("buildQuantiles", { problem, feature: spec.name }, asBlobs(values));
+    const built = await sideSlot.call("buildQuantiles", {
+      problem,
+      feature: spec.name,
+      values: asFloat32Bytes(values),
+    });
     if (built) quantiles[spec.name] = built;
   }
   return quantiles;
@@ -43,15 +48,21 @@ export async function preprocess(decisions: Observed, options: PreprocessOptions
   const { problem, quantiles, withSqrt, withZScore } = options;
   const channels: Channels = {};
   for (const { spec, values } of columnsOf(findProblem(problem), decisions)) {
-    const request = { problem, feature: spec.name, quantiles: quantiles[spec.name], withSqrt, withZScore };
-    channels[spec.name] = await sideSlot.call("preprocess", request, asBlobs(values));
+    const column = { problem, feature: spec.name, values: asFloat32Bytes(values) };
+    const channel = await sideSlot.call("preprocess", {
+      column,
+      quantiles: quantiles[spec.name],
+      withSqrt,
+      withZScore,
+    });
+    channels[spec.name] = { width: channel.width, values: new Float32Array(channel.values.buffer) };
   }
   return channels;
 }
 
 /** Reads upstream's `<feature>.buckets`. */
 export function readBuckets(file: string | Uint8Array): Promise<number[]> {
-  return sideSlot.call("readBuckets", {}, { blobs: [file] });
+  return sideSlot.call("readBuckets", { file });
 }
 
 export function writeBuckets(quantiles: number[]): Promise<string> {

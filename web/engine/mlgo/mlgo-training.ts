@@ -3,13 +3,13 @@
 import { PhasewalkError } from "../base/errors.ts";
 import { checkCount, refuseUnknown } from "../base/option-checks.ts";
 import type { Program } from "../program/program.ts";
-import { encodeCall, encodeJobResult } from "../protocol/calls.ts";
+import { type Call, callOf, jobOutcome, type Reply } from "../protocol/calls.ts";
 import { catalog } from "../protocol/catalog.ts";
-import type { TrainingTurn } from "../protocol/mlgo-core.ts";
+import type { JobOutcome, TrainingTurn } from "../protocol/messages.generated.ts";
 import type { TrainingProgress } from "../protocol/mlgo-types.ts";
 import { Dispatcher } from "../workers/dispatcher.ts";
 import { coordinatorSlot, defaultWorkers, evaluatorSlots, mostWorkers } from "../workers/pool.ts";
-import type { Slot } from "../workers/slot.ts";
+import type { CallSettings, Slot } from "../workers/slot.ts";
 import { checkPolicy, compilationDeadline, findProblem, openForProblem } from "./mlgo.ts";
 import type { TrainOptions } from "./mlgo-options.ts";
 
@@ -26,25 +26,25 @@ interface Round {
   onReply(): void;
 }
 
-/** Resolves with each job's reply as its worker wrote it. Once the run has ended, some are missing. */
-async function runJobs({ jobs, candidate }: TrainingTurn, round: Round): Promise<string[]> {
+/** Resolves with each job's outcome. Once the run has ended, some are missing. */
+async function runJobs({ jobs, candidate }: TrainingTurn, round: Round): Promise<JobOutcome[]> {
   const { problem, programs, ended } = round;
-  const replies: string[] = [];
-  await new Dispatcher(round.slots).runAll({
+  const outcomes: JobOutcome[] = [];
+  await new Dispatcher<Call<"rollout">, Reply<"rollout">, CallSettings>(round.slots).runAll({
     jobs,
     // A rollout is a whole compilation, and the next one may be of another program.
     largestShare: 1,
     signal: ended,
     batchOf: ([{ program, rollout }]) => ({
-      calls: [encodeCall("rollout", { problem, rollout }, [candidate])],
+      calls: [callOf("rollout", { problem, rollout, policy: candidate })],
       settings: { program: programs[program], deadline: compilationDeadline, unwanted: ended },
     }),
     onResult(index, result) {
-      replies[index] = encodeJobResult(result);
+      outcomes[index] = jobOutcome(index, result);
       round.onReply();
     },
   });
-  return replies;
+  return outcomes;
 }
 
 /** Trains a policy, and resolves with the last progress, which holds the best one. */
@@ -66,11 +66,15 @@ export async function trainPolicy(options: TrainOptions): Promise<TrainingProgre
   const id = ++lastId;
   const began = performance.now();
   const elapsed = (): number => (performance.now() - began) / 1000;
-  let turn = await coordinatorSlot.call(
-    "startTraining",
-    { id, problem: problem.name, programs: programs.map(({ name }) => name), seed, generations, probes },
-    { blobs: checkPolicy(resume) },
-  );
+  let turn = await coordinatorSlot.call("startTraining", {
+    id,
+    problem: problem.name,
+    programs: programs.map(({ name }) => name),
+    seed,
+    generations,
+    probes,
+    resume: checkPolicy(resume),
+  });
   let replied = 0;
   const progress = (): TrainingProgress => ({
     ...turn.progress,
@@ -90,9 +94,9 @@ export async function trainPolicy(options: TrainOptions): Promise<TrainingProgre
   const round = { problem: problem.name, programs, slots: evaluatorSlots(workers), ended, onReply: () => replied++ };
   try {
     while (!turn.isDone) {
-      const blobs = await runJobs(turn, round);
+      const outcomes = await runJobs(turn, round);
       if (ended.aborted) break;
-      turn = await coordinatorSlot.call("train", { id, seconds: elapsed() }, { blobs });
+      turn = await coordinatorSlot.call("train", { id, seconds: elapsed(), outcomes });
       replied = 0;
       onProgress?.(progress());
     }

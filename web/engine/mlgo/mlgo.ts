@@ -5,7 +5,7 @@ import { checkDeadline, refuseUnknown } from "../base/option-checks.ts";
 import { type OpenChoice, openProgram } from "../program/open-program.ts";
 import { loadProgram, type Program } from "../program/program.ts";
 import { catalog, findByName } from "../protocol/catalog.ts";
-import type { Columns, CoreTrace } from "../protocol/mlgo-core.ts";
+import type { PlayedEpisode } from "../protocol/messages.generated.ts";
 import type {
   Collection,
   Decision,
@@ -51,10 +51,10 @@ export function loadForProblem(problem: string, choice: ProgramChoice): Promise<
   return openForProblem(findProblem(problem), choice);
 }
 
-export function checkPolicy(policy: Policy | undefined): Policy[] {
-  if (policy === undefined) return [];
-  if (typeof policy !== "string") throw new PhasewalkError('A policy is the text of its file, or "bundled".');
-  return [policy];
+export function checkPolicy(policy: Policy | undefined): Policy | undefined {
+  if (policy !== undefined && typeof policy !== "string")
+    throw new PhasewalkError('A policy is the text of its file, or "bundled".');
+  return policy;
 }
 
 /** The options that are left once the caller has taken its own must all choose the program. */
@@ -72,7 +72,7 @@ function checkDecisions(decisions: number[] = []): number[] {
 }
 
 /** Cuts the columns into each decision's features. These are views of the columns, so nothing is copied. */
-function featuresAt(problem: Problem, columns: Columns, index: number): Features {
+function featuresAt(problem: Problem, columns: PlayedEpisode["columns"], index: number): Features {
   const features: Features = {};
   for (const { name, shape } of [...problem.features, ...problem.useDefFeatures]) {
     const [column, rows, width] = [columns[name], ...shape];
@@ -85,26 +85,31 @@ function featuresAt(problem: Problem, columns: Columns, index: number): Features
   return features;
 }
 
-function decisionsOf(problem: Problem, { path, columns }: CoreTrace & { columns: Columns }): Decision[] {
-  return path.map((decision, index) => ({ ...decision, features: featuresAt(problem, columns, index) }));
+function decisionsOf(problem: Problem, { summary, columns }: Pick<PlayedEpisode, "summary" | "columns">): Decision[] {
+  return summary.path.map((decision, index) => ({ ...decision, features: featuresAt(problem, columns, index) }));
 }
 
 /** A whole episode: every decision with its features, and the cost. */
 export async function traceDecisions(options: TraceOptions): Promise<Trace> {
   const { decisions, policy, useDefs, verify, ...choice } = options;
   const { problem, ...settings } = await openEpisode(choice);
-  const request = { problem: problem.name, decisions: checkDecisions(decisions), useDefs, verify };
-  const trace = await sideSlot.call("traceDecisions", request, { ...settings, blobs: checkPolicy(policy) });
-  const { path: _, columns: __, ...result } = trace;
-  return { problem: problem.name, decisions: decisionsOf(problem, trace), ...result };
+  const request = {
+    problem: problem.name,
+    decisions: checkDecisions(decisions),
+    policy: checkPolicy(policy),
+    useDefs,
+    verify,
+  };
+  const { summary, columns, ...files } = await sideSlot.call("playEpisode", request, settings);
+  const { path: _, ...totals } = summary;
+  return { problem: problem.name, decisions: decisionsOf(problem, { summary, columns }), ...totals, ...files };
 }
 
 /** The cost under a policy, which is the bundled one unless told, beside the heuristic's. */
 export async function evaluatePolicy(options: Omit<TraceOptions, "decisions" | "useDefs">): Promise<PolicyEvaluation> {
   const { policy = "bundled", verify, ...choice } = options;
   const { problem, ...settings } = await openEpisode(choice);
-  const blobs = checkPolicy(policy);
-  return sideSlot.call("evaluatePolicy", { problem: problem.name, verify }, { ...settings, blobs });
+  return sideSlot.call("evaluatePolicy", { problem: problem.name, policy: checkPolicy(policy), verify }, settings);
 }
 
 /** The state after a list of decisions. */
@@ -112,15 +117,13 @@ export async function replayDecisions(options: ReplayOptions): Promise<DecisionS
   const { decisions: given, advisor, scene, assembly, useDefs, ...choice } = options;
   const { problem, ...settings } = await openEpisode(choice);
   const decisions = checkDecisions(given);
-  const { legal, columns, ...state } = await sideSlot.call(
-    "replayDecisions",
-    { problem: problem.name, decisions, scene, assembly, useDefs },
-    { ...settings, blobs: checkPolicy(advisor) },
-  );
-  const asked = state.path[decisions.length];
-  if (!asked || !legal || !columns) return { ...state, decisions, next: null };
+  const episode = { problem: problem.name, decisions, policy: checkPolicy(advisor), useDefs };
+  const { summary, next, ...rest } = await sideSlot.call("replayDecisions", { episode, scene, assembly }, settings);
+  const state = { ...summary, ...rest, decisions };
+  const asked = summary.path[decisions.length];
+  if (!asked || !next) return { ...state, next: null };
   const { action: _, ...question } = asked;
-  return { ...state, decisions, next: { ...question, legal, features: featuresAt(problem, columns, 0) } };
+  return { ...state, next: { ...question, legal: next.legal, features: featuresAt(problem, next.columns, 0) } };
 }
 
 /** Upstream's compilation runner: a trajectory for each key, rewarded against a moving average. */
@@ -128,11 +131,8 @@ export async function collectTrajectories(options: CollectOptions): Promise<Coll
   const { policy, useDefs, verify, statistics, decay, ...choice } = options;
   if (decay !== undefined && !Number.isFinite(decay)) throw new PhasewalkError("The decay is a number from 0 to 1.");
   const { problem, ...settings } = await openEpisode(choice);
-  const collected = await sideSlot.call(
-    "collectTrajectories",
-    { problem: problem.name, useDefs, verify, statistics, decay },
-    { ...settings, blobs: checkPolicy(policy) },
-  );
+  const episode = { problem: problem.name, policy: checkPolicy(policy), useDefs, verify };
+  const collected = await sideSlot.call("collectTrajectories", { episode, statistics, decay }, settings);
   const trajectories = new Map(collected.rewards.map((row) => [row.key, { ...row, decisions: [] as Decision[] }]));
   for (const decision of decisionsOf(problem, collected)) trajectories.get(decision.key)?.decisions.push(decision);
   return { trajectories: [...trajectories.values()], statistics: collected.statistics };

@@ -1,5 +1,5 @@
 // Writing a list of steps as a command line for LLVM's `opt`.
-import type { ExportedLine, Request } from "../protocol/core.ts";
+import type { ExportedLine, ExportLineRequest } from "../protocol/messages.generated.ts";
 import type { Slot } from "../workers/slot.ts";
 import type { Program } from "./program.ts";
 
@@ -9,11 +9,11 @@ import type { Program } from "./program.ts";
  */
 export function exportLine(
   slot: Slot,
-  request: Omit<Request<"export">, "tryShortForm">,
+  request: Omit<ExportLineRequest, "tryShortForm">,
   { program, deadline }: { program: Program; deadline: number },
 ): Promise<ExportedLine> {
   // The whole line runs under one deadline, so it gets the time of all its steps together.
   const settings = { program, deadline: deadline * (1 + request.steps.length) };
-  const attempt = (tryShortForm: boolean) => slot.call("export", { ...request, tryShortForm }, settings);
+  const attempt = (tryShortForm: boolean) => slot.call("exportLine", { ...request, tryShortForm }, settings);
   return attempt(true).catch(() => attempt(false));
 }

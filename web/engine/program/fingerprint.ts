@@ -4,7 +4,7 @@ import type { Program } from "./program.ts";
 
 /** The fingerprint of the state after `steps`. Rejects if one of them fails. */
 export async function fingerprintAfter(program: Program, steps: string[], deadline: number): Promise<string> {
-  const { episode } = await frontSlot.call("configure", { observationSpace: "Fingerprint", rewardSpace: null });
+  const episode = await frontSlot.call("configure", { observationSpace: "Fingerprint", rewardSpace: null });
   const request = { episode, wrappers: [], actions: steps };
   const { observations } = await frontSlot.call("step", request, { program, deadline });
   return String(observations[0]);

@@ -4,8 +4,8 @@
 import { PhasewalkError } from "../base/errors.ts";
 import { readData } from "../base/platform.ts";
 import { catalog, requireByName } from "../protocol/catalog.ts";
-import type { Prepared } from "../protocol/core.ts";
-import type { Target } from "../protocol/target.ts";
+import type { Target } from "../protocol/documents.ts";
+import type { Prepared } from "../protocol/messages.generated.ts";
 import { resolveBenchmark } from "../source/benchmarks.ts";
 import { isPreprocessed, languageOf, triples } from "../source/clang-command.ts";
 import { CompileError, type Diagnostic, readDiagnostics } from "../source/diagnostics.ts";
@@ -74,8 +74,7 @@ async function readBundled(name: string, options: ProgramOptions): Promise<Unit[
 
 function prepare(units: Unit[], choice: ProgramChoice): Promise<Prepared> {
   const request = {
-    names: units.map(({ name }) => name),
-    compiled: units.filter(({ diagnostics }) => diagnostics).map(({ name }) => name),
+    files: units.map(({ name, data, diagnostics }) => ({ name, data, isCompiled: diagnostics !== undefined })),
     minsize: choice.minsize === true,
     exports: namesIn(choice.export),
     cpu: choice.cpu,
@@ -83,10 +82,10 @@ function prepare(units: Unit[], choice: ProgramChoice): Promise<Prepared> {
     // Workers remember what a state did when it ran, so other input makes another program.
     context: JSON.stringify(runSettingsOf(choice)),
   };
-  return frontSlot.call("prepare", request, { blobs: units.map(({ data }) => data) }).catch((error: Error) => {
+  return frontSlot.call("prepare", request).catch((error: Error) => {
     if (!(error instanceof PhasewalkError)) throw error;
     // Advice on the language waits until reading has failed, since `clang -S -emit-llvm` writes IR to files named .s.
-    const advice = error.message.startsWith(`${units[0]?.name}:`) && adviceOnLanguage(units[0]?.name ?? "");
+    const advice = error.culprit === units[0]?.name && adviceOnLanguage(units[0]?.name ?? "");
     if (advice) throw new PhasewalkError(advice);
     if (error.kind === "abort") throw new PhasewalkError(`${units[0]?.name} cannot be read. ${error.message}`);
     const diagnostics = readDiagnostics(error.message).slice(0, 1);

@@ -30,7 +30,7 @@ const keptWhole =
  * Given its `start`, a pasted `-passes=` is split into steps only if they give the code that `opt` gives there.
  */
 export async function readSequence(text: string | string[], start?: SequenceStart): Promise<ReadSequence> {
-  const { steps, unsplit, notes } = await frontSlot.call("parseWithNotes", { text: [text].flat().join(",") });
+  const { steps, unsplit, notes } = await frontSlot.call("readSteps", { text: [text].flat().join(",") });
   if (!start || unsplit.join() === steps.join()) return { steps, notes };
 
   const { program, before = [], deadline = defaultDeadline } = start;
@@ -44,7 +44,7 @@ export async function readSequence(text: string | string[], start?: SequenceStar
 
 /** The steps of `readSequence`. */
 export async function parseSequence(text: string | string[], start?: SequenceStart): Promise<string[]> {
-  return start ? (await readSequence(text, start)).steps : frontSlot.call("parse", { text: [text].flat().join(",") });
+  return (await readSequence(text, start)).steps;
 }
 
 /** Whether the steps of a text can depend on its start. Names alone never do. */

@@ -1,6 +1,7 @@
 // What observations need of the machine, which the core cannot reach: its processor and its files.
 import { PhasewalkError } from "../base/errors.ts";
 import { coreCount, node, readData } from "../base/platform.ts";
+import type { Value } from "./documents.ts";
 
 const processors = "/sys/devices/system/cpu";
 const cacheSuffixes: Record<string, string> = { Data: "d", Instruction: "i" };
@@ -40,7 +41,7 @@ export async function readAsset(name: string): Promise<Uint8Array | string> {
 }
 
 /** Returns the path of a new temporary file. */
-export function writeBitcodeFile(bitcode: Uint8Array): string {
+function writeBitcodeFile(bitcode: Uint8Array): string {
   if (!node) throw new PhasewalkError("BitcodeFile needs Node, since a browser has no files. Observe Bitcode instead.");
   const folder = node.getBuiltinModule("node:os").tmpdir();
   const path = node.getBuiltinModule("node:path").join(folder, `phasewalk-${crypto.randomUUID()}.bc`);
@@ -50,4 +51,13 @@ export function writeBitcodeFile(bitcode: Uint8Array): string {
     throw new PhasewalkError(`Could not write BitcodeFile: ${(cause as Error).message}.`);
   }
   return path;
+}
+
+/** The core has no files, so it gives BitcodeFile as `{ $file: bytes }`. This puts the path of a real file in its place. */
+export function withFilesWritten(observations: Value[]): Value[] {
+  return observations.map((value) =>
+    typeof value === "object" && "$file" in value && value.$file instanceof Uint8Array
+      ? writeBitcodeFile(value.$file)
+      : value,
+  );
 }

@@ -1,11 +1,9 @@
 // One instance of the compiled core. wasm/bindings.cpp is the other end.
-import type { Call } from "./calls.ts";
-import type { Reply } from "./values.ts";
+import type { Call, MethodName, Reply } from "./calls.ts";
+import type { Core } from "./messages.generated.ts";
 
 interface Bindings {
-  Instance: new (
-    onWork: (name: string) => void,
-  ) => { call(method: string, program: string, request: string, blobs: (Uint8Array | string)[]): Uint8Array[] };
+  Core: new (onWork: (name: string) => void) => Core;
   memorySize(): number;
 }
 
@@ -14,10 +12,11 @@ export type Glue = (settings: {
   instantiateWasm(imports: WebAssembly.Imports, done: (instance: WebAssembly.Instance) => void): void;
   print(line: string): void;
   printErr(line: string): void;
+  onAbort(): void;
 }) => Promise<Bindings>;
 
 /** Throws if LLVM aborts, with what it last printed. The instance must not be used after that. */
-export type Instance = (call: Call) => Reply;
+export type Instance = <Name extends MethodName>(call: Call<Name>) => Reply<Name>;
 
 const linesKept = 4;
 
@@ -27,27 +26,29 @@ export async function instantiate(
   onWork: (name: string) => void = () => {},
 ): Promise<Instance> {
   let printed: string[] = [];
+  let hasAborted = false;
+  // Emscripten calls onAbort first, and then prints a line of its own, which says nothing of the cause.
+  const onAbort = (): void => {
+    hasAborted = true;
+  };
   const print = (line: string): void => {
-    if (line.trim() && !line.startsWith("Aborted(")) printed = [...printed, line.slice(0, 300)].slice(-linesKept);
+    if (line.trim() && !hasAborted) printed = [...printed, line.slice(0, 300)].slice(-linesKept);
   };
   const bindings = await new Promise<Bindings>((resolve, reject) => {
     const instantiateWasm: Parameters<Glue>[0]["instantiateWasm"] = (imports, done) => {
       WebAssembly.instantiate(module, imports).then(done).catch(reject);
     };
-    glue({ instantiateWasm, print, printErr: print }).then(resolve, reject);
+    glue({ instantiateWasm, print, printErr: print, onAbort }).then(resolve, reject);
   });
-  const core = new bindings.Instance(onWork);
-  const decoder = new TextDecoder();
+  const methods = Object.assign(new bindings.Core(onWork), { memory: () => ({ result: bindings.memorySize() }) });
 
-  return ({ method, request, program = "", blobs = [] }) => {
-    if (method === "memory") return { json: JSON.stringify({ result: bindings.memorySize() }), blobs: [] };
+  return <Name extends MethodName>({ method, request, programId = "" }: Call<Name>) => {
     printed = [];
     try {
-      const [json, ...views] = core.call(method, program, request, blobs);
-      return { json: decoder.decode(json), blobs: views.map((view) => view.slice()) };
+      // TypeScript cannot follow that the method and the request belong together, which Call has ensured.
+      return methods[method](request as never, programId) as Reply<Name>;
     } catch (error) {
-      const { message } = error as Error;
-      throw new Error(printed.join("\n") || (message.startsWith("Aborted(") ? "LLVM gave no reason" : message));
+      throw new Error(printed.join("\n") || (hasAborted ? "LLVM gave no reason" : (error as Error).message));
     }
   };
 }

@@ -3,11 +3,11 @@
 import { checkDeadline } from "../base/option-checks.ts";
 import { type OpenChoice, openProgram } from "../program/open-program.ts";
 import { parseSequences } from "../program/sequence.ts";
-import { encodeCall } from "../protocol/calls.ts";
+import { type Call, callOf, type Reply, resultOf } from "../protocol/calls.ts";
 import { catalog, requireByName } from "../protocol/catalog.ts";
-import { type Reply, readReply } from "../protocol/values.ts";
 import { Dispatcher, type JobResult } from "../workers/dispatcher.ts";
 import { defaultWorkers, evaluatorSlots } from "../workers/pool.ts";
+import type { CallSettings } from "../workers/slot.ts";
 import { deadlineFor } from "./search.ts";
 
 /** The count that the reward measures and the state's fingerprint, or why a pass failed. */
@@ -29,10 +29,10 @@ export interface EvaluateOptions extends OpenChoice {
 const sliceMilliseconds = 20;
 const largestShare = 32;
 
-function readEvaluation(result: JobResult<Reply>): Evaluation {
+function readEvaluation(result: JobResult<Reply<"evaluate">>): Evaluation {
   if ("failure" in result) return { error: result.failure.message };
   try {
-    const { cost, fingerprint } = readReply<{ cost: number; fingerprint: string }>(result.reply);
+    const { cost, fingerprint } = resultOf(result.reply);
     return { cost, fingerprint };
   } catch (error) {
     return { error: (error as Error).message };
@@ -48,12 +48,12 @@ export async function evaluateAll(options: EvaluateOptions): Promise<(Evaluation
   checkDeadline(deadline);
 
   const results: (Evaluation | undefined)[] = sequences.map(() => undefined);
-  await new Dispatcher(evaluatorSlots(defaultWorkers)).runAll({
+  await new Dispatcher<Call<"evaluate">, Reply<"evaluate">, CallSettings>(evaluatorSlots(defaultWorkers)).runAll({
     jobs: sequences,
     largestShare,
     signal,
     batchOf: (share) => ({
-      calls: share.map((steps) => encodeCall("evaluate", { steps, cost })),
+      calls: share.map((steps) => callOf("evaluate", { steps, cost })),
       settings: { program, deadline, slice: sliceMilliseconds },
     }),
     onResult(index, result) {

@@ -9,14 +9,12 @@
 // The last turn brings the search's result in place of jobs.
 
 import type { Program } from "../program/program.ts";
-import { encodeJobResult } from "../protocol/calls.ts";
-import type { Batch, Job, Turn } from "../protocol/core.ts";
+import { type Call, callOf, jobOutcome, type Reply } from "../protocol/calls.ts";
+import type { FinishedBatch, Job, Turn } from "../protocol/messages.generated.ts";
 import type { SearchProgress, SearchResult } from "../protocol/search-types.ts";
-import type { Reply } from "../protocol/values.ts";
-import { Dispatcher, type JobResult } from "../workers/dispatcher.ts";
+import { Dispatcher } from "../workers/dispatcher.ts";
 import { coordinatorSlot, frontSlot } from "../workers/pool.ts";
-import type { CallSettings } from "../workers/slot.ts";
-import { defaultDeadline, type Slot } from "../workers/slot.ts";
+import { type CallSettings, defaultDeadline, type Slot } from "../workers/slot.ts";
 import type { CommonSearchOptions } from "./search-options.ts";
 
 export interface Route extends Pick<CommonSearchOptions<SearchProgress>, "onProgress" | "onLog" | "signal"> {
@@ -44,28 +42,20 @@ function settingsFor(jobs: Job[], route: Route, isSearching: boolean, ended: Abo
     deadline: isSearching ? route.deadline : Math.max(route.deadline, 10 * defaultDeadline),
     slice: sliceMilliseconds,
     // The exported line is verified in a new instance, where no cache can make it look right.
-    fresh: jobs[0]?.method === "export",
+    fresh: jobs.some((job) => job.needsFreshInstance),
     unwanted: ended,
     onRetry: (message) => route.incidents.add(message),
   };
 }
 
-/** Jobs that the worker did not reach go back as they came, and the coordinator hands them out again. */
-function withReplies(jobs: Job[], results: JobResult<Reply>[]): Batch["jobs"] {
-  return jobs.map((job, index) => {
-    const result = results[index];
-    return result ? { ticket: job.ticket, reply: encodeJobResult(result) } : job;
-  });
-}
-
-/** Runs one search to its end. Throws Lacking if the coordinator was lost on the way. */
+/** Runs one search to its end. Throws UnmetNeed if the coordinator was lost on the way. */
 export async function routeSearch(route: Route): Promise<SearchResult> {
   const { algorithm, options, evaluators, signal, incidents } = route;
   const id = ++lastId;
   const workers = evaluators.length;
   // The front slot comes last, at index `workers`. It is offered to the coordinator only as a last resort.
-  const dispatcher = new Dispatcher([...evaluators, frontSlot]);
-  const finished: Batch[] = [];
+  const dispatcher = new Dispatcher<Call<"doJob">, Reply<"doJob">, CallSettings>([...evaluators, frontSlot]);
+  const finished: FinishedBatch[] = [];
   let isSearching = false;
   let hasSearched = false;
   const ended = new AbortController();
@@ -86,7 +76,6 @@ export async function routeSearch(route: Route): Promise<SearchResult> {
       const wantsProgress = !!route.onProgress && now - lastProgress >= progressMilliseconds * 0.9;
       const turn: Turn = await coordinatorSlot.call("exchange", {
         id,
-        workers,
         seconds: (now - route.began) / 1000,
         // After a stop the evaluators may be in the middle of a pass, so the front slot helps out.
         idle: idle.length === 0 && hasSearched && !isSearching ? [workers] : idle,
@@ -96,18 +85,22 @@ export async function routeSearch(route: Route): Promise<SearchResult> {
       });
 
       for (const line of turn.log) route.onLog?.(line);
-      if (turn.result) return withIncidents({ ...turn.result, seconds: (performance.now() - route.began) / 1000 });
+      const { report } = turn;
+      if (report?.phase === "done")
+        return withIncidents({ ...(report as SearchResult), seconds: (performance.now() - route.began) / 1000 });
       const hasJustEnded = isSearching && !turn.isSearching;
       isSearching = turn.isSearching;
       hasSearched ||= isSearching;
-      for (const { worker, jobs } of turn.batches ?? []) {
-        dispatcher.handOut(worker, jobs, settingsFor(jobs, route, isSearching, ended.signal), (results) => {
-          finished.push({ worker, jobs: withReplies(jobs, results) });
+      for (const { worker, jobs } of turn.batches) {
+        const calls = jobs.map((job) => callOf("doJob", job));
+        dispatcher.handOut(worker, calls, settingsFor(jobs, route, isSearching, ended.signal), (results) => {
+          const outcomes = results.map((result, index) => jobOutcome((jobs[index] as Job).ticket, result));
+          finished.push({ worker, outcomes, unreached: jobs.slice(results.length) });
         });
       }
-      if (turn.progress) {
+      if (report) {
         lastProgress = now;
-        route.onProgress?.(withIncidents(turn.progress));
+        route.onProgress?.(withIncidents(report));
       }
       if (!turn.wantsTurn && !hasJustEnded) await changed;
       dispatcher.throwIfFaulty();

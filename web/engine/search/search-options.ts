@@ -1,17 +1,13 @@
-// The options that searches take.
+// The options that searches take. The types of the core's options come from the algorithms' rows.
+import type { OptionsByCommand } from "../protocol/messages.generated.ts";
 import type { ExploreProgress, QTable, SearchProgress } from "../protocol/search-types.ts";
 import type { ProgramChoice } from "../source/program-choice.ts";
 
-export interface CommonSearchOptions<Progress> extends ProgramChoice {
-  /** The steps to choose from: a list, "compilergym" for the 124, or "all". */
-  actions?: string | string[] | undefined;
-  reward?: string | undefined;
-  /** False gives the best score, whether or not its code is right. */
-  validate?: boolean | undefined;
+type Shared = "actions" | "reward" | "validate" | "exclude";
+
+export interface CommonSearchOptions<Progress> extends ProgramChoice, Pick<OptionsByCommand["search"], Shared> {
   /** False leaves out linking and running a wasm32 `main`, so that no linker is loaded. The checker still runs. */
   run?: boolean | undefined;
-  /** Steps that the answer must not have. */
-  exclude?: string | string[] | undefined;
   /** As many as the machine has cores, unless told. */
   workers?: number | undefined;
   /** The seconds that one pass may take before it counts as failed. */
@@ -24,45 +20,21 @@ export interface CommonSearchOptions<Progress> extends ProgramChoice {
   signal?: AbortSignal | undefined;
 }
 
-interface Budget {
-  /** How long to search. Baselines, checking, minimising and the verifying replay come on top. */
-  seconds?: number | undefined;
-  /** How many candidates to try. With a seed, this fixes the answer on any number of workers. */
-  evaluations?: number | undefined;
-  seed?: number | undefined;
-}
-
-export interface SearchOptions extends CommonSearchOptions<SearchProgress>, Budget {
+export interface SearchOptions
+  extends CommonSearchOptions<SearchProgress>,
+    Omit<OptionsByCommand["search"], "table" | "featuresIndices"> {
   algorithm?: "auto" | "greedy" | "random" | "tabular-q" | (string & {}) | undefined;
-  /** auto: sequences of your own to start from as well, apart by `|`. */
-  start?: string | string[] | undefined;
-  /** greedy and tabular-q. */
-  epsilon?: number | undefined;
-  /** random. */
-  patience?: number | undefined;
-  agents?: number | undefined;
-  /** tabular-q. */
-  episodes?: number | undefined;
-  episodeLength?: number | undefined;
-  logEvery?: number | undefined;
-  learningRate?: number | undefined;
-  discount?: number | undefined;
+  /** For tabular-q, the Autophase features that tell states apart, by index or by name. */
   featuresIndices?: string | (number | string)[] | undefined;
-  /** One that was learnt before, or its JSON, to go on from. */
+  /** For tabular-q, a table to go on from: one that was learnt before, or its JSON. */
   table?: QTable | string | undefined;
 }
 
-export interface MinimiseOptions extends Omit<CommonSearchOptions<SearchProgress>, "actions">, Budget {
+export interface MinimiseOptions
+  extends Omit<CommonSearchOptions<SearchProgress>, "actions">,
+    Omit<OptionsByCommand["minimise"], Shared> {
   sequence: string | string[];
   method?: "iterative" | "bisection" | "reverse-bisection" | "random" | undefined;
 }
 
-export interface ExploreOptions extends CommonSearchOptions<ExploreProgress> {
-  episodeLength?: number | undefined;
-  /** The width of the beam. 0 keeps every state. */
-  topn?: number | undefined;
-  showTopn?: number | undefined;
-  maxStates?: number | undefined;
-  /** Puts every state and edge in the result. */
-  graph?: boolean | undefined;
-}
+export type ExploreOptions = CommonSearchOptions<ExploreProgress> & OptionsByCommand["explore"];

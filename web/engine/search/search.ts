@@ -5,9 +5,9 @@ import { checkCount, checkDeadline } from "../base/option-checks.ts";
 import { notRun } from "../check/compare-runs.ts";
 import { alsoRunMain, withRunVerdict } from "../check/validate.ts";
 import { loadProgram } from "../program/program.ts";
+import { isUnmet } from "../protocol/calls.ts";
 import { catalog, requireByName } from "../protocol/catalog.ts";
 import type { ExploreResult, Rejected, SearchProgress, SearchResult } from "../protocol/search-types.ts";
-import { Lacking } from "../protocol/values.ts";
 import { splitChoice } from "../source/program-choice.ts";
 import { coordinatorSlot, defaultWorkers, evaluatorSlots, mostWorkers } from "../workers/pool.ts";
 import { defaultDeadline } from "../workers/slot.ts";
@@ -30,7 +30,7 @@ async function routeToEnd(route: Route): Promise<SearchResult> {
     try {
       return await routeSearch(route);
     } catch (error) {
-      if (!(error instanceof Lacking)) throw error;
+      if (!isUnmet(error, "search")) throw error;
       if (restarts === mostRestarts) throw new PhasewalkError("The search's coordinator keeps dying.", "worker");
       // Searches are deterministic and the evaluators keep their caches, so this catches up quickly.
       route.incidents.add("The worker that coordinated the search died. The search was started again on a new one.");

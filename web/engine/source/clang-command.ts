@@ -1,5 +1,5 @@
 // How C and C++ become unoptimised IR. The build compiles the bundled programs with the same flags.
-import type { Target } from "../protocol/target.ts";
+import type { Target } from "../protocol/documents.ts";
 import { featuresOf, listOf, type ProgramOptions } from "./program-options.ts";
 
 export type Language = "c" | "c++";

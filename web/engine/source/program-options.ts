@@ -1,7 +1,7 @@
 // A program's options, which travel with it under the same names in the API, in links and in URIs.
 
 import { PhasewalkError } from "../base/errors.ts";
-import type { Target } from "../protocol/target.ts";
+import type { Target } from "../protocol/documents.ts";
 
 export interface ProgramOptions {
   /** For sources and bundled programs. IR keeps its own triple. */

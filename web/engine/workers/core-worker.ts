@@ -5,13 +5,13 @@
 import { PhasewalkError } from "../base/errors.ts";
 import { engineWorker } from "../base/platform.ts";
 import { type RequestOutcome, SupervisedWorker } from "../base/supervised-worker.ts";
-import type { Reply } from "../protocol/values.ts";
+import type { MethodName, Reply } from "../protocol/calls.ts";
 import type { FromWorker, ToWorker, Work } from "./messages.ts";
 import { compiledModule } from "./module.ts";
 
-export interface Attempt {
+export interface Attempt<Name extends MethodName = MethodName> {
   /** The replies to the first calls, in order. */
-  replies: Reply[];
+  replies: Reply<Name>[];
   /** Why the next call has no reply, if that call cost the worker. */
   failure?: PhasewalkError;
 }
@@ -31,13 +31,14 @@ function failureOf(outcome: RequestOutcome<void>, pass: string | undefined): Pha
     case "answered":
       return undefined;
     case "failed":
-      return new PhasewalkError(`${culprit} aborted: ${outcome.reason}`, "abort");
+      return new PhasewalkError(`${culprit} aborted: ${outcome.reason}`, "abort", pass);
     case "died":
       return new PhasewalkError(`A worker died${pass ? ` while running ${pass}` : ""}: ${outcome.cause}.`, "worker");
     case "timeout":
       return new PhasewalkError(
         `${culprit} ran past its deadline of ${outcome.seconds} s, and was stopped.`,
         "timeout",
+        pass,
       );
     case "cancelled":
       return stoppedError();

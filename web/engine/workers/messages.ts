@@ -1,6 +1,5 @@
 // The messages between the pool and a worker.
-import type { Call } from "../protocol/calls.ts";
-import type { Reply } from "../protocol/values.ts";
+import type { Call, Reply } from "../protocol/calls.ts";
 
 export interface Work {
   /** These calls run first, to give the instance what it lacks. They get no reply. */

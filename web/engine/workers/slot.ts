@@ -8,13 +8,21 @@
 //
 // Data files, and the results of linking and running a program, reach the core in the same way.
 
+import { PhasewalkError } from "../base/errors.ts";
 import { Queue } from "../base/queue.ts";
-import { answerJob, isJob } from "../execution/host-jobs.ts";
-import type { Call } from "../protocol/calls.ts";
-import { encodeCall } from "../protocol/calls.ts";
-import type { Methods, Request, Result } from "../protocol/core.ts";
+import { answerHost } from "../execution/host-jobs.ts";
+import {
+  type Call,
+  callOf,
+  type MethodName,
+  type Need,
+  needsSupply,
+  type Reply,
+  type Request,
+  type Result,
+  resultOf,
+} from "../protocol/calls.ts";
 import { readAsset } from "../protocol/host.ts";
-import { lacksData, type Reply, readLack, readReply } from "../protocol/values.ts";
 import type { ProgramChoice } from "../source/program-choice.ts";
 import { type Attempt, CoreWorker, stoppedError } from "./core-worker.ts";
 
@@ -44,15 +52,21 @@ export interface CallSettings {
 export const defaultDeadline = 30;
 
 function openCall({ id, bitcode, source }: ProgramData): Call {
-  return { ...encodeCall("open", {}, [bitcode, source]), program: id };
+  return { ...callOf("open", { bitcode, source }), programId: id };
 }
 
-/** The call that gives a worker what `reply` says it lacks. */
-async function supplyCall(reply: Reply, program: ProgramData | undefined): Promise<Call> {
-  const { lack, name } = readLack(reply);
-  if (lack === "needs-program" && program) return openCall(program);
-  if (isJob(name)) return answerJob(name, program?.choice);
-  return encodeCall("addAsset", { name }, [await readAsset(name)]);
+async function supplyCall(need: Need, program: ProgramData | undefined): Promise<Call> {
+  if (need.kind === "asset") return callOf("addAsset", { name: need.name, data: await readAsset(need.name) });
+  if (need.kind === "host") {
+    return callOf("addHostAnswer", { question: need.question, answer: await answerHost(need, program?.choice) });
+  }
+  if (!program) throw new Error("A call that needs a program was made without one.");
+  return openCall(program);
+}
+
+/** A script may have passed a function or a symbol, which cannot be posted to a worker. */
+function explainUnsendable(error: Error): never {
+  throw error.name === "DataCloneError" ? new PhasewalkError(`An option is not plain data: ${error.message}`) : error;
 }
 
 export class Slot {
@@ -66,13 +80,13 @@ export class Slot {
   }
 
   /** Runs calls in order. At least the first gets a reply or a failure. */
-  run(calls: Call[], settings: CallSettings = {}): Promise<Attempt> {
-    return this.#queue.run(() => this.#runNow(calls, settings));
+  run<Name extends MethodName>(calls: Call<Name>[], settings: CallSettings = {}): Promise<Attempt<Name>> {
+    return this.#queue.run(() => this.#runNow(calls, settings)).catch(explainUnsendable) as Promise<Attempt<Name>>;
   }
 
   async #runNow(calls: Call[], settings: CallSettings): Promise<Attempt> {
     const { program, deadline = defaultDeadline, slice, fresh, onRetry, unwanted } = settings;
-    const addressed = calls.map((call) => ({ ...call, program: program?.id }));
+    const addressed = calls.map((call) => ({ ...call, programId: program?.id }));
     const replies: Reply[] = [];
     let supplies = fresh && program ? [openCall(program)] : [];
     let lastRetried = -1;
@@ -84,12 +98,12 @@ export class Slot {
       replies.push(...attempt.replies);
 
       const last = attempt.replies.at(-1);
-      if (last && lacksData(last)) {
+      if (last && needsSupply(last)) {
         replies.pop();
         if (unwanted?.aborted) return { replies, failure: stoppedError() };
         // Supplying it may mean a link and a run, which use up the slice. So no further call is begun after it.
         if (slice !== undefined) end = replies.length + 1;
-        supplies = [...(fresh ? supplies : []), await supplyCall(last, program)];
+        supplies = [...(fresh ? supplies : []), await supplyCall(last.need, program)];
       } else if (attempt.failure?.kind === "worker" && lastRetried !== replies.length) {
         lastRetried = replies.length;
         onRetry?.(`${attempt.failure.message} Its work was done again on a new one.`);
@@ -99,13 +113,13 @@ export class Slot {
     }
   }
 
-  async call<Name extends keyof Methods>(
+  async call<Name extends MethodName>(
     method: Name,
     request: Request<Name>,
-    settings: CallSettings & Pick<Call, "blobs"> = {},
+    settings: CallSettings = {},
   ): Promise<Result<Name>> {
-    const { replies, failure } = await this.run([encodeCall(method, request, settings.blobs)], settings);
+    const { replies, failure } = await this.run([callOf(method, request)], settings);
     if (!replies[0]) throw failure;
-    return readReply(replies[0]);
+    return resultOf(replies[0]);
   }
 }
