@@ -1,4 +1,4 @@
-// Imports point down: which folder may import or include which. docs/architecture.md has the picture.
+// Imports go one way: which folder may import or include which. docs/architecture.md has the picture.
 import { readFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import { checkout } from "../wasm/toolchain/shell.ts";

@@ -7,7 +7,7 @@
 
 namespace phasewalk {
 
-/// The 64-bit variable that block counters add to. web/engine/runner.ts reads it after a run.
+/// The 64-bit variable that block counters add to. The engine reads it after a run.
 constexpr llvm::StringLiteral counterName = "__phasewalk_executed";
 
 /// Makes each block add its number of instructions to the counter, as it is entered.

@@ -257,6 +257,23 @@ test("typing that has yet to take effect outlasts Back", async ({ page }) => {
   await expectText(page, `${a.data}; hasty`);
 });
 
+test("typing that a reload puts into effect leaves no stray entry in the browser's history", async ({ page }) => {
+  await openWith(page, a);
+  await expect(page).toHaveURL(/file=a.ll/);
+  const entries = await page.evaluate("history.length");
+  // The pause after typing never ends, however slow the machine is.
+  await page.evaluate("{ const wait = setTimeout; setTimeout = (then, time) => (time > 500 ? 0 : wait(then, time)); }");
+  await typeAtEnd(page, "; hasty");
+  await page.reload();
+  await expectText(page, `${a.data}; hasty`);
+  expect(await page.evaluate("history.length")).toBe(entries);
+  const previous: string = await page.evaluate("navigation.entries()[navigation.currentEntry.index - 1].url");
+  await page.goBack();
+  await expect(page).toHaveURL(previous);
+  await page.goForward();
+  await expectText(page, `${a.data}; hasty`);
+});
+
 test("a large program is stored before the address names it, and outlasts a reload at any moment", async ({ page }) => {
   const ir = `${a.data}; ${randomBytes(1 << 20).toString("base64")}`;
   await open(page, "program=gcd");

@@ -144,3 +144,28 @@ TEST_CASE("each search ends at its time or when stopped, with a verified best") 
     CHECK(stopped.at("best.verified") == "true");
   }
 }
+
+TEST_CASE("auto bans the culprit that a failure names, whatever its message says") {
+  Service worker;
+  worker.call(methods::open, "p", {{must(prepareProgram("a.ll", sumIr)).bitcode}, ""});
+  auto run = must(
+      SearchRun::start("auto", Object{{"actions", "sroa,dce,gvn,sink"}, {"evaluations", 200}}, 1));
+  size_t failures = 0;
+  while (!run->isFinished()) {
+    for (const Job &job : run->scheduler().ask(0, 1)) {
+      JobOutcome outcome{job.ticket};
+      if (StringRef(job.request).contains("\"sink\"")) {
+        outcome.failure = {"sroa is not to blame.", "sink"};
+        ++failures;
+      } else {
+        outcome.result = worker.call(methods::doJob, "p", job).result;
+      }
+      llvm::cantFail(run->scheduler().tell(outcome, 0));
+    }
+    run->advance(0);
+  }
+  Searched searched{.result = asJson(must(run->result()))};
+  CHECK(StringRef(searched.at("best.actions")).contains("sroa"));
+  // Only the jobs that were already under way when the first one failed can hold it too.
+  CHECK((failures > 0 && failures <= 8));
+}

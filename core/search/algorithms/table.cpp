@@ -1,6 +1,7 @@
 #include "core/search/algorithms/table.h"
 
 // Each row names a function that gives an AlgorithmSpec. It is defined in the algorithm's own file.
+// The first, `auto`, is the default.
 #define ALGORITHMS(ROW)                                                                            \
   ROW(evolveSpec)                                                                                  \
   ROW(greedySpec)                                                                                  \

@@ -6,8 +6,9 @@
 //   So `sroa` takes the state {f0, g0} to {f1, g0}, and no pass has to run.
 //
 // A body has a meaning only within a shell: the globals and declarations around it. But a pass that
-// left one shell unchanged does the same in any shell that contains that one. So what was learnt
-// before an intrinsic was declared, for example, still holds afterwards.
+// left one shell unchanged does the same in any shell that contains that one: the body cannot refer
+// to what was added, and the pass did not need it. So what was learnt before an intrinsic was
+// declared, for example, still holds afterwards.
 #pragma once
 
 #include "core/search/jobs/body_jobs.h"

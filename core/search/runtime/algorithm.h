@@ -11,7 +11,11 @@ public:
   explicit Algorithm(SearchContext &search) : search(search) {}
   virtual ~Algorithm() = default;
 
-  /// It is called once the context's start and baselines are known.
+  /// It is called once the context's start and baselines are known. For each candidate, await
+  /// `countEvaluation` and then `offer` it. Skip the actions that the referee has banned, and
+  /// return once the search `isOver`. The best is checked and replayed afterwards. A long search
+  /// should also await `referee.review` between its rounds, so that it does not build on wrong
+  /// code.
   virtual Task<llvm::Error> run() = 0;
   /// After `run`, has the referee check the sequences that the result lists besides its best.
   virtual Task<bool> checkOtherAnswers() { co_return true; }
@@ -36,7 +40,7 @@ struct AlgorithmSpec {
   /// Its time if it is given no budget. Zero lets it run to its own end.
   double defaultSeconds = 0;
 
-  /// `withOptions` sets these two.
+  /// `withOptions` sets these two, so call it even for an algorithm that has no options.
   std::vector<OptionSpec> ownOptions = {};
   std::function<MadeAlgorithm(SearchContext &, const GivenOptions &)> make = {};
 

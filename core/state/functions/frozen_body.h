@@ -18,8 +18,8 @@ using Placeholders = llvm::DenseMap<llvm::Type *, llvm::unique_value>;
 
 class FrozenBody {
 public:
-  /// False if the body is tied to something outside its instructions: a block's address is taken,
-  /// or it has debug information.
+  /// False if the body is tied to something outside its instructions: it has debug information, a
+  /// block's address is taken, or a call passes one of its values as metadata.
   static bool canFreeze(const llvm::Function &function);
 
   /// `placeholders` must outlive the frozen body.

@@ -45,8 +45,8 @@ public:
   /// The body that the module came with, by its position among the definitions. Null if it cannot
   /// be worked on alone.
   Body *original(size_t position);
-  /// The body that a function pass turns `from` into. Null if the step must be run on the whole
-  /// module instead: it is not a function pass, it failed, or it changed something outside the
+  /// The body that a local step turns `from` into. Null if the step must be run on the whole
+  /// module instead: it is not local, it failed, or it changed something outside the
   /// body, such as by declaring an intrinsic.
   Body *advance(Body &from, const Step &step);
   /// A hint that more steps will be taken from the body just reached, so it is worth freezing now.

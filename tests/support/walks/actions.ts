@@ -60,6 +60,18 @@ async function listedPrograms(page: Page) {
   return programs.sort((a, b) => b.time - a.time).slice(0, 50);
 }
 
+/**
+ * Where Back leads, if that is within the site. The browser is asked, since the page's own `navigation.entries()` is wrong
+ * once an edit has taken effect between the start of a reload and the moment when the page hears of it.
+ */
+async function previousAddress({ page, site }: Scene): Promise<string | undefined> {
+  const session = await page.context().newCDPSession(page);
+  const { entries, currentIndex } = await session.send("Page.getNavigationHistory");
+  await session.detach();
+  const address = entries[currentIndex - 1]?.url;
+  return address?.startsWith(site) ? address : undefined;
+}
+
 const type = (scene: Scene) => append(scene, (text) => typeAtEnd(scene.page, text));
 
 export const actions: Record<string, Action> = {
@@ -162,11 +174,11 @@ export const actions: Record<string, Action> = {
   },
   Back: {
     weight: 3,
-    isPossible: ({ page }) => page.evaluate("navigation.canGoBack"),
-    async take({ model, tab, page }) {
-      const address: string = await page.evaluate("navigation.entries()[navigation.currentEntry.index - 1].url");
-      await page.goBack();
-      model.go(tab, workInLink(address));
+    isPossible: async (scene) => (await previousAddress(scene)) !== undefined,
+    async take(scene) {
+      const address = await previousAddress(scene);
+      await scene.page.goBack();
+      scene.model.go(scene.tab, workInLink(address));
     },
   },
   reload: {

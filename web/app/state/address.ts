@@ -46,6 +46,11 @@ interface EntryState {
 const entries = new Map<string | undefined, { work: Work; selected: number; settings: Record<string, string> }>();
 /** The work that the present entry stands for. */
 let addressed: Work | undefined;
+/**
+ * The work with which the page is being left. It changes the present entry in place, since a reload has already chosen that
+ * entry: a new one would stay ahead of it as a copy, and Chromium would lose count of where in its history the tab is.
+ */
+let parting: Work | undefined;
 /** The programs that are compressed, and stored if the address cannot hold them. */
 const readyPrograms = new WeakSet<ProgramChoice>();
 let recentWrites: number[] = [];
@@ -80,13 +85,14 @@ function writeAddress(link: Link): void {
   const fragment =
     fragmentIfItFits(link) ??
     writeLink({ passes: link.passes, reward: link.reward, extras: { ...link.extras, omitted: "1", kept: digest } });
-  const isEdit = addressed !== undefined && addressed !== shown;
+  const isEdit = addressed !== undefined && addressed !== shown && parting !== shown;
   const isKnown = !isEdit && entries.has(entryState().key);
   const key = isKnown ? entryState().key : `${performance.timeOrigin}:${entries.size}`;
   const state: EntryState = { key, era, trusted: areRunsHeld(shown.choice) ? undefined : digest };
   // A frame shares its history with the page around it, whose Back button must keep working.
   history[isEdit && window === top ? "pushState" : "replaceState"](state, "", fragment);
   addressed = shown;
+  if (parting !== shown) parting = undefined;
   entries.set(key, { work: shown, selected: selected.peek(), settings: settings.peek() });
 }
 
@@ -143,6 +149,13 @@ function onNavigation(): void {
   });
 }
 
+function applyPartingEdits(): void {
+  batch(() => {
+    applyEdits();
+    parting = work.peek();
+  });
+}
+
 /** A reload asks for the address as it was when the reload began, though the page may have written a later one since. */
 function isReload(): boolean {
   const [arrival] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
@@ -156,7 +169,7 @@ async function openFirst(): Promise<void> {
     forgetTabMemory();
     addEventListener("pagehide", () => {
       if (isStartingAfresh()) return;
-      applyEdits();
+      applyPartingEdits();
       leavePartingCopy(work.peek());
       rememberTab();
     });
@@ -188,7 +201,7 @@ export function followAddress(): void {
   addEventListener("popstate", onNavigation);
   addEventListener("beforeunload", (event) => {
     if (isStartingAfresh()) return;
-    applyEdits();
+    applyPartingEdits();
     const { choice } = work.peek();
     if (sizeOf(choice) > largeProgramBytes && isProgramUnderWay(programDigest(choice))) event.preventDefault();
   });
