@@ -35,7 +35,29 @@ else()
   add_compile_definitions(PHASEWALK_ASSERTIONS)
 endif()
 
+file(STRINGS core/codegen/targets.def back_ends REGEX "^TARGET")
+list(TRANSFORM back_ends REPLACE "^[^,]*, ([A-Za-z0-9]+),.*" "\\1")
+list(REMOVE_DUPLICATES back_ends)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS core/codegen/targets.def)
+
+# Links an executable with the core, and with the back ends that are named after it.
+function(link_core executable)
+  list(TRANSFORM ARGN REPLACE ".+" "BACK_END(\\0)" OUTPUT_VARIABLE registered)
+  list(JOIN registered " " registered)
+  add_library(${executable}-back-ends OBJECT ${PROJECT_SOURCE_DIR}/core/codegen/back_ends.cpp)
+  target_compile_definitions(${executable}-back-ends PRIVATE "PHASEWALK_BACK_ENDS=${registered}")
+  target_include_directories(${executable}-back-ends PRIVATE ${PROJECT_SOURCE_DIR})
+  target_link_libraries(${executable}-back-ends PRIVATE llvm)
+  target_link_libraries(${executable} PRIVATE ${executable}-back-ends core)
+  if(EMSCRIPTEN)
+    # wasm/toolchain/core-build.ts puts the archives there.
+    list(TRANSFORM ARGN REPLACE ".+" "${CMAKE_BINARY_DIR}/back-ends/\\0.a")
+    target_link_libraries(${executable} PRIVATE ${ARGN})
+  endif()
+endfunction()
+
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS core/*.cpp)
+list(FILTER core_sources EXCLUDE REGEX "/back_ends\\.cpp$")
 add_library(core STATIC ${core_sources})
 target_include_directories(core PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(core PUBLIC llvm)
@@ -46,16 +68,24 @@ target_precompile_headers(core PRIVATE
 include(core/llvm_compat/llvm_private.cmake)
 
 if(EMSCRIPTEN)
-  add_executable(phasewalk wasm/bindings.cpp wasm/conversion.cpp)
+  add_library(bindings OBJECT wasm/bindings.cpp wasm/conversion.cpp)
   # The bindings are hundreds of small functions, and every user downloads them.
-  target_compile_options(phasewalk PRIVATE -Oz)
-  set_target_properties(phasewalk PROPERTIES SUFFIX .mjs)
-  target_compile_definitions(phasewalk PRIVATE EMSCRIPTEN_HAS_UNBOUND_TYPE_NAMES=0)
-  target_link_libraries(phasewalk PRIVATE core embind)
-  # The engine hands over the compiled module itself, so the glue needs nothing of Node's.
-  target_link_options(phasewalk PRIVATE -sMODULARIZE -sEXPORT_ES6 -sDYNAMIC_EXECUTION=0 -sENVIRONMENT=worker
-                      -sINCOMING_MODULE_JS_API=instantiateWasm,print,printErr,onAbort -Wl,--compress-relocations
-                      "SHELL:--emit-tsd phasewalk.d.ts")
+  target_compile_options(bindings PRIVATE -Oz)
+  target_compile_definitions(bindings PRIVATE EMSCRIPTEN_HAS_UNBOUND_TYPE_NAMES=0)
+  target_link_libraries(bindings PRIVATE core)
+
+  # One module for each back end, so that nobody downloads a back end that they do not use.
+  foreach(back_end IN LISTS back_ends)
+    add_executable(core-${back_end})
+    set_target_properties(core-${back_end} PROPERTIES SUFFIX .mjs)
+    target_link_libraries(core-${back_end} PRIVATE bindings embind)
+    link_core(core-${back_end} ${back_end})
+    # The engine hands over the compiled module itself, so the glue needs nothing of Node's.
+    target_link_options(core-${back_end} PRIVATE -sMODULARIZE -sEXPORT_ES6 -sDYNAMIC_EXECUTION=0 -sENVIRONMENT=worker
+                        -sINCOMING_MODULE_JS_API=instantiateWasm,print,printErr,onAbort -Wl,--compress-relocations)
+  endforeach()
+  list(GET back_ends 0 first)
+  target_link_options(core-${first} PRIVATE "SHELL:--emit-tsd core.d.ts")
 endif()
 
 add_subdirectory(tests EXCLUDE_FROM_ALL)

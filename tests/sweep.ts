@@ -10,6 +10,7 @@ import { withBrowser } from "./support/chromium.ts";
 import { searchWhileKilling } from "./support/killing.ts";
 import { walkSanitized } from "./support/sanitized.ts";
 import { compareWithOpt, loadCsmith, validateSearch, validateSeed } from "./support/sweeps.ts";
+import { compareWithLlvm, searchAndEmulate } from "./support/target-sweeps.ts";
 import { takeWalk } from "./support/walks/walk.ts";
 
 /** Each gives its checks. A check gives what is wrong, if anything is. */
@@ -28,10 +29,16 @@ const sweeps: Record<string, () => Promise<(() => Promise<string | undefined>)[]
     await buildTargets("native", ["phasewalk-native"]);
     return [...bundledCases(), ...(await csmithCases(200))].map((each) => () => interpretAsNative(each));
   },
+  async targets() {
+    return catalog.targets.flatMap(({ name }) => Array.from({ length: 100 }, (_, index) => () => compareWithLlvm(name, index + 1)));
+  },
+  async emulated() {
+    return Array.from({ length: 120 }, (_, turn) => () => searchAndEmulate(turn));
+  },
   async csmith() {
     const { files, include } = await csmithPrograms(100);
     return files.map(
-      (path, index) => async () => compareWithOpt(await loadCsmith(path, include, index + 1), index + 1),
+      (path, index) => async () => compareWithOpt(await loadCsmith(path, include, index % 2 ? "wasm32" : "x86-64"), index + 1),
     );
   },
   async packages() {

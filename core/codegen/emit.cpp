@@ -137,7 +137,7 @@ Expected<std::string> generate(Module &module, LLVMTargetMachine &target,
 CodeGenerator::CodeGenerator() = default;
 CodeGenerator::~CodeGenerator() = default;
 
-Expected<TargetMachine *> CodeGenerator::targetFor(const Module &module, CodeGenOptLevel level) {
+Expected<TargetMachine *> CodeGenerator::machineFor(const Module &module, CodeGenOptLevel level) {
   const std::string &triple = module.getTargetTriple();
   if (triple.empty())
     return inputError("This program names no target, so it has no machine code or size in bytes. "
@@ -157,7 +157,8 @@ Expected<TargetMachine *> CodeGenerator::targetFor(const Module &module, CodeGen
   if (!target)
     return inputError("There is no back end for " + triple +
                       ", so this program has no machine code or size in bytes here. Passes and "
-                      "instruction counts work. The back ends are WebAssembly and X86.");
+                      "instruction counts work. The targets are " +
+                      describeTargets() + ".");
 
   if (model)
     target->setCodeModel(*model);
@@ -169,10 +170,14 @@ Expected<TargetMachine *> CodeGenerator::targetFor(const Module &module, CodeGen
 }
 
 Expected<std::string> CodeGenerator::consume(Module &module, const EmitOptions &options) {
-  TRY_SET(TargetMachine * target, targetFor(module, options.level));
+  TRY_SET(TargetMachine * target, machineFor(module, options.level));
   TRY(adoptLayout(module, target->createDataLayout()));
   target->Options.MCOptions.AsmVerbose = options.form == CodeForm::Assembly;
-  target->Options.FunctionSections = options.functionSections || target->getTargetTriple().isWasm();
+  const Triple &triple = target->getTargetTriple();
+  target->Options.FunctionSections =
+      options.functionSections || triple.isWasm() || module.getModuleFlag(functionSectionsFlag);
+  target->Options.DataSections =
+      triple.hasDefaultDataSections() || module.getModuleFlag(dataSectionsFlag);
 
   // A target machine remembers retained globals by their addresses in memory, and numbers their
   // sections. That would affect the next module, so the machine is dropped after such a one.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/ADT/StringRef.h"
 #include "llvm/Support/CodeGen.h"
 #include "llvm/Support/Error.h"
 
@@ -20,6 +21,11 @@ class PassManagerBase;
 } // namespace llvm
 
 namespace phasewalk {
+
+/// Clang does not record -ffunction-sections and -fdata-sections in the IR, so a prepared module
+/// carries them as these module flags.
+constexpr llvm::StringLiteral functionSectionsFlag = "phasewalk-function-sections";
+constexpr llvm::StringLiteral dataSectionsFlag = "phasewalk-data-sections";
 
 enum class CodeForm : uint8_t { Object, Assembly, MachineIr };
 
@@ -53,8 +59,8 @@ public:
   llvm::Expected<std::string> consume(llvm::Module &module, const EmitOptions &options = {});
 
 private:
-  llvm::Expected<llvm::TargetMachine *> targetFor(const llvm::Module &module,
-                                                  llvm::CodeGenOptLevel level);
+  llvm::Expected<llvm::TargetMachine *> machineFor(const llvm::Module &module,
+                                                   llvm::CodeGenOptLevel level);
 
   struct Kept {
     std::string settings;

@@ -1,5 +1,6 @@
 #include "core/ir/prepare.h"
 
+#include "core/codegen/emit.h"
 #include "core/codegen/targets.h"
 #include "core/module/diagnostics.h"
 #include "core/module/entry_point.h"
@@ -44,6 +45,8 @@ Expected<ReadModule> readAll(ArrayRef<IrFile> files, LLVMContext &context) {
       return inputError(file.name + " is over the limit of " + Twine(limits::programBytes >> 20) +
                         " MiB for a program.");
     TRY_SET(ReadModule part, readIr(file, context));
+    if (!whole.module || whole.module->getTargetTriple().empty())
+      TRY(requireBackEnd(part.module->getTargetTriple()));
     whole.hadDebugInfo |= part.hadDebugInfo;
     append_range(whole.notes, part.notes);
     if (!file.isCompiled)
@@ -70,7 +73,8 @@ template <typename Row> Error checkKey(ArrayRef<Row> rows, StringRef kind, Strin
 Error setProcessor(Module &module, StringRef cpu, ArrayRef<std::string> features) {
   std::unique_ptr<TargetMachine> target = createTargetMachine(module.getTargetTriple());
   if (!target)
-    return inputError("A processor or features can be chosen only for WebAssembly and X86.");
+    return inputError(
+        "A processor or features can be chosen only for these targets: " + describeTargets() + ".");
   const MCSubtargetInfo &known = *target->getMCSubtargetInfo();
   if (!cpu.empty())
     TRY(checkKey(known.getAllProcessorDescriptions(), "processor", cpu));
@@ -203,6 +207,10 @@ Expected<PreparedProgram> prepareProgram(ArrayRef<IrFile> files, const ProgramOp
     TRY(setProcessor(module, options.cpu, options.features));
   if (options.minsize)
     markMinsize(module);
+  if (options.functionSections)
+    module.setModuleFlag(Module::Max, functionSectionsFlag, 1);
+  if (options.dataSections)
+    module.setModuleFlag(Module::Max, dataSectionsFlag, 1);
   TRY_SET(bool hadCoroutines, lowerCoroutines(module));
   if (hadCoroutines)
     prepared.notes.emplace_back(
@@ -218,6 +226,8 @@ Expected<PreparedProgram> prepareProgram(ArrayRef<IrFile> files, const ProgramOp
                               !options.exports.empty();
   prepared.instructions = module.getInstructionCount();
   prepared.isPositionIndependent = module.getPICLevel() != PICLevel::NotPIC;
+  prepared.hasFunctionSections = module.getModuleFlag(functionSectionsFlag) != nullptr;
+  prepared.hasDataSections = module.getModuleFlag(dataSectionsFlag) != nullptr;
   prepared.whyNotRunnable = whyNotRunnable(module);
   prepared.triple = module.getTargetTriple();
   prepared.bitcode = writeBitcode(module);

@@ -18,6 +18,9 @@ struct ProgramOptions {
   /// The processor to compile for, and features to turn on (+name) or off (-name).
   std::string cpu;
   std::vector<std::string> features;
+  /// As -ffunction-sections and -fdata-sections.
+  bool functionSections = false;
+  bool dataSections = false;
 };
 
 struct PreparedProgram {
@@ -31,6 +34,8 @@ struct PreparedProgram {
   /// the prepared module.
   bool differsFromInput = false;
   bool isPositionIndependent = false;
+  bool hasFunctionSections = false;
+  bool hasDataSections = false;
   /// A sentence, if the module alone shows that it cannot be run.
   std::optional<std::string> whyNotRunnable;
 };

@@ -8,6 +8,7 @@
 #include "core/rewards/code_size.h"
 
 #include "core/codegen/object_size.h"
+#include "core/codegen/targets.h"
 #include "core/rewards/code_keys.h"
 #include "core/support/error.h"
 
@@ -174,8 +175,9 @@ Error learnRest(const Subject &subject, Hash key, CodeMemo &memo) {
 Expected<uint64_t> sumParts(const Subject &subject) {
   TRY_SET(const Module *module, subject.module());
   Triple triple(module->getTargetTriple());
-  // Only these formats record the size of a symbol.
-  if (!triple.isOSBinFormatELF() && !triple.isOSBinFormatWasm())
+  const TargetRow *target = targetFor(triple.str());
+  bool recordsSymbolSizes = triple.isOSBinFormatELF() || triple.isOSBinFormatWasm();
+  if (!target || !target->has(TargetRow::SizesAddUp) || !recordsSymbolSizes)
     return measureCodeSize(subject);
 
   CodeMemo &memo = memoOf(subject.program);

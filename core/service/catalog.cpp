@@ -1,3 +1,4 @@
+#include "core/codegen/targets.h"
 #include "core/observations/autophase.h"
 #include "core/observations/inst_count.h"
 #include "core/observations/observations.h"
@@ -6,6 +7,8 @@
 #include "core/service/methods.h"
 #include "core/spaces/space_json.h"
 #include "core/support/limits.h"
+
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
@@ -66,6 +69,24 @@ AlgorithmInfo describeAlgorithm(const AlgorithmSpec &algorithm) {
           algorithm.defaultSeconds, describeAll(algorithm.allOptions(), describeOption)};
 }
 
+TargetName targetNamed(StringRef name) {
+  TargetName target = {};
+  readSpelling(name, target);
+  return target;
+}
+
+TargetInfo describeTarget(const TargetRow &target) {
+  SmallVector<StringRef> flags;
+  SplitString(target.flags, flags);
+  return {.name = targetNamed(target.name),
+          .description = target.description.str(),
+          .triple = target.triple.str(),
+          .backEnd = target.backEnd.str(),
+          .library = target.library.str(),
+          .flags = {flags.begin(), flags.end()},
+          .cpuFlag = StringRef(target.has(TargetRow::CpuIsArch) ? "-march" : "-mcpu")};
+}
+
 /// A tensor that has a greatest value is also at least 0.
 TensorInfo describeScalar(StringRef name, DType dtype, std::optional<int> max = std::nullopt) {
   return {name.str(), nameOf(dtype), {}, max ? std::optional(0) : std::nullopt, max};
@@ -89,7 +110,7 @@ ProblemInfo describeProblem(const mlgo::Problem &problem) {
                        describeScalar("reward", DType::Float32),
                        describeScalar("discount", DType::Float32, 1)},
           .needsMinsize = problem.needsMinsize,
-          .defaultTarget = problem.defaultTarget};
+          .defaultTarget = targetNamed(problem.defaultTarget)};
 }
 
 std::vector<Preset> describePresets() {
@@ -114,6 +135,7 @@ Expected<Catalog> catalog(Call &, Nothing &) {
                  .instCountFeatures = describeAll(instCountFeatures(), describeFeature),
                  .algorithms = describeAll(allAlgorithms(), describeAlgorithm),
                  .problems = describeAll(mlgo::allProblems(), describeProblem),
+                 .targets = describeAll(allTargets(), describeTarget),
                  .presets = describePresets(),
                  .limits = {limits::programBytes, limits::sequenceSteps}};
 }

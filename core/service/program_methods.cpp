@@ -1,3 +1,4 @@
+#include "core/codegen/targets.h"
 #include "core/execution/executable.h"
 #include "core/ir/prepare.h"
 #include "core/rewards/code_size.h"
@@ -42,15 +43,23 @@ Expected<Prepared> prepare(Call &, PrepareRequest &request) {
   files.reserve(request.files.size());
   for (const GivenFile &file : request.files)
     files.push_back({file.name, file.data.data, file.isCompiled});
-  ProgramOptions options{request.minsize, request.exports, request.cpu.value_or(""),
-                         request.features};
+  ProgramOptions options{request.minsize,
+                         request.exports,
+                         request.cpu.value_or(""),
+                         request.features,
+                         request.functionSections.value_or(false),
+                         request.dataSections.value_or(false)};
   TRY_SET(PreparedProgram prepared, prepareProgram(files, options));
+  const TargetRow *target = targetFor(prepared.triple);
   return Prepared{.id = Hash::of(Hash::of(prepared.bitcode).hex() + request.context),
                   .triple = prepared.triple,
+                  .backEnd = (target ? *target : allTargets().front()).backEnd.str(),
                   .instructions = prepared.instructions,
                   .notes = prepared.notes,
                   .differsFromInput = prepared.differsFromInput,
                   .isPositionIndependent = prepared.isPositionIndependent,
+                  .hasFunctionSections = prepared.hasFunctionSections,
+                  .hasDataSections = prepared.hasDataSections,
                   .whyNotRunnable = prepared.whyNotRunnable,
                   .bitcode = {std::move(prepared.bitcode)}};
 }

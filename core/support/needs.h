@@ -29,6 +29,13 @@ struct NeedsSearch {
   MESSAGE_FIELDS(NeedsSearch, kind)
 };
 
+/// The program is for a back end that this module of the core does not have.
+struct NeedsBackEnd {
+  Tag<"back end"> kind = {};
+  std::string name;
+  MESSAGE_FIELDS(NeedsBackEnd, kind, name)
+};
+
 /// A file that is too large to build into the core, or the description of the processor.
 struct NeedsAsset {
   Tag<"asset"> kind = {};
@@ -49,7 +56,8 @@ struct NeedsHost {
   MESSAGE_FIELDS(NeedsHost, kind, task, question, object)
 };
 
-using Need = std::variant<NeedsProgram, NeedsSteps, NeedsSearch, NeedsAsset, NeedsHost>;
+using Need =
+    std::variant<NeedsProgram, NeedsSteps, NeedsSearch, NeedsBackEnd, NeedsAsset, NeedsHost>;
 
 /// Carries a Need up to the service, which answers with it.
 class Unmet : public llvm::ErrorInfo<Unmet> {

@@ -65,8 +65,8 @@ TEST_CASE("code is position independent when the module's flags say so") {
 
 TEST_CASE("a program that has no machine code says why") {
   CHECK(errorOf(emit(seven)).c_str() == Contains("names no target"));
-  CHECK(errorOf(emit("target triple = \"aarch64-linux-gnu\"\n" + seven)).c_str() ==
-        Contains("no back end for aarch64-linux-gnu"));
+  CHECK(errorOf(emit("target triple = \"mips-linux-gnu\"\n" + seven)).c_str() ==
+        Contains("no back end for mips-linux-gnu"));
   CHECK(errorOf(emit(x86 + "define void @f() { call void asm \"nonsense\", \"\"()\nret void }"))
             .c_str() == Contains("invalid instruction mnemonic 'nonsense'"));
 }

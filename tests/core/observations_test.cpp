@@ -114,11 +114,11 @@ TEST_CASE("an observation is computed when it is asked for, and once") {
 }
 
 TEST_CASE("without a back end, all works but machine code") {
-  Program program = openIr("target triple = \"riscv64\"\ndefine void @f() { ret void }");
+  Program program = openIr("target triple = \"sparc\"\ndefine void @f() { ret void }");
   CHECK(numberOf(must(observe(program, "IrInstructionCountOz"))) == 1);
   for (StringRef name :
        {"ObjectTextSizeBytes", "TextSizeOz", "CodeSizeO0", "asm", "obj_hash", "rtl"})
-    CHECK(errorOf(observe(program, name)).c_str() == Contains("no back end for riscv64"));
+    CHECK(errorOf(observe(program, name)).c_str() == Contains("no back end for sparc"));
 }
 
 TEST_CASE("no observation changes the module that it looks at") {

@@ -172,11 +172,11 @@ attributes #0 = { nonlazybind uwtable "probe-stack"="inline-asm" "target-cpu"="x
 
 TEST_CASE("passes run for a triple without a back end, or with none, and sizes say why not") {
   StringRef body = sumIr.substr(sumIr.find("define"));
-  for (StringRef triple : {"target triple = \"arm64-apple-macosx14.0.0\"\n", ""}) {
+  for (StringRef triple : {"target triple = \"s390x-linux-gnu\"\n", ""}) {
     Program program = openIr((triple + body).str());
     CHECK(numberOf(must(observe(program, "IrInstructionCount", {"mem2reg"}))) == 10);
     CHECK(holds(errorOf(observe(program, "CodeSizeBytes")),
-                triple.empty() ? "names no target" : "no back end for arm64"));
+                triple.empty() ? "names no target" : "no back end for s390x"));
   }
 }
 

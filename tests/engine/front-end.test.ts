@@ -14,12 +14,15 @@ async function irOf(options, actions = []) {
   return String(await env.observe("NamedIr").finally(() => env.close()));
 }
 
-test("bundled programs come compiled for both targets, and only a source loads the compiler", async () => {
+test("bundled programs come compiled for every target, and only a source loads the compiler", async () => {
   const progress = [];
   onTestFinished(watchCompiler((news) => progress.push(news)));
   for (const { name } of catalog.benchmarks) {
     expect((await loadProgram({ benchmark: name, target: "x86-64" })).triple).toBe("x86_64-unknown-linux-musl");
   }
+  const names = catalog.targets.map(({ name }) => name);
+  for (const { targets } of catalog.benchmarks) expect(targets).toEqual(names);
+  await loadProgram({ benchmark: "gcd", target: "thumb", flags: "-Wall -ffunction-sections" });
   expect(progress).toEqual([]);
 
   await loadProgram({ program: squares });

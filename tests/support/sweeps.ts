@@ -2,7 +2,7 @@
 // CI runs a few; `npm run sweep` runs them all.
 import { readFileSync } from "node:fs";
 import { basename } from "node:path";
-import { catalog, loadProgram, make, type Program, type ProgramChoice, search, validate } from "phasewalk";
+import { catalog, loadProgram, make, type Program, type ProgramChoice, search, type Target, validate } from "phasewalk";
 import { nativeTool } from "./native.ts";
 import { comparable } from "./sequences.ts";
 
@@ -36,16 +36,16 @@ export async function validateSearch(choice: ProgramChoice): Promise<string | un
   return validation?.status === "passed" ? undefined : `${best.actions.join()}: ${validation?.summary}`;
 }
 
-/** A Csmith program, through the bundled front end. Odd seeds are for x86-64. */
-export function loadCsmith(path: string, include: string, seed: number): Promise<Program> {
+/** A Csmith program, through the bundled front end. */
+export function loadCsmith(path: string, include: string, target: Target): Promise<Program> {
   const headers = "csmith platform_generic random_inc safe_math".split(" ");
   const files = [path, ...headers.map((name) => `${include}/${name}.h`)];
   const program = files.map((file) => ({ name: basename(file), data: readFileSync(file) }));
-  return loadProgram({ program, target: seed % 2 ? "x86-64" : "wasm32" });
+  return loadProgram({ program, target });
 }
 
-/** What is wrong, if native `opt` makes other code of the exported line than the steps make here. */
-export async function compareWithOpt(program: Program, seed: number): Promise<string | undefined> {
+/** What is wrong, if native `opt` makes other code of the exported line than the steps make here, or `llc` of that code. */
+export async function compareWithOpt(program: Program, seed: number, { andLlc = false } = {}): Promise<string | undefined> {
   const steps = randomSteps(seed);
   const fault = (what: string): string => `${program.name} ${steps.join()}: ${what}`;
   const env = await make("llvm-v0", { program: { name: "input.bc", data: program.bitcode }, deadline: 600 });
@@ -56,7 +56,12 @@ export async function compareWithOpt(program: Program, seed: number): Promise<st
     const { pipeline, verified } = await env.export();
     if (!verified) return fault("A fresh replay gives other code.");
     const native = nativeTool("opt", ["-S", "-discard-value-names", `-passes=${pipeline}`], env.program.bitcode);
-    return comparable(native) === comparable(await env.observe("Ir")) ? undefined : fault("opt gives other code.");
+    if (comparable(native) !== comparable(await env.observe("Ir"))) return fault("opt gives other code.");
+    if (!andLlc) return undefined;
+    const [bitcode, object] = (await env.observe(["Bitcode", "obj"])) as Uint8Array[];
+    const relocation = env.program.isPositionIndependent ? ["-relocation-model=pic"] : [];
+    const expected = nativeTool("llc", ["-O2", "-filetype=obj", "-discard-value-names", ...relocation], bitcode);
+    return expected.equals(object) ? undefined : fault("llc gives another object.");
   } finally {
     await env.close();
   }

@@ -1,18 +1,15 @@
 // Builds the engine and the command line.
 //
 // The engine goes inside the site, and the package exports that same copy, so LLVM ships once.
-import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { pathToFileURL } from "node:url";
 import { type BuildOptions, build } from "esbuild";
-import { buildTargets } from "../../wasm/toolchain/core-build.ts";
 import { checkout, npmTool, run } from "../../wasm/toolchain/shell.ts";
 import { resultOf } from "../engine/protocol/calls.ts";
 import type { Catalog } from "../engine/protocol/catalog-types.ts";
-import { instantiate } from "../engine/protocol/instance.ts";
 import { buildEncoder } from "./encoder.ts";
 import { manifest } from "./manifest.ts";
-import { writeMessageTypes } from "./message-types.ts";
+import { linkModules, writeModules } from "./modules.ts";
 import { writeNotices } from "./notices.ts";
 import { buildPrograms } from "./programs.ts";
 import { buildToolchain } from "./toolchain.ts";
@@ -21,23 +18,21 @@ const engineFolder = join(checkout, "dist/site/engine");
 const common: BuildOptions = { absWorkingDir: checkout, bundle: true, format: "esm", target: "es2022" };
 
 export async function buildEngine(): Promise<void> {
-  const wasmFolder = await buildTargets("wasm", ["phasewalk"]);
-  writeMessageTypes(readFileSync(join(wasmFolder, "phasewalk.d.ts"), "utf8"));
-  const gluePath = join(wasmFolder, "phasewalk.mjs");
-  const wasm = readFileSync(join(wasmFolder, "phasewalk.wasm"));
-  const { default: glue } = await import(pathToFileURL(gluePath).href);
-  const core = await instantiate(glue, await WebAssembly.compile(wasm));
+  const built = await linkModules();
 
   rmSync(engineFolder, { recursive: true, force: true });
   mkdirSync(join(engineFolder, "data"), { recursive: true });
-  writeFileSync(join(engineFolder, "phasewalk.wasm"), wasm);
+  const modules = await writeModules(built, join(engineFolder, "core"));
+  const [{ core, gluePath, bytes: moduleBytes }] = modules;
   copyFileSync(join(checkout, "core/observations/inst2vec/inst2vec-1.bin"), join(engineFolder, "data/inst2vec-1.bin"));
   copyFileSync(join(checkout, "core/mlgo/policies/regalloc-1.policy"), join(engineFolder, "data/regalloc-1.policy"));
+  const tables = resultOf(core({ method: "catalog", request: {} }));
   const catalog: Catalog = {
-    ...resultOf(core({ method: "catalog", request: {} })),
+    ...tables,
     version: manifest.version,
-    benchmarks: await buildPrograms(core, join(engineFolder, "data")),
-    moduleBytes: wasm.length,
+    benchmarks: await buildPrograms(tables.targets, modules, join(engineFolder, "data")),
+    backEnds: modules.map(({ name, files, bytes }) => ({ name, files, bytes })),
+    moduleBytes,
   };
 
   await build({
@@ -55,7 +50,7 @@ export async function buildEngine(): Promise<void> {
     alias: { "phasewalk-glue": gluePath },
     define: {
       BUILT_CATALOG: JSON.stringify(catalog),
-      BUILT_TOOLCHAIN: JSON.stringify(await buildToolchain(engineFolder)),
+      BUILT_TOOLCHAIN: JSON.stringify(await buildToolchain(tables.targets, engineFolder)),
     },
   });
   await buildEncoder(common, engineFolder);

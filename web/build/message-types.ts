@@ -8,7 +8,7 @@ import { checkout } from "../../wasm/toolchain/shell.ts";
 export const messageTypesPath = join(checkout, "web/engine/protocol/messages.generated.ts");
 
 const heading = `// Written by the build from the messages in core/. Change those, and not this file.
-import type { CommandlineSpace, GivenSearchOptions, ProblemName, SpaceDefinition, SpaceDescription, SpaceRecord, Target, Value, Vector } from "./documents.ts";
+import type { CommandlineSpace, GivenSearchOptions, ProblemName, SpaceDefinition, SpaceDescription, SpaceRecord, Value, Vector } from "./documents.ts";
 
 type EmbindString = string;
 

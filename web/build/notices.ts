@@ -2,6 +2,7 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { fetchLlvmSource } from "../../wasm/toolchain/llvm-source.ts";
+import { fetchNewlibHeaders } from "../../wasm/toolchain/newlib.ts";
 import { checkout } from "../../wasm/toolchain/shell.ts";
 import { installTools } from "../../wasm/toolchain/tools.ts";
 import { manifest } from "./manifest.ts";
@@ -68,6 +69,7 @@ export async function writeNotices(site: string): Promise<void> {
     ...llvmParts.map((part) => section(`LLVM: ${part}`, termsIn(join(support, part)))),
     section("Emscripten", read(emscripten, "LICENSE")),
     section("musl", read(emscripten, "system/lib/libc/musl/COPYRIGHT")),
+    section("newlib", read(await fetchNewlibHeaders(), "COPYRIGHT")),
     ...packageSections(notice),
   ];
   writeFileSync(join(site, "notices.txt"), sections.join("\n"));

@@ -1,49 +1,75 @@
 // Compiles benchmarks-small into the prepared modules that the engine ships.
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, parse } from "node:path";
 import { cached, sha256 } from "../../wasm/toolchain/cache.ts";
 import { announce, checkout } from "../../wasm/toolchain/shell.ts";
 import { resultOf } from "../engine/protocol/calls.ts";
-import type { BenchmarkInfo } from "../engine/protocol/catalog-types.ts";
-import type { Target } from "../engine/protocol/documents.ts";
-import type { Instance } from "../engine/protocol/instance.ts";
-import { clangCommand, type Language, languageOf, muslFolder, triples } from "../engine/source/clang-command.ts";
+import type { BenchmarkInfo, TargetInfo } from "../engine/protocol/catalog-types.ts";
+import { clangCommand, headersFolder, type Language, languageOf } from "../engine/source/clang-command.ts";
 import { treeOf } from "../engine/toolchain/file-tree.ts";
 import { manifest } from "./manifest.ts";
-import { readMuslHeaders } from "./toolchain.ts";
+import type { BuiltModule } from "./modules.ts";
+import { type Headers, readHeaders } from "./toolchain.ts";
 
 const sources = join(checkout, "benchmarks-small");
 
-const targets = Object.keys(triples) as Target[];
-
-async function compile(file: string, source: string, target: Target): Promise<Uint8Array> {
-  const command = clangCommand(file, languageOf(file) as Language, { target });
-  const key = sha256([manifest.devDependencies["@yowasp/clang"], ...command, source].join("\0")).slice(0, 12);
-  const folder = await cached(`programs/${file}-${key}`, async (folder) => {
-    announce(`compiling ${file} for ${target}`);
+/** Returns nothing if the program does not compile for the target, as when its C library lacks a function. */
+async function compile(
+  file: string,
+  source: string,
+  row: TargetInfo,
+  headers?: Headers,
+): Promise<Uint8Array | undefined> {
+  const command = clangCommand(file, languageOf(file) as Language, { row, triple: row.triple, isBundled: true });
+  const inputs = [manifest.devDependencies["@yowasp/clang"], ...(headers ? [headers.key] : []), ...command, source];
+  const folder = await cached(`programs/${file}-${sha256(inputs.join("\0")).slice(0, 12)}`, async (folder) => {
+    announce(`compiling ${file} for ${row.name}`);
     const { commands, runLLVM } = await import("@yowasp/clang");
     await runLLVM(undefined, {}, { fetchProgress: () => {} });
-    const files = { [file]: source, [muslFolder]: treeOf(await readMuslHeaders()) };
+    const files = { [file]: source, [headersFolder]: treeOf(headers?.files ?? {}) };
     const chunks: Uint8Array[] = [];
-    await commands.clang(command, files, { stdout: (chunk) => chunk && chunks.push(chunk.slice()) });
+    try {
+      await commands.clang(command, files, { stdout: (chunk) => chunk && chunks.push(chunk.slice()) });
+    } catch (error) {
+      // Only clang's own verdict has an exit code. Any other failure must not be remembered.
+      if ((error as { code?: number }).code === 1) return;
+      throw error;
+    }
     writeFileSync(join(folder, "program.ll"), Buffer.concat(chunks));
   });
-  return readFileSync(join(folder, "program.ll"));
+  const path = join(folder, "program.ll");
+  return existsSync(path) ? readFileSync(path) : undefined;
 }
 
 /** Writes each program's module and source into `folder`, and describes them, smallest first. */
-export async function buildPrograms(core: Instance, folder: string): Promise<BenchmarkInfo[]> {
+export async function buildPrograms(
+  table: TargetInfo[],
+  modules: BuiltModule[],
+  folder: string,
+): Promise<BenchmarkInfo[]> {
   const benchmarks: BenchmarkInfo[] = [];
+  const headers = new Map<TargetInfo, Headers | undefined>();
+  for (const row of table) headers.set(row, await readHeaders(row));
   for (const file of readdirSync(sources).filter((name) => /\.(c|cpp)$/.test(name))) {
     const { name } = parse(file);
     const source = readFileSync(join(sources, file), "utf8");
     let instructions = 0;
-    for (const target of targets) {
-      const files = [{ name: file, data: await compile(file, source, target), isCompiled: true }];
+    const targets: BenchmarkInfo["targets"] = [];
+    for (const row of table) {
+      const data = await compile(file, source, row, headers.get(row));
+      const isDefault = row === table[0];
+      if (!data && isDefault) throw new Error(`${file} does not compile for ${row.name}.`);
+      if (!data) {
+        announce(`${file} does not compile for ${row.name}, so it is left out there`);
+        continue;
+      }
+      const files = [{ name: file, data, isCompiled: true }];
       const request = { files, minsize: false, exports: [], features: [], context: "" };
+      const { core } = modules.find(({ name }) => name === row.backEnd) as BuiltModule;
       const prepared = resultOf(core({ method: "prepare", request }));
-      writeFileSync(join(folder, `${name}.${target}.bc`), prepared.bitcode);
-      if (target === "wasm32") instructions = prepared.instructions;
+      writeFileSync(join(folder, `${name}.${row.name}.bc`), prepared.bitcode);
+      targets.push(row.name);
+      if (isDefault) instructions = prepared.instructions;
     }
     writeFileSync(join(folder, `${file}.txt`), source);
     const description = source.slice("// ".length, source.indexOf("\n"));

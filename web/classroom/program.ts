@@ -1,6 +1,14 @@
 // An assignment's program, as JSON holds it: a bundled one or files, with options under their usual names.
 import { strFromU8, strToU8 } from "fflate";
-import { catalog, filesOf, type ProgramChoice, type ProgramFile, type ProgramOptions, writeLink } from "phasewalk";
+import {
+  catalog,
+  filesOf,
+  findTarget,
+  type ProgramChoice,
+  type ProgramFile,
+  type ProgramOptions,
+  writeLink,
+} from "phasewalk";
 import * as v from "valibot";
 import { hashOf } from "./documents.ts";
 
@@ -8,13 +16,22 @@ const text = v.optional(v.string());
 const texts = v.optional(v.union([v.string(), v.array(v.string())]));
 const number = v.optional(v.number());
 
+const target = v.pipe(
+  v.string(),
+  v.check(
+    (name) => findTarget(name) !== undefined,
+    ({ input }) => `There is no target '${input}'.`,
+  ),
+);
+
 const options = {
-  target: v.optional(v.picklist(["wasm32", "x86-64"])),
+  target: v.optional(target),
   D: texts,
   I: texts,
   std: text,
   cpu: text,
   features: texts,
+  flags: texts,
   minsize: v.optional(v.boolean()),
   export: texts,
   args: texts,
@@ -68,10 +85,11 @@ const choices = new WeakMap<StoredProgram, ProgramChoice>();
  * may run.
  */
 export function choiceOf(stored: StoredProgram): ProgramChoice {
-  const { files, D, ...rest } = stored;
+  const { files, D, flags, ...rest } = stored;
   const choice = choices.get(stored) ?? {
     ...rest,
     ...(D && { D: [D].flat() }),
+    ...(flags && { flags: [flags].flat() }),
     ...(files && {
       program: files.map((file) => ({
         name: file.name,

@@ -5,7 +5,7 @@ import { catalog, loadProgram, make } from "phasewalk";
 import type { Agent } from "../agent/api.d.ts";
 import { checkAgent, defaultSeconds, type Problem, play, readSeconds, scoreboardSeconds } from "../agent/play.ts";
 import { type Answer, costOf, holdContest, isComplete, players, type Row, score, standings } from "../agent/score.ts";
-import { chooseProgram, type ProgramFlags } from "./arguments/program.ts";
+import { chooseProgram, type ProgramFlags, targetNames } from "./arguments/program.ts";
 import { watchStandardOutput } from "./io/interruption.ts";
 import { clearStatus, formatTable, note, showStatus, toJson } from "./io/output.ts";
 
@@ -75,7 +75,7 @@ export async function runAgent(agent: Agent): Promise<void> {
     .option("--scoreboard", "play against the built-in searches, on the bundled programs named or on all")
     .option("--seconds <number>", `for each program (default: ${defaultSeconds}; scoreboard: ${scoreboardSeconds})`)
     .option("--reward <name>", "see `phasewalk list rewards`", catalog.defaultReward)
-    .option("--target <target>", "wasm32 or x86-64")
+    .option("--target <target>", targetNames)
     .option("--minsize", "mark functions as clang -Oz does")
     .option("--json", "print one JSON object, and send the agent's console to standard error")
     .parse();

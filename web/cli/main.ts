@@ -1,7 +1,7 @@
 // The `phasewalk` command. Each subcommand is a file in the folder `commands`.
 import { Command } from "commander";
 import { catalog } from "phasewalk";
-import { respellStd } from "./arguments/program.ts";
+import { respellClangFlags } from "./arguments/clang-flags.ts";
 import { addCommands, addEmit } from "./commands/emit.ts";
 import { addEnv } from "./commands/env.ts";
 import { addEvaluate } from "./commands/evaluate.ts";
@@ -45,4 +45,4 @@ for (const add of [
   add(root);
 
 watchStandardOutput();
-root.parseAsync(respellStd(process.argv)).catch(reportFailure);
+root.parseAsync(respellClangFlags(root, process.argv.slice(2)), { from: "user" }).catch(reportFailure);

@@ -28,7 +28,7 @@ export { loadProgram, type Program, readBenchmarkSource } from "./program/progra
 export { parseSequence, type ReadSequence, readSequence, type SequenceStart } from "./program/sequence.ts";
 export { catalog, findByName, requireByName } from "./protocol/catalog.ts";
 export type * from "./protocol/catalog-types.ts";
-export type { SpaceDefinition, Target, Value, Vector } from "./protocol/documents.ts";
+export type { SpaceDefinition, Value, Vector } from "./protocol/documents.ts";
 export type * from "./protocol/inspect-types.ts";
 export type { ExportedLine, Validation } from "./protocol/messages.generated.ts";
 export type * from "./protocol/mlgo-types.ts";
@@ -42,11 +42,13 @@ export { areRunsHeld, HeldError, holdRuns, releaseRuns } from "./source/held-run
 export type { ProgramChoice } from "./source/program-choice.ts";
 export { filesOf, isProgramFile, nameOfProgram, type ProgramFile, type ProgramFiles } from "./source/program-files.ts";
 export { type ProgramOptions, runSettingsOf } from "./source/program-options.ts";
+export { type ClangCommand, readClangCommand } from "./source/read-flags.ts";
+export { findTarget } from "./source/targets.ts";
 export { type CompilerListener, watchCompiler } from "./toolchain/toolchain.ts";
-export { type LoadListener, preload } from "./workers/module.ts";
+export { type BackEndListener, type LoadListener, preload, watchBackEnds } from "./workers/module.ts";
 export { defaultWorkers, memoryInUse } from "./workers/pool.ts";
 
-// The page shares these with the engine. They are left out of the package's types.
+// The page and the command line share these with the engine. They are left out of the package's types.
 
 /** @internal */
 export { browserWorker } from "./base/platform.ts";
@@ -54,3 +56,9 @@ export { browserWorker } from "./base/platform.ts";
 export { ParallelWorkers, SupervisedWorker } from "./base/supervised-worker.ts";
 /** @internal */
 export { notChecked } from "./check/validate.ts";
+/** @internal */
+export { awaitsValue } from "./source/flag-table.ts";
+/** @internal */
+export { movePaths } from "./source/read-flags.ts";
+/** @internal */
+export { quoteWord } from "./source/shell-words.ts";

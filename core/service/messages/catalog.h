@@ -86,6 +86,32 @@ struct AlgorithmInfo {
   MESSAGE_FIELDS(AlgorithmInfo, name, description, command, defaultSeconds, options)
 };
 
+/// The values are the places of the rows in targets.def.
+enum class TargetName : uint8_t {};
+constexpr auto spellingsOf(TargetName) {
+  return std::to_array<llvm::StringLiteral>({
+#define TARGET(name, ...) name,
+#include "core/codegen/targets.def"
+#undef TARGET
+  });
+}
+
+/// A row of `catalog.targets`.
+struct TargetInfo {
+  TargetName name = {};
+  std::string description;
+  std::string triple;
+  /// LLVM's name for its back end. Each back end is a download of its own.
+  std::string backEnd;
+  /// The headers that sources are compiled with: "wasi", "newlib", or "musl/" and an architecture.
+  std::string library;
+  /// The flags that clang is given, unless the program has others of the same kind.
+  std::vector<std::string> flags;
+  /// The flag in which clang takes the name of a processor.
+  Name<R"("-mcpu" | "-march")"> cpuFlag;
+  MESSAGE_FIELDS(TargetInfo, name, description, triple, backEnd, library, flags, cpuFlag)
+};
+
 using TensorType = Name<R"("int32" | "int64" | "float32")">;
 
 struct TensorInfo {
@@ -125,7 +151,7 @@ struct ProblemInfo {
   /// Whether it turns on the program's option `minsize`.
   bool needsMinsize = false;
   /// The target that it compiles for unless it is told another.
-  Name<"Target"> defaultTarget;
+  TargetName defaultTarget = {};
   MESSAGE_FIELDS(Problem, name, description, unit, features, useDefFeatures, action, timeStep,
                  needsMinsize, defaultTarget)
 };
@@ -153,10 +179,11 @@ struct Catalog {
   std::vector<Described> instCountFeatures;
   std::vector<AlgorithmInfo> algorithms;
   std::vector<ProblemInfo> problems;
+  std::vector<TargetInfo> targets;
   std::vector<Preset> presets;
   Limits limits;
   MESSAGE_FIELDS(CoreCatalog, actions, observations, rewards, defaultReward, autophaseFeatures,
-                 instCountFeatures, algorithms, problems, presets, limits)
+                 instCountFeatures, algorithms, problems, targets, presets, limits)
 };
 
 } // namespace phasewalk

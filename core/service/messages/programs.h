@@ -22,27 +22,37 @@ struct PrepareRequest {
   std::vector<std::string> exports;
   std::optional<std::string> cpu;
   std::vector<std::string> features;
+  /// As -ffunction-sections and -fdata-sections.
+  std::optional<bool> functionSections;
+  std::optional<bool> dataSections;
   /// Anything else that tells this program from another. It goes into the program's id.
   std::string context;
-  MESSAGE_FIELDS(PrepareRequest, files, minsize, exports, cpu, features, context)
+  MESSAGE_FIELDS(PrepareRequest, files, minsize, exports, cpu, features, functionSections,
+                 dataSections, context)
 };
 
 struct Prepared {
   /// A hash of the prepared module.
   Hash id;
   std::string triple;
+  /// The back end whose module runs its passes. For a triple that has none, it is the first.
+  std::string backEnd;
   unsigned instructions = 0;
   /// What loading changed that the user should know of.
   std::vector<std::string> notes;
   /// Whether exported commands must start from `bitcode`, and not from the input.
   bool differsFromInput = false;
   bool isPositionIndependent = false;
+  /// Whether each function, and each variable, is put in a section of its own.
+  bool hasFunctionSections = false;
+  bool hasDataSections = false;
   /// A sentence, if the module alone shows that it cannot be run.
   Nullable<std::string> whyNotRunnable;
   /// The prepared module.
   Bytes bitcode;
-  MESSAGE_FIELDS(Prepared, id, triple, instructions, notes, differsFromInput, isPositionIndependent,
-                 whyNotRunnable, bitcode)
+  MESSAGE_FIELDS(Prepared, id, triple, backEnd, instructions, notes, differsFromInput,
+                 isPositionIndependent, hasFunctionSections, hasDataSections, whyNotRunnable,
+                 bitcode)
 };
 
 struct OpenRequest {

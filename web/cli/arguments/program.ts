@@ -2,8 +2,16 @@
 import { existsSync } from "node:fs";
 import { dirname, isAbsolute, join, relative, resolve } from "node:path";
 import type { Command } from "commander";
-import { catalog, filesOf, PhasewalkError, type Program, type ProgramChoice, type ProgramOptions } from "phasewalk";
-import { commonFolder, readWithIncludes } from "../io/includes.ts";
+import {
+  catalog,
+  filesOf,
+  movePaths,
+  PhasewalkError,
+  type Program,
+  type ProgramChoice,
+  type ProgramOptions,
+} from "phasewalk";
+import { commonFolder, isFile, readWithIncludes } from "../io/includes.ts";
 import { readInputText } from "../io/input-files.ts";
 import { note } from "../io/output.ts";
 import { checkOutput, writeOutput } from "../io/output-files.ts";
@@ -14,6 +22,8 @@ export interface ProgramFlags extends ProgramOptions {
 }
 
 export const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+export const targetNames = catalog.targets.map(({ name }) => name).join(", ");
 
 const programArgument: [string, string] = [
   "<program...>",
@@ -34,12 +44,17 @@ export function programCommand(root: Command, name: string, summary: string, arg
 export function addProgramOptions(command: Command): Command {
   return command
     .optionsGroup("Program options:")
-    .option("--target <target>", "for sources and bundled programs: wasm32 or x86-64")
+    .option("--target <target>", `for sources and bundled programs: ${targetNames}, or a triple of one`)
     .option("-D <macro>", "define NAME or NAME=VALUE", repeated)
     .option("-I <folder>", "look for headers there", repeated)
     .option("--std <standard>", "such as c11 or c++23; also written -std=")
     .option("--cpu <name>", "the processor to compile for")
     .option("--features <list>", "its features to turn on or off, such as +simd128")
+    .option(
+      "--flags <flags>",
+      "clang's flags, or a whole clang or gcc command; flags such as -fwrapv and -mcpu=cortex-m0 also work by themselves",
+      repeated,
+    )
     .option("--minsize", "mark functions as clang -Oz does")
     .option("--export <names>", "make all other symbols internal")
     .option("--args <argument>", "one argument for the program when it runs; repeat it for more", repeated)
@@ -51,21 +66,33 @@ export function addProgramOptions(command: Command): Command {
     .option("--json", "print one JSON object");
 }
 
-/** Clang spells this long option with one dash. */
-export function respellStd(words: string[]): string[] {
-  return words.map((word, index) => (words[index - 1] === "--args" ? word : word.replace(/^-std(?==|$)/, "--std")));
-}
-
 /** The files are named from the folder that holds them all, so that a link shows no more of the disk. */
-function readFiles(paths: string[], includeFolders: string[]): Pick<ProgramChoice, "program" | "I"> {
-  const folders = includeFolders.map((folder) => resolve(folder));
-  const read = readWithIncludes(paths, folders);
+function readFiles(paths: string[], { I = [], flags }: ProgramFlags): Pick<ProgramChoice, "program" | "I" | "flags"> {
+  const named = { folder: [I].flat(), file: [] as string[] };
+  movePaths(flags, (path, kind) => void named[kind].push(path));
+  const folders = named.folder.map((folder) => resolve(folder));
+  // As in clang, a file for -include is looked for in the current folder first.
+  const findIncluded = (name: string): string | undefined =>
+    [".", ...folders].map((folder) => resolve(folder, name)).find(isFile);
+  const read = readWithIncludes([...paths, ...named.file.flatMap((name) => findIncluded(name) ?? [])], folders);
+
   const all = [...read.keys()];
   const used = folders.filter((folder) => all.some((path) => commonFolder([folder, path]) === folder));
   const top = commonFolder([...all.map((path) => dirname(path)), ...used]);
+  const fromTop = (path: string): string => relative(top, path).replaceAll("\\", "/") || ".";
+  const moveFolder = (folder: string): string | undefined =>
+    used.includes(resolve(folder)) ? fromTop(folder) : undefined;
+  const moveFile = (name: string): string => {
+    const path = findIncluded(name);
+    return path ? fromTop(path) : name;
+  };
+  const unlessEmpty = (list: string[]): string[] | undefined => (list.length > 0 ? list : undefined);
   const files = [...read].map(([path, data]) => ({ name: relative(top, path), data }));
-  const I = used.map((folder) => relative(top, folder).replaceAll("\\", "/") || ".");
-  return { program: files.length === 1 ? files[0] : files, I: I.length > 0 ? I : undefined };
+  return {
+    program: files.length === 1 ? files[0] : files,
+    I: unlessEmpty([I].flat().flatMap((folder) => moveFolder(folder) ?? [])),
+    flags: unlessEmpty(movePaths(flags, (path, kind) => (kind === "folder" ? moveFolder(path) : moveFile(path)))),
+  };
 }
 
 /** The folder that `readFiles` named the files from, as a path that works in this one. */
@@ -86,12 +113,12 @@ export function isPath(word: string): boolean {
 export function chooseProgram(paths: string[], flags: ProgramFlags): ProgramChoice {
   const { target, D, std, cpu, features, minsize, args, stdin, runTimeout, runtimeRuns, runtimeWarmups } = flags;
   const running = { args, stdin, runTimeout, runtimeRuns, runtimeWarmups };
-  const options = { target, D, std, cpu, features, minsize, export: flags.export, ...running };
+  const options = { target, D, std, cpu, features, flags: flags.flags, minsize, export: flags.export, ...running };
   const [first = "", second] = paths;
   if (!isPath(first) && second !== undefined) {
     throw new PhasewalkError(`Name one bundled program, or files. '${second}' is one too many.`);
   }
-  const chosen = isPath(first) ? readFiles(paths, [flags.I ?? []].flat()) : { benchmark: first };
+  const chosen = isPath(first) ? readFiles(paths, flags) : { benchmark: first };
   checkOutput(flags.savePrepared);
   return { ...options, ...chosen };
 }

@@ -5,7 +5,7 @@ import { readInputFile } from "./input-files.ts";
 
 const directive = /^\W*?#[ \t]*include(?:_next)?[ \t]*(?:"([^"\n]+)"|<([^>\n]+)>)/gm;
 
-function isFile(path: string): boolean {
+export function isFile(path: string): boolean {
   try {
     return statSync(path).isFile();
   } catch {

@@ -1,4 +1,5 @@
 // All that differs between a browser and Node.
+import { joinBytes } from "./bytes.ts";
 import { PhasewalkError } from "./errors.ts";
 
 /**
@@ -104,21 +105,30 @@ export async function readData(name: string): Promise<Uint8Array> {
   }
 }
 
-/** Compiles the core. In a browser it does so while downloading, and reports each chunk's size. */
-export async function compileCore(onChunk: (bytes: number) => void): Promise<WebAssembly.Module> {
-  const url = new URL("./phasewalk.wasm", import.meta.url);
+/** Compiles a module of the core from its parts. In a browser it does so while downloading, and reports each chunk's size. */
+export async function compileCore(files: string[], onChunk: (bytes: number) => void): Promise<WebAssembly.Module> {
+  const urls = files.map((file) => new URL(`./core/${file}`, import.meta.url));
   try {
-    if (node) return await WebAssembly.compile(await node.getBuiltinModule("node:fs/promises").readFile(url));
-    const counter = new TransformStream<Uint8Array, Uint8Array>({
+    if (node) {
+      const parts = await Promise.all(urls.map((url) => node.getBuiltinModule("node:fs/promises").readFile(url)));
+      return await WebAssembly.compile(joinBytes(parts));
+    }
+    const { readable, writable } = new TransformStream<Uint8Array, Uint8Array>({
       transform(chunk, output) {
         onChunk(chunk.length);
         output.enqueue(chunk);
       },
     });
-    // The body is wrapped in a new response, since not every static host knows WebAssembly's media type.
-    const body = (await fetchOk(url)).body?.pipeThrough(counter);
-    return await WebAssembly.compileStreaming(new Response(body, { headers: { "Content-Type": "application/wasm" } }));
+    // The compiler needs the parts in order, so they are fetched one after the other.
+    const download = async (): Promise<void> => {
+      for (const url of urls) await (await fetchOk(url)).body?.pipeTo(writable, { preventClose: true });
+      await writable.close();
+    };
+    // The parts are wrapped in a new response, since not every static host knows WebAssembly's media type.
+    const response = new Response(readable, { headers: { "Content-Type": "application/wasm" } });
+    const [module] = await Promise.all([WebAssembly.compileStreaming(response), download()]);
+    return module;
   } catch (cause) {
-    throw loadError(url, cause);
+    throw loadError(urls[0] as URL, cause);
   }
 }

@@ -1,7 +1,11 @@
 // The commands that make a state in a native build of LLVM 19.
 
-import { asOperand, clangFlags, languageOf, triples } from "../source/clang-command.ts";
+import { asOperand, clangFlags, languageOf } from "../source/clang-command.ts";
+import { settingsOf } from "../source/compilation.ts";
+import { filesOf } from "../source/program-files.ts";
 import { listOf, namesIn } from "../source/program-options.ts";
+import { movePaths } from "../source/read-flags.ts";
+import { requirePlatform } from "../source/targets.ts";
 import { extraLibraries, memoryFlags } from "../toolchain/wasm-linker.ts";
 import { frontSlot } from "../workers/pool.ts";
 import { openState, type StateChoice } from "./emit.ts";
@@ -33,14 +37,21 @@ export interface Places {
 }
 
 function pathIn(folder: string | undefined, name: string): string {
-  if (!folder || folder === ".") return name;
+  if (!folder || folder === "." || name.startsWith("/")) return name;
   return name === "." ? folder : `${folder}/${name}`;
 }
 
 function frontEndCommands(program: Program, folder: string | undefined, preparedName: string): string[][] {
   if (!program.units.some(languageOf)) return [];
   const units = program.units.map((name) => pathIn(folder, name));
-  const choice = { ...program.choice, I: listOf(program.choice.I).map((name) => pathIn(folder, name)) };
+  const { choice } = program;
+  // A file to include that is not the program's own is found in the folders of headers.
+  const isOwn = (path: string): boolean => filesOf(choice.program).some(({ name }) => name === path);
+  const settings = settingsOf({
+    ...choice,
+    I: listOf(choice.I).map((name) => pathIn(folder, name)),
+    flags: movePaths(choice.flags, (path, kind) => (kind === "folder" || isOwn(path) ? pathIn(folder, path) : path)),
+  });
   const exports = namesIn(choice.export).flatMap((name) =>
     name === "main" ? [name, "__main_void", "__main_argc_argv"] : name,
   );
@@ -48,7 +59,7 @@ function frontEndCommands(program: Program, folder: string | undefined, prepared
   const commands = units.flatMap((name) => {
     const language = languageOf(name);
     if (!language) return [];
-    const flags = clangFlags(name, language, choice).map((flag) => (flag === "-O1" && choice.minsize ? "-Oz" : flag));
+    const flags = clangFlags(name, language, settings).map((flag) => (flag === "-O1" && choice.minsize ? "-Oz" : flag));
     return [
       [language === "c" ? "clang" : "clang++", ...flags, "-c", "-emit-llvm", asOperand(name), "-o", moduleOf(name)],
     ];
@@ -69,15 +80,19 @@ export async function nativeCommands(options: StateChoice & Places = {}): Promis
   const request = { steps, expected: await fingerprintAfter(program, steps, deadline), input };
   const { command, verified } = await exportLine(frontSlot, request, { program, deadline });
 
-  const relocation = program.isPositionIndependent ? ["-relocation-model=pic"] : [];
+  const settings = [
+    ...(program.isPositionIndependent ? ["-relocation-model=pic"] : []),
+    ...(program.hasFunctionSections ? ["-function-sections"] : []),
+    ...(program.hasDataSections ? ["-data-sections"] : []),
+  ];
   const linker = program.units.some((name) => languageOf(name) === "c++") ? "clang++" : "clang";
   const libraries = extraLibraries.map((name) => `-l${name}`);
   const [llc = "", link, ...clang] = await frontSlot.call("quoteCommands", {
     commands: [
-      ["llc", "-O2", ...relocation, "-filetype=obj", "output.bc", "-o", "output.o"],
+      ["llc", "-O2", ...settings, "-filetype=obj", "output.bc", "-o", "output.o"],
       [
         linker,
-        `--target=${triples.wasm32}`,
+        `--target=${requirePlatform().triple}`,
         "output.o",
         `-Wl,${memoryFlags.join()}`,
         ...libraries,

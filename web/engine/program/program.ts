@@ -3,17 +3,19 @@
 
 import { PhasewalkError } from "../base/errors.ts";
 import { readData } from "../base/platform.ts";
+import { UnmetNeed } from "../protocol/calls.ts";
 import { catalog, requireByName } from "../protocol/catalog.ts";
-import type { Target } from "../protocol/documents.ts";
-import type { Prepared } from "../protocol/messages.generated.ts";
+import type { Prepared, PrepareRequest } from "../protocol/messages.generated.ts";
 import { resolveBenchmark } from "../source/benchmarks.ts";
-import { isPreprocessed, languageOf, triples } from "../source/clang-command.ts";
+import { isPreprocessed, languageOf } from "../source/clang-command.ts";
+import { type ProgramSettings, settingsOf } from "../source/compilation.ts";
 import { CompileError, type Diagnostic, readDiagnostics } from "../source/diagnostics.ts";
 import { adviceOnLanguage } from "../source/other-languages.ts";
 import { choiceForReward, type ProgramChoice, splitChoice } from "../source/program-choice.ts";
 import { checkFiles, isModule, isUnit, nameOfProgram, type ProgramFile, whyLeftOut } from "../source/program-files.ts";
-import { featuresOf, listOf, namesIn, type ProgramOptions, runSettingsOf } from "../source/program-options.ts";
+import { listOf, namesIn, runSettingsOf } from "../source/program-options.ts";
 import { compile } from "../toolchain/front-end.ts";
+import { firstBackEnd } from "../workers/module.ts";
 import { frontSlot } from "../workers/pool.ts";
 
 export interface Program extends Prepared {
@@ -33,24 +35,19 @@ export interface Program extends Prepared {
 interface Unit extends ProgramFile {
   source?: string;
   diagnostics?: Diagnostic[];
-}
-
-function readTarget(name: string): Target {
-  const spelt = String(name).replace(/^\s*(x86_64|amd64|x64)\s*$/i, "x86-64");
-  const targets = Object.keys(triples).map((name) => ({ name }));
-  return requireByName(targets, "target", spelt).name as Target;
+  notes?: string[];
 }
 
 function textOf(data: string | Uint8Array): string {
   return typeof data === "string" ? data : new TextDecoder().decode(data);
 }
 
-async function compileAll(files: ProgramFile[], options: ProgramOptions): Promise<Unit[]> {
+async function compileAll(files: ProgramFile[], settings: ProgramSettings): Promise<Unit[]> {
   const includable = files.filter(({ name }) => !isModule(name));
   const units: Unit[] = [];
   for (const file of files.filter((file) => isUnit(file, files))) {
     const language = languageOf(file.name);
-    const compiled = language && (await compile(file.name, language, includable, options));
+    const compiled = language && (await compile(file.name, language, includable, settings));
     units.push(compiled ? { ...compiled, name: file.name, data: compiled.ir, source: textOf(file.data) } : file);
   }
   return units;
@@ -63,26 +60,56 @@ export async function readBenchmarkSource(benchmark: string): Promise<{ name: st
 }
 
 /** A bundled program ships as bitcode. Clang is loaded only if an option changes what it would make of the source. */
-async function readBundled(name: string, options: ProgramOptions): Promise<Unit[]> {
-  if ([options.D, options.std, options.cpu, options.features].some((option) => listOf(option).join())) {
-    return compileAll([await readBenchmarkSource(name)], options);
+async function readBundled(name: string, settings: ProgramSettings): Promise<Unit[]> {
+  const { row, triple, D, std, cpu, features, flags } = settings;
+  const { targets } = requireByName(catalog.benchmarks, "bundled program", name);
+  if (!targets.includes(row.name)) {
+    throw new PhasewalkError(`${name} does not compile for ${row.name}. Choose from: ${targets.join(", ")}.`);
   }
-  const module = readData(`${name}.${options.target ?? "wasm32"}.bc`);
-  const [file, data] = await Promise.all([readBenchmarkSource(name), module]);
+  if (triple !== row.triple || [D, std, cpu, features, flags].some((option) => listOf(option).join())) {
+    return compileAll([await readBenchmarkSource(name)], settings);
+  }
+  const [file, data] = await Promise.all([readBenchmarkSource(name), readData(`${name}.${row.name}.bc`)]);
   return [{ name: file.name, data, source: file.data }];
 }
 
-function prepare(units: Unit[], choice: ProgramChoice): Promise<Prepared> {
+/** It is certain for sources. IR has a triple of its own, which is known only once the core has read it. */
+export function likelyBackEnd(choice: ProgramChoice): string {
+  try {
+    return settingsOf(choice).row.backEnd;
+  } catch {
+    // Loading the program will say what is wrong with its options.
+    return firstBackEnd;
+  }
+}
+
+function prepareOn(backEnd: string, request: PrepareRequest): Promise<Prepared> {
+  return frontSlot.call("prepare", request, { backEnd }).catch((error: unknown) => {
+    if (!(error instanceof UnmetNeed) || error.need.kind !== "back end") throw error;
+    return frontSlot.call("prepare", request, { backEnd: error.need.name });
+  });
+}
+
+/** For a program that is only IR, a plain -mcpu does what the option `cpu` does. */
+function cpuFlagOfIr(units: Unit[], { cpu, flags = [] }: ProgramSettings): string | undefined {
+  if (cpu || units.some(({ source }) => source !== undefined)) return undefined;
+  return flags.findLast((flag) => /^-mcpu=[^+]+$/.test(flag));
+}
+
+function prepare(units: Unit[], choice: ProgramChoice, settings: ProgramSettings): Promise<Prepared> {
+  const { minsize, functionSections, dataSections, features = [] } = settings;
   const request = {
     files: units.map(({ name, data, diagnostics }) => ({ name, data, isCompiled: diagnostics !== undefined })),
-    minsize: choice.minsize === true,
+    minsize,
     exports: namesIn(choice.export),
-    cpu: choice.cpu,
-    features: featuresOf(choice),
+    cpu: cpuFlagOfIr(units, settings)?.slice("-mcpu=".length) ?? settings.cpu,
+    features,
+    functionSections,
+    dataSections,
     // Workers remember what a state did when it ran, so other input makes another program.
     context: JSON.stringify(runSettingsOf(choice)),
   };
-  return frontSlot.call("prepare", request).catch((error: Error) => {
+  return prepareOn(settings.row.backEnd, request).catch((error: Error) => {
     if (!(error instanceof PhasewalkError)) throw error;
     // Advice on the language waits until reading has failed, since `clang -S -emit-llvm` writes IR to files named .s.
     const advice = error.culprit === units[0]?.name && adviceOnLanguage(units[0]?.name ?? "");
@@ -94,7 +121,7 @@ function prepare(units: Unit[], choice: ProgramChoice): Promise<Prepared> {
 }
 
 /** Returns notes on files that were left out, or that may not be read as the user expects. */
-function notesOnFiles(files: ProgramFile[], { target = "wasm32" }: ProgramOptions): string[] {
+function notesOnFiles(files: ProgramFile[], { row }: ProgramSettings): string[] {
   return files.flatMap((file) => {
     const { name, data } = file;
     const advice = !isUnit(file, files) && whyLeftOut(name);
@@ -102,9 +129,17 @@ function notesOnFiles(files: ProgramFile[], { target = "wasm32" }: ProgramOption
     // The line markers name the headers, and with them the sizes of types that the text relies on.
     const isForHost =
       isPreprocessed(name) && /^# \d+ "[^"\n]*(x86_64|aarch64|\/usr\/include\/(?!wasm))/m.test(textOf(data));
-    if (!isForHost || target !== "wasm32") return [];
-    return `${name} holds another platform's headers, whose types may have other sizes on wasm32. Choose the target that it was preprocessed for.`;
+    if (!isForHost || row.library !== "wasi") return [];
+    return `${name} holds another platform's headers, whose types may have other sizes on ${row.name}. Choose the target that it was preprocessed for.`;
   });
+}
+
+/** Names the flags that came too late for the files that are already IR. */
+function notesOnIr(units: Unit[], settings: ProgramSettings): string[] {
+  const names = units.filter(({ source }) => source === undefined).map(({ name }) => name);
+  const flags = settings.frontEndFlags.filter((flag) => flag !== cpuFlagOfIr(units, settings));
+  if (names.length === 0 || flags.length === 0) return [];
+  return [`These flags act on C and C++, so they do not change ${names.join(", ")}: ${flags.join(" ")}.`];
 }
 
 /** Loads a program and prepares its module, as it would be for `reward`. */
@@ -113,19 +148,27 @@ export async function loadProgram(options: ProgramChoice & { reward?: string | n
   if (choice.benchmark !== undefined && choice.program) {
     throw new PhasewalkError("Give either a benchmark or a program, not both.");
   }
-  if (choice.target !== undefined) choice.target = readTarget(choice.target);
-  frontSlot.warmUp();
+  const settings = settingsOf(choice);
+  if (settings.target !== undefined) choice.target = settings.target;
+  if (settings.minsize) choice.minsize = true;
+  frontSlot.warmUp(settings.row.backEnd);
 
   const files = choice.program && checkFiles(choice.program);
   const name = files
     ? nameOfProgram(files)
     : requireByName(catalog.benchmarks, "bundled program", choice.benchmark ?? "qsort").name;
-  const units = await (files ? compileAll(files, choice) : readBundled(name, choice));
+  const units = await (files ? compileAll(files, settings) : readBundled(name, settings));
   const sources = units.filter(({ source }) => source !== undefined);
-  const prepared = await prepare(units, choice);
+  const prepared = await prepare(units, choice, settings);
   return {
     ...prepared,
-    notes: [...prepared.notes, ...notesOnFiles(files ?? [], choice)],
+    notes: [
+      ...prepared.notes,
+      ...notesOnFiles(files ?? [], settings),
+      ...settings.notes,
+      ...notesOnIr(units, settings),
+      ...new Set(units.flatMap(({ notes = [] }) => notes)),
+    ],
     name,
     choice: files ? choice : { ...choice, benchmark: name },
     source: sources.map(({ name, source }) => (sources.length > 1 ? `// ${name}\n${source}` : source)).join("\n"),

@@ -29,7 +29,7 @@ export function callOf<Name extends MethodName>(method: Name, request: Request<N
   return { method, request };
 }
 
-/** The worker needs what only the caller can give: an episode's steps, or a search that is started again. */
+/** The worker needs what only the caller can give: an episode's steps, a search that is started again, or another back end. */
 export class UnmetNeed extends Error {
   readonly need: Need;
 
@@ -44,8 +44,8 @@ export function isUnmet(error: unknown, kind: Need["kind"]): boolean {
 }
 
 /** Whether the reply asks for something that its slot can supply without the caller's help. */
-export function needsSupply(reply: Reply): reply is { need: Exclude<Need, { kind: "steps" | "search" }> } {
-  return "need" in reply && reply.need.kind !== "steps" && reply.need.kind !== "search";
+export function needsSupply(reply: Reply): reply is { need: Extract<Need, { kind: "program" | "asset" | "host" }> } {
+  return "need" in reply && ["program", "asset", "host"].includes(reply.need.kind);
 }
 
 function errorOf(reply: { refusal: Refusal } | { need: Need }): Error {

@@ -1,6 +1,5 @@
 // The catalog: the core's tables, and what the build adds to them.
-import type { Target } from "./documents.ts";
-import type { BaselineNames, CoreCatalog, Described } from "./messages.generated.ts";
+import type { BaselineNames, CoreCatalog, Described, TargetInfo } from "./messages.generated.ts";
 
 export type { Bound, CommandlineSpace, DType, ScalarSpace, SpaceDescription } from "./documents.ts";
 export type {
@@ -12,7 +11,11 @@ export type {
   OptionInfo,
   Preset,
   RewardInfo,
+  TargetInfo,
 } from "./messages.generated.ts";
+
+/** The machines that a program can be compiled for. */
+export type Target = TargetInfo["name"];
 
 export type Baseline = keyof BaselineNames;
 
@@ -24,9 +27,20 @@ export interface BenchmarkInfo extends Described {
   targets: Target[];
 }
 
+/** One WebAssembly module of the core, which holds one of LLVM's back ends. */
+export interface BackEndInfo {
+  name: string;
+  /** The parts of the module, in the engine's folder `core`. */
+  files: string[];
+  /** The size of the module, which a compressed response does not tell. */
+  bytes: number;
+}
+
 export interface Catalog extends CoreCatalog {
   version: string;
   benchmarks: BenchmarkInfo[];
-  /** The size of the WebAssembly module, which a compressed response does not tell. */
+  /** The first is always loaded. Each of the others is downloaded when a program first needs it. */
+  backEnds: BackEndInfo[];
+  /** The size of the first. */
   moduleBytes: number;
 }

@@ -1,8 +1,5 @@
 // The types that the core's messages name but cannot spell, because they have no fixed fields or come from a table.
 
-/** The machines that a program can be compiled for. */
-export type Target = "wasm32" | "x86-64";
-
 export type ProblemName = "inlining" | "regalloc";
 
 export type Vector = Uint8Array | Int8Array | Int32Array | Float32Array | Float64Array;

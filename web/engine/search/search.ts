@@ -4,7 +4,7 @@ import { PhasewalkError } from "../base/errors.ts";
 import { checkCount, checkDeadline } from "../base/option-checks.ts";
 import { notRun } from "../check/compare-runs.ts";
 import { alsoRunMain, withRunVerdict } from "../check/validate.ts";
-import { loadProgram } from "../program/program.ts";
+import { likelyBackEnd, loadProgram } from "../program/program.ts";
 import { isUnmet } from "../protocol/calls.ts";
 import { catalog, requireByName } from "../protocol/catalog.ts";
 import type { ExploreResult, Rejected, SearchProgress, SearchResult } from "../protocol/search-types.ts";
@@ -76,7 +76,8 @@ async function runSearch(algorithm: string, given: CommonSearchOptions<SearchPro
   if (deadline !== undefined) checkDeadline(deadline);
   const evaluators = evaluatorSlots(workers);
   const loading = loadProgram({ ...choice, reward: options.reward });
-  for (const slot of [coordinatorSlot, ...evaluators]) slot.warmUp();
+  coordinatorSlot.warmUp();
+  for (const slot of evaluators) slot.warmUp(likelyBackEnd(choice));
   const program = await loading;
 
   const route = {

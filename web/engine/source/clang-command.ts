@@ -1,6 +1,14 @@
 // How C and C++ become unoptimised IR. The build compiles the bundled programs with the same flags.
-import type { Target } from "../protocol/documents.ts";
-import { featuresOf, listOf, type ProgramOptions } from "./program-options.ts";
+import type { TargetInfo } from "../protocol/catalog-types.ts";
+import { type ProcessorChoice, withProcessorFlags } from "./processor-flags.ts";
+
+/** All that decides how a source is compiled. `settingsOf` makes it from a program's options. */
+export interface Compilation extends ProcessorChoice {
+  D?: string[];
+  I?: string[];
+  std?: string | undefined;
+  isBundled: boolean;
+}
 
 export type Language = "c" | "c++";
 
@@ -15,8 +23,6 @@ export function isPreprocessed(name: string): boolean {
   return /\.ii?$/i.test(name);
 }
 
-export const triples: Record<Target, string> = { wasm32: "wasm32-wasip1", "x86-64": "x86_64-linux-musl" };
-
 /** What WASI lacks and its C library stands in for, such as `clock`. */
 export const emulated = ["getpid", "mman", "process-clocks", "signal"];
 
@@ -24,46 +30,57 @@ export const emulated = ["getpid", "mman", "process-clocks", "signal"];
 const unoptimised = ["-O1", "-Xclang", "-disable-llvm-passes", "-fno-discard-value-names"];
 
 /** The flags that mean the same to any clang. */
-export function clangFlags(name: string, language: Language, options: ProgramOptions): string[] {
-  const { target = "wasm32", cpu } = options;
-  const std = options.std?.trim().toLowerCase();
+export function clangFlags(name: string, language: Language, compilation: Compilation): string[] {
+  const { row, triple, isBundled } = compilation;
+  const std = compilation.std?.trim().toLowerCase();
   const isCxx = language === "c++";
   const ownStd = std && std.includes("++") === isCxx ? std : undefined;
   return [
-    `--target=${triples[target]}`,
+    `--target=${triple}`,
     `-std=${ownStd ?? (isCxx ? "gnu++20" : "gnu17")}`,
-    // The C++ library was built without them.
-    ...(isCxx ? ["-fno-exceptions"] : []),
+    // WASI's C++ library was built without them, and a bundled program should do the same work on every target.
+    ...(isCxx && (row.library === "wasi" || isBundled) ? ["-fno-exceptions"] : []),
     ...unoptimised,
-    ...(cpu ? [`${target === "wasm32" ? "-mcpu" : "-march"}=${cpu}`] : []),
-    ...featuresOf(options).flatMap((feature) => ["-Xclang", "-target-feature", "-Xclang", feature]),
-    ...(isPreprocessed(name) ? [] : preprocessorFlags(options)),
+    ...(isPreprocessed(name) ? [] : preprocessorFlags(compilation)),
+    ...withProcessorFlags(compilation),
   ];
 }
 
-function preprocessorFlags(options: ProgramOptions): string[] {
-  const { target = "wasm32" } = options;
-  const macros = target === "wasm32" ? emulated.map((name) => `_WASI_EMULATED_${name.replace("-", "_")}`) : [];
+function preprocessorFlags({ row, D = [], I = [] }: Compilation): string[] {
+  const macros = row.library === "wasi" ? emulated.map((name) => `_WASI_EMULATED_${name.replace("-", "_")}`) : [];
+  // A flag with an empty value would take the next word as its value.
+  const filled = (values: string[]): string[] => values.map((value) => value.trim()).filter(Boolean);
   return [
     ...macros.map((macro) => `-D${macro.toUpperCase()}`),
-    // A flag with an empty value would take the next word as its value.
-    ...(["D", "I"] as const).flatMap((flag) =>
-      listOf(options[flag]).flatMap((value) => (value.trim() ? `-${flag}${value.trim()}` : [])),
-    ),
+    ...filled(D).map((macro) => `-D${macro}`),
+    ...filled(I).map((folder) => `-I${asOperand(folder)}`),
   ];
 }
 
-/** Where the toolchain's worker puts musl's headers. */
-export const muslFolder = ".musl";
+/** Where the toolchain's worker puts the headers of the C library. Its folder `c++` may configure libc++. */
+export const headersFolder = ".libc";
+
+/** The archive of the target's headers. WASI's need none, since they come with clang. */
+export function headersArchive({ library }: TargetInfo): string | undefined {
+  return library === "wasi" ? undefined : `${library.replace("/", "-")}.zip`;
+}
+
+function headerFlags(language: Language, { row, triple, flags = [] }: Compilation): string[] {
+  const isOwn = headersArchive(row) === undefined;
+  // Clang finds its own headers by the triple.
+  if ((isOwn && triple === row.triple) || flags.some((flag) => /^-nostd(lib)?inc$/.test(flag))) return [];
+  const hasLibcxx = language === "c++" && !flags.includes("-nostdinc++");
+  const library = isOwn ? `/usr/include/${row.triple}` : `/${headersFolder}`;
+  const folders = [...(hasLibcxx ? [`${library}/c++`, "/usr/include/c++/v1"] : []), library];
+  return ["-nostdlibinc", ...folders.flatMap((folder) => ["-isystem", folder])];
+}
 
 /** The bundled clang's command, which writes IR to standard output: a file is copied again on every write. */
-export function clangCommand(name: string, language: Language, options: ProgramOptions): string[] {
-  const headers = [...(language === "c++" ? ["/usr/include/c++/v1"] : []), `/${muslFolder}`];
-  const needsMusl = options.target === "x86-64" && !isPreprocessed(name);
+export function clangCommand(name: string, language: Language, compilation: Compilation): string[] {
   const type = isPreprocessed(name) ? { c: "cpp-output", "c++": "c++-cpp-output" }[language] : language;
   return [
-    ...clangFlags(name, language, options),
-    ...(needsMusl ? ["-nostdlibinc", ...headers.flatMap((folder) => ["-isystem", folder])] : []),
+    ...clangFlags(name, language, compilation),
+    ...(isPreprocessed(name) ? [] : headerFlags(language, compilation)),
     ...["-fno-color-diagnostics", "-S", "-emit-llvm", "-o", "-", "-x", type, asOperand(name)],
   ];
 }

@@ -3,17 +3,19 @@
 import { PhasewalkError } from "../base/errors.ts";
 import type { ProgramChoice } from "./program-choice.ts";
 import { filesOf } from "./program-files.ts";
+import { flagsBringCode } from "./read-flags.ts";
 
 export class HeldError extends PhasewalkError {}
 
 const held = new WeakSet<object>();
 
 /**
- * The parts of a choice that can hold code: its files and its macros. The hold is put on these objects, and not on
- * the choice, so that it stays when the choice is copied with other options.
+ * The parts of a choice that can hold code: its files, its macros and some flags. The hold is put on these objects,
+ * and not on the choice, so that it stays when the choice is copied with other options.
  */
-function codeOf({ program, D }: ProgramChoice): object[] {
-  return [...filesOf(program), ...(Array.isArray(D) ? [D] : [])];
+function codeOf({ program, D, flags }: ProgramChoice): object[] {
+  const lists = [D, flagsBringCode(flags) ? flags : undefined];
+  return [...filesOf(program), ...lists.filter((list) => Array.isArray(list))];
 }
 
 export function holdRuns(choice: ProgramChoice): void {

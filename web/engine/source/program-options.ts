@@ -1,11 +1,11 @@
 // A program's options, which travel with it under the same names in the API, in links and in URIs.
 
 import { PhasewalkError } from "../base/errors.ts";
-import type { Target } from "../protocol/documents.ts";
+import type { Target } from "../protocol/catalog-types.ts";
 
 export interface ProgramOptions {
-  /** For sources and bundled programs. IR keeps its own triple. */
-  target?: Target | undefined;
+  /** A name from `catalog.targets`, or a triple of one of them. It is for sources and bundled programs. IR keeps its own triple. */
+  target?: Target | (string & {}) | undefined;
   /** Macros, each NAME or NAME=VALUE. */
   D?: string | string[] | undefined;
   /** Folders, among the names of the program's files, in which to look for headers. */
@@ -15,6 +15,8 @@ export interface ProgramOptions {
   cpu?: string | undefined;
   /** Features of the processor to turn on (+name) or off (-name). */
   features?: string | string[] | undefined;
+  /** Flags as they are typed for clang, or a whole command. The items of a list are joined by spaces. */
+  flags?: string | string[] | undefined;
   /** Marks functions as `clang -Oz` does. */
   minsize?: boolean | undefined;
   /** Makes all other symbols internal. */
@@ -31,7 +33,7 @@ export interface ProgramOptions {
 
 /**
  * How each option is written in a URL. `names` are joined by commas in one parameter, a `list` has a parameter for
- * each item, and `verbatim` text keeps the spaces around it.
+ * each item, `words` are joined by spaces, and `verbatim` text keeps the spaces around it.
  */
 const optionKinds = {
   target: "text",
@@ -40,6 +42,7 @@ const optionKinds = {
   std: "text",
   cpu: "text",
   features: "names",
+  flags: "words",
   minsize: "flag",
   export: "names",
   args: "list",
@@ -59,6 +62,10 @@ export function namesIn(list: string | string[] | undefined): string[] {
   return listOf(list).flatMap((text) => text.split(/[\s,;]+/).filter(Boolean));
 }
 
+export function wordsIn(list: string | string[] | undefined): string {
+  return listOf(list).join(" ").trim();
+}
+
 /** Returns each feature with its sign. A missing sign means +, because a + that is typed in a URL becomes a space. */
 export function featuresOf({ features }: ProgramOptions): string[] {
   return namesIn(features).map((name) => (/^[+-]/.test(name) ? name : `+${name}`).toLowerCase());
@@ -71,7 +78,8 @@ export function writeOptions(options: ProgramOptions): [string, string][] {
     if (value === undefined || value === false || (name === "target" && value === "wasm32")) return [];
     const texts = listOf(value === true ? "1" : (value as string | string[]));
     if (optionKinds[name] === "list") return texts.map((text): [string, string] => [name, text]);
-    const text = (optionKinds[name] === "names" ? namesIn(texts) : texts).join();
+    const text =
+      optionKinds[name] === "words" ? wordsIn(texts) : (optionKinds[name] === "names" ? namesIn(texts) : texts).join();
     return text ? [[name, text] as [string, string]] : [];
   });
 }
@@ -86,6 +94,8 @@ export function readOptions(parameters: [string, string][]): ProgramOptions {
     if (last === undefined) return [name, undefined];
     const readings = {
       list: values,
+      // It is a list, because only an object can be kept from running.
+      words: wordsIn(values) ? [wordsIn(values)] : undefined,
       verbatim: last,
       text: last.trim() || undefined,
       names: namesIn(values).join() || undefined,

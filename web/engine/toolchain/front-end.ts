@@ -1,15 +1,16 @@
 // Compiling C and C++ to IR.
 import { strFromU8 } from "fflate";
-import { clangCommand, type Language } from "../source/clang-command.ts";
+import { type Compilation, clangCommand, headersArchive, type Language } from "../source/clang-command.ts";
 import { CompileError, type Diagnostic, readDiagnostics } from "../source/diagnostics.ts";
 import type { ProgramFile } from "../source/program-files.ts";
-import type { ProgramOptions } from "../source/program-options.ts";
 import { runTool } from "./toolchain.ts";
 
 export interface Compiled {
   ir: Uint8Array;
   /** Its warnings. */
   diagnostics: Diagnostic[];
+  /** What clang said of its flags. */
+  notes: string[];
 }
 
 /** Recent compilations are kept, since a program is loaded again for each search and each change of an option. */
@@ -41,19 +42,35 @@ function layOut(unit: string, files: ProgramFile[]): Record<string, string | Uin
   };
 }
 
-async function runClang(name: string, args: string[], files: ProgramFile[], withMusl: boolean): Promise<Compiled> {
+async function runClang(
+  name: string,
+  args: string[],
+  files: ProgramFile[],
+  headers?: string,
+): Promise<Omit<Compiled, "notes">> {
   const { succeeded, stdout, stderr } = await runTool({
     tool: "clang",
     // -Xclang is needed because clang's driver would drop -ivfsoverlay for a preprocessed source.
     args: ["-Xclang", "-ivfsoverlay", "-Xclang", "/.overlay", ...args],
     files: layOut(name, files),
-    withMusl,
+    headers,
   });
   const diagnostics = readDiagnostics(stderr);
   if (succeeded) return { ir: stdout, diagnostics };
-  // Clang's driver prints its version before its errors, which is of no use to the user.
-  const message = stderr.replace(/^(clang version|Target:|Thread model:|InstalledDir:|Build config:).*\n/gm, "").trim();
+  // Clang's driver prints its version and its own command beside its errors, which are of no use to the user.
+  const message = stderr
+    .replace(
+      /^(clang version|Target:|Thread model:|InstalledDir:|Build config:| \(in-process\)$| "" "clang" ).*\n/gm,
+      "",
+    )
+    .trim();
   throw new CompileError(`${name} does not compile.\n${message}`, diagnostics);
+}
+
+/** The toolchain hides the warnings of clang's driver, such as that a flag is unused, so the driver is run alone. */
+async function askDriver(name: string, args: string[]): Promise<string[]> {
+  const { stderr } = await runTool({ tool: "clang", args: ["-###", ...args], files: { [name]: "" } });
+  return [...stderr.matchAll(/^\S+ warning: (.*?)(?: \[-W.*)?$/gm)].map(([, text]) => `Clang says: ${text}.`);
 }
 
 /** Compiles the file `name`, which may include any of `files`. */
@@ -61,10 +78,13 @@ export function compile(
   name: string,
   language: Language,
   files: ProgramFile[],
-  options: ProgramOptions,
+  compilation: Compilation,
 ): Promise<Compiled> {
-  const args = clangCommand(name, language, options);
-  const start = (): Promise<Compiled> => runClang(name, args, files, options.target === "x86-64");
+  const args = clangCommand(name, language, compilation);
+  const start = async (): Promise<Compiled> => ({
+    ...(await runClang(name, args, files, headersArchive(compilation.row))),
+    notes: compilation.flags?.length ? await askDriver(name, args) : [],
+  });
   if (files.reduce((bytes, { data }) => bytes + data.length, 0) > mostRemembered / rememberedUnits) return start();
 
   const contents = files.map(({ name, data }) => [name, typeof data === "string" ? data : [strFromU8(data, true)]]);

@@ -3,7 +3,7 @@ import type { commands, Tree } from "@yowasp/clang";
 import { unzipSync } from "fflate";
 import { joinBytes } from "../base/bytes.ts";
 import { connectToPool, node } from "../base/platform.ts";
-import { muslFolder } from "../source/clang-command.ts";
+import { headersFolder } from "../source/clang-command.ts";
 import { treeOf } from "./file-tree.ts";
 import type { ToolNews, ToolRequest, ToolResult } from "./toolchain.ts";
 
@@ -90,17 +90,17 @@ async function loadCommands(): Promise<typeof commands> {
   return toolchain.commands;
 }
 
-async function loadMusl(): Promise<Tree> {
-  return treeOf(unzipSync(new Uint8Array(await (await readPacked("musl.zip")).arrayBuffer())));
+async function loadHeaders(archive: string): Promise<Tree> {
+  return treeOf(unzipSync(new Uint8Array(await (await readPacked(archive)).arrayBuffer())));
 }
 
 let toolchain: Promise<typeof commands> | undefined;
-let musl: Promise<Tree> | undefined;
+const libraries = new Map<string, Tree>();
 
-async function work({ tool, args, files, withMusl }: ToolRequest): Promise<ToolResult> {
+async function work({ tool, args, files, headers }: ToolRequest): Promise<ToolResult> {
   toolchain ??= loadCommands();
-  if (withMusl) musl ??= loadMusl();
-  const [tools, headers = {}] = await Promise.all([toolchain, musl]);
+  const [tools, library] = await Promise.all([toolchain, headers && (libraries.get(headers) ?? loadHeaders(headers))]);
+  if (headers && library) libraries.set(headers, library);
   send({ started: true }, []);
 
   const stdout: Uint8Array[] = [];
@@ -108,7 +108,7 @@ async function work({ tool, args, files, withMusl }: ToolRequest): Promise<ToolR
   const into = (chunks: Uint8Array[]) => (chunk: Uint8Array | null) => chunk && chunks.push(chunk.slice());
   let failure: (Error & { code?: number }) | undefined;
   try {
-    const tree = { ...treeOf(files), ...(withMusl && { [muslFolder]: headers }) };
+    const tree = { ...treeOf(files), ...(library && { [headersFolder]: library }) };
     await tools[tool](args, tree, { stdout: into(stdout), stderr: into(stderr), decodeASCII: false });
   } catch (error) {
     failure = error as Error;

@@ -9,7 +9,8 @@ export interface ToolRequest {
   args: string[];
   /** The files that the tool can read, by their paths. */
   files: Record<string, string | Uint8Array>;
-  withMusl?: boolean;
+  /** The archive of C headers that it needs, which is downloaded on first use. */
+  headers?: string | undefined;
 }
 
 export interface ToolResult {

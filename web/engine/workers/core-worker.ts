@@ -46,28 +46,30 @@ function failureOf(outcome: RequestOutcome<void>, pass: string | undefined): Pha
 }
 
 export class CoreWorker {
-  #worker: SupervisedWorker<ToWorker, FromWorker> | undefined;
+  /** The way to the worker that was started last, and the back ends whose modules it has been sent. */
+  #send: ((message: ToWorker) => void) | undefined;
+  #sent = new Set<string>();
+  readonly #worker = new SupervisedWorker<ToWorker, FromWorker>((onNews, onDeath) => {
+    const handle = engineWorker<ToWorker, FromWorker>("worker")(onNews, onDeath);
+    this.#send = handle.send;
+    this.#sent = new Set();
+    return handle;
+  });
 
-  async #supervised(): Promise<SupervisedWorker<ToWorker, FromWorker>> {
-    const module = await compiledModule();
-    this.#worker ??= new SupervisedWorker((onNews, onDeath) => {
-      const handle = engineWorker<ToWorker, FromWorker>("worker")(onNews, onDeath);
-      handle.send({ module });
-      return handle;
-    });
-    return this.#worker;
-  }
-
-  async warmUp(): Promise<void> {
-    (await this.#supervised()).warmUp();
+  /** Starts the worker if need be, and gives it the back end's module unless it has that. */
+  async warmUp(backEnd: string): Promise<void> {
+    const module = await compiledModule(backEnd);
+    this.#worker.warmUp();
+    if (!this.#sent.has(backEnd)) this.#send?.({ backEnd, module });
+    this.#sent.add(backEnd);
   }
 
   /** `deadline` is the seconds that each pass may take. */
   async attempt(work: Work, deadline: number, unwanted?: AbortSignal): Promise<Attempt> {
-    const worker = await this.#supervised();
+    await this.warmUp(work.backEnd);
     const replies: Reply[] = [];
     let pass: string | undefined;
-    const outcome = await worker.run<void>(work, {
+    const outcome = await this.#worker.run<void>(work, {
       deadline: startSeconds,
       signal: unwanted,
       cancelAfterMilliseconds: unwantedMilliseconds,

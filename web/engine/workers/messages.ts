@@ -2,6 +2,8 @@
 import type { Call, Reply } from "../protocol/calls.ts";
 
 export interface Work {
+  /** A worker has one instance of the core for each back end that it has been asked to use. */
+  backEnd: string;
   /** These calls run first, to give the instance what it lacks. They get no reply. */
   supplies: Call[];
   calls: Call[];
@@ -11,8 +13,8 @@ export interface Work {
   fresh?: boolean | undefined;
 }
 
-/** The first message to a worker brings the compiled module, and each later one brings work. */
-export type ToWorker = { module: WebAssembly.Module } | Work;
+/** A back end's compiled module comes once, before the first work for it. */
+export type ToWorker = { backEnd: string; module: WebAssembly.Module } | Work;
 
 /**
  * Each message brings the replies that are new since the last message. A worker sends one before every pass. So if

@@ -1,28 +1,56 @@
-// The compiled core, which all workers share.
+// The compiled modules of the core, which all workers share. There is one for each of LLVM's back ends.
 
 import { compileCore } from "../base/platform.ts";
-import { catalog } from "../protocol/catalog.ts";
+import { catalog, requireByName } from "../protocol/catalog.ts";
+import type { BackEndInfo } from "../protocol/catalog-types.ts";
 
 export type LoadListener = (progress: { loaded: number; total: number }) => void;
 
-let compiled: Promise<WebAssembly.Module> | undefined;
-const listeners = new Set<LoadListener>();
+/** It is told of the bytes of a download, until the download has `ended`, well or badly. */
+export type BackEndListener = (progress: { backEnd: string; loaded: number; total: number; ended: boolean }) => void;
 
-export function compiledModule(): Promise<WebAssembly.Module> {
+/** Its module also answers the calls that need no program. */
+export const firstBackEnd: string = (catalog.backEnds[0] as BackEndInfo).name;
+
+const compiled = new Map<string, Promise<WebAssembly.Module>>();
+const listeners = new Set<BackEndListener>();
+
+async function load(backEnd: string): Promise<WebAssembly.Module> {
+  const { files, bytes: total } = requireByName(catalog.backEnds, "back end", backEnd);
   let loaded = 0;
-  compiled ??= compileCore((bytes) => {
-    loaded += bytes;
-    for (const listener of listeners) listener({ loaded, total: catalog.moduleBytes });
-  }).catch((error) => {
+  const report = (ended: boolean): void => {
+    for (const listener of listeners) listener({ backEnd, loaded, total, ended });
+  };
+  try {
+    return await compileCore(files, (bytes) => {
+      loaded += bytes;
+      report(false);
+    });
+  } catch (error) {
     // A download that failed can be tried again.
-    compiled = undefined;
+    compiled.delete(backEnd);
     throw error;
-  });
-  return compiled;
+  } finally {
+    report(true);
+  }
+}
+
+export function compiledModule(backEnd: string): Promise<WebAssembly.Module> {
+  const module = compiled.get(backEnd) ?? load(backEnd);
+  compiled.set(backEnd, module);
+  return module;
+}
+
+/** Follows the download of each back end, whenever that comes. Returns the function that stops following. */
+export function watchBackEnds(listener: BackEndListener): () => void {
+  listeners.add(listener);
+  return () => listeners.delete(listener);
 }
 
 /** Loads LLVM ahead of its first use, and tells how the download goes. Calling it is optional. */
 export async function preload(onProgress: LoadListener = () => {}): Promise<void> {
-  listeners.add(onProgress);
-  await compiledModule().finally(() => listeners.delete(onProgress));
+  const stop = watchBackEnds(({ backEnd, loaded, total, ended }) => {
+    if (backEnd === firstBackEnd && !ended) onProgress({ loaded, total });
+  });
+  await compiledModule(firstBackEnd).finally(stop);
 }

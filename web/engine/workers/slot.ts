@@ -25,10 +25,12 @@ import {
 import { readAsset } from "../protocol/host.ts";
 import type { ProgramChoice } from "../source/program-choice.ts";
 import { type Attempt, CoreWorker, stoppedError } from "./core-worker.ts";
+import { firstBackEnd } from "./module.ts";
 
 /** All that a worker needs to open a program. */
 export interface ProgramData {
   id: string;
+  backEnd: string;
   bitcode: Uint8Array;
   source: string;
   /** Its options, which say with what arguments and input it is run. */
@@ -37,6 +39,8 @@ export interface ProgramData {
 
 export interface CallSettings {
   program?: ProgramData | undefined;
+  /** It is that of the program unless told. */
+  backEnd?: string;
   /** The seconds that each pass may take. */
   deadline?: number | undefined;
   /** The worker comes back after the call in which this many milliseconds have passed. */
@@ -74,9 +78,9 @@ export class Slot {
   readonly #queue = new Queue();
 
   /** Starts the worker now, so that it is ready by the first call. */
-  warmUp(): void {
+  warmUp(backEnd = firstBackEnd): void {
     // A failure is ignored here, because the first call that needs the worker will report it.
-    this.#worker.warmUp().catch(() => {});
+    this.#worker.warmUp(backEnd).catch(() => {});
   }
 
   /** Runs calls in order. At least the first gets a reply or a failure. */
@@ -86,6 +90,7 @@ export class Slot {
 
   async #runNow(calls: Call[], settings: CallSettings): Promise<Attempt> {
     const { program, deadline = defaultDeadline, slice, fresh, onRetry, unwanted } = settings;
+    const { backEnd = program?.backEnd ?? firstBackEnd } = settings;
     const addressed = calls.map((call) => ({ ...call, programId: program?.id }));
     const replies: Reply[] = [];
     let supplies = fresh && program ? [openCall(program)] : [];
@@ -93,7 +98,7 @@ export class Slot {
     let end = calls.length;
 
     for (;;) {
-      const work = { supplies, calls: addressed.slice(replies.length, end), slice, fresh };
+      const work = { backEnd, supplies, calls: addressed.slice(replies.length, end), slice, fresh };
       const attempt = await this.#worker.attempt(work, deadline, unwanted);
       replies.push(...attempt.replies);
 

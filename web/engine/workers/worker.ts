@@ -1,21 +1,22 @@
-// A worker: it holds one instance of the core, and runs the calls that the pool sends.
+// A worker: it holds an instance of the core for each back end in use, and runs the calls that the pool sends.
 import glue from "phasewalk-glue";
 import { connectToPool } from "../base/platform.ts";
 import { needsSupply, type Reply, resultOf } from "../protocol/calls.ts";
 import { type Instance, instantiate } from "../protocol/instance.ts";
 import type { FromWorker, ToWorker, Work } from "./messages.ts";
 
-let newInstance: () => Promise<Instance>;
-let ownInstance: Promise<Instance>;
+const cores = new Map<string, { own: Promise<Instance>; makeNew(): Promise<Instance> }>();
 const replies: Reply[] = [];
 
 function report(news: { running: string } | { aborted: string } | { finished: true }): void {
   send({ replies: replies.splice(0), ...news }, []);
 }
 
-async function work({ supplies, calls, slice = Infinity, fresh }: Work): Promise<void> {
+async function work({ backEnd, supplies, calls, slice = Infinity, fresh }: Work): Promise<void> {
   try {
-    const instance = await (fresh ? newInstance() : ownInstance);
+    const core = cores.get(backEnd);
+    if (!core) throw new Error(`This worker was not sent the back end ${backEnd}.`);
+    const instance = await (fresh ? core.makeNew() : core.own);
     for (const supply of supplies) resultOf(instance(supply));
     const end = performance.now() + slice;
     for (const call of calls) {
@@ -33,7 +34,7 @@ const send = connectToPool<ToWorker, FromWorker>((message) => {
   if ("calls" in message) {
     void work(message);
   } else {
-    newInstance = () => instantiate(glue, message.module, (running) => report({ running }));
-    ownInstance = newInstance();
+    const makeNew = (): Promise<Instance> => instantiate(glue, message.module, (running) => report({ running }));
+    cores.set(message.backEnd, { own: makeNew(), makeNew });
   }
 });
