@@ -8,8 +8,8 @@ import { dirname, join } from "node:path";
 import { fetchLlvmSource } from "../wasm/toolchain/llvm-source.ts";
 import { checkout, npmTool, run, runScript } from "../wasm/toolchain/shell.ts";
 import { installEnvironment, installTools } from "../wasm/toolchain/tools.ts";
-import { linkModules } from "../web/build/modules.ts";
 import { messageTypesPath } from "../web/build/message-types.ts";
+import { linkModules } from "../web/build/modules.ts";
 import { checkLayers } from "./layers.ts";
 
 const listed = execFileSync("git", ["ls-files", "--cached", "--others", "--exclude-standard"], { cwd: checkout });
@@ -37,7 +37,15 @@ function tidyUnits(): Map<string, string[]> {
 /** clang-tidy is given its flags here. Of the build it needs only Emscripten's headers. */
 async function tidy(native: string, prefixes: string[]): Promise<void> {
   const { emscripten } = await installTools();
-  const cxx = ["-std=c++20", "-fno-rtti", "-fno-exceptions", "-DNDEBUG", "-I.", "-DPHASEWALK_BACK_ENDS=", `-isystem${native}/include`];
+  const cxx = [
+    "-std=c++20",
+    "-fno-rtti",
+    "-fno-exceptions",
+    "-DNDEBUG",
+    "-I.",
+    "-DPHASEWALK_BACK_ENDS=",
+    `-isystem${native}/include`,
+  ];
   cxx.push(`-isystem${await fetchLlvmSource()}/lib`);
   const sysroot = join(emscripten, "cache/sysroot");
   const forWasm = ["--target=wasm32-unknown-emscripten", `--sysroot=${sysroot}`, `-isystem${sysroot}/include/compat`];

@@ -30,7 +30,9 @@ const sweeps: Record<string, () => Promise<(() => Promise<string | undefined>)[]
     return [...bundledCases(), ...(await csmithCases(200))].map((each) => () => interpretAsNative(each));
   },
   async targets() {
-    return catalog.targets.flatMap(({ name }) => Array.from({ length: 100 }, (_, index) => () => compareWithLlvm(name, index + 1)));
+    return catalog.targets.flatMap(({ name }) =>
+      Array.from({ length: 100 }, (_, index) => () => compareWithLlvm(name, index + 1)),
+    );
   },
   async emulated() {
     return Array.from({ length: 120 }, (_, turn) => () => searchAndEmulate(turn));
@@ -38,7 +40,8 @@ const sweeps: Record<string, () => Promise<(() => Promise<string | undefined>)[]
   async csmith() {
     const { files, include } = await csmithPrograms(100);
     return files.map(
-      (path, index) => async () => compareWithOpt(await loadCsmith(path, include, index % 2 ? "wasm32" : "x86-64"), index + 1),
+      (path, index) => async () =>
+        compareWithOpt(await loadCsmith(path, include, index % 2 ? "wasm32" : "x86-64"), index + 1),
     );
   },
   async packages() {

@@ -8,8 +8,8 @@
 #define INITIALIZERS(NAME, EACH)                                                                   \
   EACH(LLVMInitialize##NAME##TargetInfo)                                                           \
   EACH(LLVMInitialize##NAME##Target)                                                               \
-  EACH(LLVMInitialize##NAME##TargetMC) EACH(LLVMInitialize##NAME##AsmPrinter)                      \
-      EACH(LLVMInitialize##NAME##AsmParser)
+  EACH(LLVMInitialize##NAME##TargetMC)                                                             \
+  EACH(LLVMInitialize##NAME##AsmPrinter) EACH(LLVMInitialize##NAME##AsmParser)
 #define DECLARE_INITIALIZER(function) extern "C" void function();
 #define CALL_INITIALIZER(function) function();
 

@@ -19,11 +19,13 @@ import { writeServiceWorker } from "../../web/build/offline.ts";
 import { agentEditor, writeAgent } from "../support/agents.ts";
 import { serveSite, siteFolder } from "../support/site.ts";
 import {
+  chooseTarget,
   editorText,
   expect,
   expectAccessible,
   expectSteps,
   instructionCount,
+  observe,
   open,
   openView,
   view,
@@ -89,14 +91,18 @@ async function expectToCompile(page: Page, factor: number) {
   await expect(view(page)).toContainText(`mul nsw i32 ${factor},`);
 }
 
-/** The folders of the compilers that the browser holds files of. */
-const storedCompilers = (page: Page) =>
+const storedUrls = (page: Page) =>
   page.evaluate(async () => {
     const urls = [];
     for (const name of await caches.keys())
       urls.push(...(await (await caches.open(name)).keys()).map(({ url }) => url));
-    return [...new Set(urls.flatMap((url) => /engine\/(clang-[^/]+)\/.*\.gzip$/.exec(url)?.[1] ?? []))];
+    return urls;
   });
+
+/** The folders of the compilers that the browser holds files of. */
+const storedCompilers = async (page: Page) => [
+  ...new Set((await storedUrls(page)).flatMap((url) => /engine\/(clang-[^/]+)\/.*\.gzip$/.exec(url)?.[1] ?? [])),
+];
 
 test("after one visit it works with no network: views, agents, and with one click, C", async ({
   page,
@@ -118,7 +124,8 @@ test("after one visit it works with no network: views, agents, and with one clic
   expect((await devTools.send("Page.getAppManifest")).data).toContain("standalone");
   await expectAccessible(page, "dialog");
   await button(page, "Store it").click();
-  await expect(part(page, "The C and C++ front end")).toHaveText("Stored");
+  await button(page, "Store x86-64").click();
+  for (const name of ["The C and C++ front end", "x86-64"]) await expect(part(page, name)).toHaveText("Stored");
   await page.close();
 
   host.close();
@@ -136,6 +143,55 @@ test("after one visit it works with no network: views, agents, and with one clic
   await expect(instructionCount(later)).toHaveText("2");
   await waitUntilStored(later);
   await expect(part(later, "The C and C++ front end")).toHaveText("Stored");
+});
+
+test("only the targets in use are stored, and they work offline after an update", async ({ page, host }) => {
+  const storedBackEnds = async () =>
+    [...new Set((await storedUrls(page)).flatMap((url) => /core\/(\w+)-/.exec(url)?.[1] ?? []))].sort();
+  // This back end comes before there is a service worker.
+  await open(page, "program=gcd&target=thumb");
+  await waitUntilStored(page);
+  await expect(part(page, "thumb")).toHaveText("Stored");
+  expect(await storedBackEnds()).toEqual(["ARM", "WebAssembly"]);
+  expect((await storedUrls(page)).filter((url) => /\.bc\?/.test(url) && !/wasm32|thumb/.test(url))).toEqual([]);
+  await page.keyboard.press("Escape");
+
+  // The release 0.1.0 had X86 in its one module, and stored the bundled programs for it under keys such as this.
+  await page.evaluate(async (site) => {
+    const cache = await caches.open(`phasewalk-site ${site}`);
+    await cache.put(`${site}engine/data/gcd.x86-64.bc?sha256=0`, new Response(""));
+  }, host.url);
+  // An empty custom section makes it another module.
+  appendFileSync(join(host.folder, "engine/core/ARM-2.wasm"), Buffer.from([0, 1, 0]));
+  await publish(host.folder, 2);
+  await lookForUpdate(page);
+  await button(page, "Update").click();
+  host.close();
+  await applyUpdate(page, 2);
+  expect(await storedBackEnds()).toEqual(["ARM", "WebAssembly", "X86"]);
+  await page.getByLabel("Program", { exact: true }).selectOption("sieve");
+  const count = await observe({ benchmark: "sieve", target: "thumb" }, [], "IrInstructionCount");
+  await expect(instructionCount(page)).toHaveText(String(count));
+  await chooseTarget(page, "aarch64");
+  await expect(view(page).getByRole("alert")).toContainText("the site cannot be reached");
+});
+
+test("a back end is stored as it is used, unless the host's copy is of another version", async ({ page, host }) => {
+  await open(page, "program=gcd");
+  await waitUntilStored(page);
+  await page.keyboard.press("Escape");
+  const path = join(host.folder, "engine/core/X86-2.wasm");
+  const original = readFileSync(path);
+  appendFileSync(path, Buffer.from([0, 1, 0]));
+  await chooseTarget(page, "x86-64");
+  await expect(view(page).getByRole("alert")).toContainText("Could not load LLVM's X86 back end");
+  expect((await storedUrls(page)).filter((url) => url.includes("X86-2"))).toEqual([]);
+
+  writeFileSync(path, original);
+  await button(page, "Try again").click();
+  await expect(instructionCount(page)).toHaveText(/^\d+$/);
+  await button(page, "Use offline").click();
+  await expect(part(page, "x86-64")).toHaveText("Stored");
 });
 
 test("the page comes from the network when its storage cannot be read", async ({ page, context }) => {
@@ -169,7 +225,7 @@ test("an update mixes no files and loses no work", async ({ page, context, host 
   await lookForUpdate(page);
   await button(page, "Update").click();
   expect(asked).toContain("notices.txt");
-  expect(asked).not.toContain("engine/phasewalk.wasm");
+  expect(asked.filter((path) => path.startsWith("engine/core/"))).toEqual([]);
 
   // Until it is applied, this tab and new ones get the old files alone.
   const other = await context.newPage();

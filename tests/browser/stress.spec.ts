@@ -48,7 +48,7 @@ test.afterEach(() => {
 
 async function tryAgain(within: Locator, message: string, nextToCut?: RegExp) {
   await expect(within.getByRole("alert")).toContainText(message);
-  await expect(within.page().locator(".compiler-progress")).toHaveCount(0);
+  await expect(within.page().locator(".downloads")).toHaveCount(0);
   toCut = nextToCut;
   await button(within, "Try again").click();
 }
@@ -87,9 +87,9 @@ test("a search that is started and stopped rapidly, or loses its program, leaves
 });
 
 test("each download that breaks off can be tried again", async ({ page }) => {
-  toCut = /phasewalk\.wasm/;
+  toCut = /WebAssembly-\d\.wasm/;
   await page.goto("./#v=1&program=gcd&passes=sroa");
-  await tryAgain(view(page), "Could not load phasewalk.wasm", /gcd\.wasm32\.bc/);
+  await tryAgain(view(page), "Could not load LLVM", /gcd\.wasm32\.bc/);
   await tryAgain(view(page), "Could not load gcd.wasm32.bc", /assets\/flow-/);
   await expectSteps(page, "gcd", ["sroa"]);
   await page.getByRole("tab", { name: "Control flow" }).click();

@@ -49,6 +49,13 @@ export async function openView(page: Page, group: string, title?: string) {
     .click();
 }
 
+export const targetButton = (page: Page) => page.getByRole("button", { name: /^Target: / });
+
+export async function chooseTarget(page: Page, name: string) {
+  await targetButton(page).click();
+  await page.getByRole("dialog", { name: "Target" }).getByRole("button", { name }).click();
+}
+
 /** What the engine observes in Node, to hold the page against. A string names a bundled program. */
 export async function observe(program: string | ProgramChoice, steps: string[], observation: string) {
   const env = await make("llvm-v0", typeof program === "string" ? { benchmark: program } : program);

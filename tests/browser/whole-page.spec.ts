@@ -1,4 +1,5 @@
 // What must hold for every view, and for the first load.
+import { catalog } from "phasewalk";
 import { firstLoadLimit, measureFirstLoad } from "../support/first-load.ts";
 import { expect, expectAccessible, open, palette, test, view } from "./support.ts";
 
@@ -34,7 +35,11 @@ for (const [colorScheme, width] of [
 test("all that loads up to the first step is 8 MB or less under Brotli 11", async ({ page, site }) => {
   test.slow();
   const files = await measureFirstLoad(page, site);
-  expect(files.map(({ file }) => file)).toEqual(expect.arrayContaining(["engine/phasewalk.wasm", "engine/worker.js"]));
+  const names = files.map(({ file }) => file);
+  expect(names).toContain("engine/worker.js");
+  expect(names.filter((name) => name.endsWith(".wasm"))).toEqual(
+    catalog.backEnds[0].files.map((file) => `engine/core/${file}`),
+  );
   const bytes = files.reduce((sum, { compressed }) => sum + compressed, 0);
   console.log(`The first load is ${bytes.toLocaleString("en")} bytes in ${files.length} files.`);
   expect(bytes).toBeLessThanOrEqual(firstLoadLimit);

@@ -99,7 +99,7 @@ test("serve prints its address and serves the site", async () => {
   try {
     const [url] = String(await once(server.stdout, "data")).match(/http:\S+/);
     expect(await (await fetch(url)).text()).toContain("<title>Phasewalk");
-    expect((await fetch(`${url}engine/phasewalk.wasm`, { method: "HEAD" })).headers.get("content-type")).toBe(
+    expect((await fetch(`${url}engine/core/WebAssembly-1.wasm`, { method: "HEAD" })).headers.get("content-type")).toBe(
       "application/wasm",
     );
   } finally {

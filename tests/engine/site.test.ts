@@ -1,5 +1,5 @@
 // `phasewalk site`.
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { brotliDecompressSync, gunzipSync } from "node:zlib";
@@ -14,6 +14,10 @@ function newFolder(): string {
   onTestFinished(() => rmSync(folder, { recursive: true }));
   return folder;
 }
+
+test("no file of the site is over 25 MiB, which is the limit of some static hosts", () => {
+  expect(filesUnder(siteFolder).filter((name) => statSync(join(siteFolder, name)).size > 25 << 20)).toEqual([]);
+});
 
 test("it copies the whole site, with copies that unpack to the same", () => {
   const folder = join(newFolder(), "not/yet/there");

@@ -13,7 +13,9 @@ test.each([1, 4, 7, 10, 13, 16, 19, 22])("random sequence %i keeps a bundled pro
 
 test.each([1, 2])("Csmith program %i takes 30 random steps as native opt does", async (seed) => {
   const { files, include } = await csmithPrograms(seed);
-  expect(await compareWithOpt(await loadCsmith(files[seed - 1], include, seed % 2 ? "x86-64" : "wasm32"), seed)).toBeUndefined();
+  expect(
+    await compareWithOpt(await loadCsmith(files[seed - 1], include, seed % 2 ? "x86-64" : "wasm32"), seed),
+  ).toBeUndefined();
 });
 
 test("clang -O0 -g gives IR that passes can change, as text and as bitcode", async () => {

@@ -9,7 +9,8 @@ import { emulatedTargets, targetFlags } from "../support/run-emulated.ts";
 import { compareWithLlvm, searchAndEmulate } from "../support/target-sweeps.ts";
 
 const source = readFileSync("tests/support/faults/two-loops.c");
-const compiledBy = (flags: string[], ...more: string[]) => nativeTool("clang", [...flags, ...more, "-c", "-x", "c", "-", "-o", "-"], source);
+const compiledBy = (flags: string[], ...more: string[]) =>
+  nativeTool("clang", [...flags, ...more, "-c", "-x", "c", "-", "-o", "-"], source);
 
 test.each(catalog.targets.map(({ name }) => name))("%s gives the IR of opt and the object of llc", async (target) => {
   for (const seed of [2, 3]) expect(await compareWithLlvm(target, seed)).toBeUndefined();
@@ -19,14 +20,17 @@ test.each(emulatedTargets)("an answer for %s runs under qemu as the original doe
   expect(await searchAndEmulate(emulatedTargets.indexOf(target))).toBeUndefined();
 });
 
-test.each(emulatedTargets)("IR from the user's clang for %s finds its back end, and has llvm-size's size", async (target) => {
-  const program = { name: "own.bc", data: compiledBy(targetFlags(target), ...unoptimised, "-emit-llvm") };
-  const choice = { program, reward: "CodeSizeOz" };
-  expect((await loadProgram(choice)).backEnd).toBe(catalog.targets.find(({ name }) => name === target).backEnd);
-  const { best, baselines } = await search({ ...choice, evaluations: 10 });
-  expect(best.cost).toBe(textAndData((await emitFile({ ...choice, actions: best.actions, format: "o" })).data));
-  expect(baselines.Oz / textAndData(compiledBy(targetFlags(target), "-Oz"))).toBeCloseTo(1, 1);
-});
+test.each(emulatedTargets)(
+  "IR from the user's clang for %s finds its back end, and has llvm-size's size",
+  async (target) => {
+    const program = { name: "own.bc", data: compiledBy(targetFlags(target), ...unoptimised, "-emit-llvm") };
+    const choice = { program, reward: "CodeSizeOz" };
+    expect((await loadProgram(choice)).backEnd).toBe(catalog.targets.find(({ name }) => name === target).backEnd);
+    const { best, baselines } = await search({ ...choice, evaluations: 10 });
+    expect(best.cost).toBe(textAndData((await emitFile({ ...choice, actions: best.actions, format: "o" })).data));
+    expect(baselines.Oz / textAndData(compiledBy(targetFlags(target), "-Oz"))).toBeCloseTo(1, 1);
+  },
+);
 
 test.each([
   ["i686-linux-gnu", "X86"],
@@ -34,7 +38,9 @@ test.each([
   ["thumbv6m-none-eabi", "ARM"],
   ["arm64-apple-macosx14", "AArch64"],
 ])("IR for %s uses the back end %s, as llc does", async (triple, backEnd) => {
-  const program = await loadProgram({ program: { name: "own.bc", data: compiledBy([`--target=${triple}`, "-fno-pic"], "-O2", "-emit-llvm") } });
+  const program = await loadProgram({
+    program: { name: "own.bc", data: compiledBy([`--target=${triple}`, "-fno-pic"], "-O2", "-emit-llvm") },
+  });
   expect(program.backEnd).toBe(backEnd);
   const relocation = program.isPositionIndependent ? ["-relocation-model=pic"] : [];
   const expected = nativeTool("llc", ["-O2", "-filetype=obj", "-discard-value-names", ...relocation], program.bitcode);

@@ -112,7 +112,9 @@ uint64_t __udivdi3(uint64_t dividend, uint64_t divisor) {
   return quotient;
 }
 
-static uint64_t magnitude(int64_t value) { return value < 0 ? 0 - (uint64_t)value : (uint64_t)value; }
+static uint64_t magnitude(int64_t value) {
+  return value < 0 ? 0 - (uint64_t)value : (uint64_t)value;
+}
 
 int64_t __divdi3(int64_t a, int64_t b) {
   uint64_t quotient = __udivdi3(magnitude(a), magnitude(b));
@@ -126,16 +128,24 @@ int64_t __moddi3(int64_t a, int64_t b) { return a - (__divdi3(a, b) * b); }
 #if defined(__arm__)
 /// Arm's ABI returns a quotient and a remainder in four registers, as it does this vector.
 typedef uint64_t Division __attribute__((vector_size(16)));
-Division __aeabi_uldivmod(uint64_t a, uint64_t b) { return (Division){__udivdi3(a, b), __umoddi3(a, b)}; }
-Division __aeabi_ldivmod(int64_t a, int64_t b) { return (Division){__divdi3(a, b), __moddi3(a, b)}; }
+Division __aeabi_uldivmod(uint64_t a, uint64_t b) {
+  return (Division){__udivdi3(a, b), __umoddi3(a, b)};
+}
+Division __aeabi_ldivmod(int64_t a, int64_t b) {
+  return (Division){__divdi3(a, b), __moddi3(a, b)};
+}
 uint64_t __aeabi_llsl(uint64_t value, int count) { return __ashldi3(value, count); }
 uint64_t __aeabi_llsr(uint64_t value, int count) { return __lshrdi3(value, count); }
 int64_t __aeabi_lasr(int64_t value, int count) { return __ashrdi3(value, count); }
 
-#define MEMORY_ROUTINES(ALIGNMENT) \
-  void __aeabi_memcpy##ALIGNMENT(void *to, const void *from, size_t size) { memmove(to, from, size); } \
-  void __aeabi_memmove##ALIGNMENT(void *to, const void *from, size_t size) { memmove(to, from, size); } \
-  void __aeabi_memset##ALIGNMENT(void *to, size_t size, int byte) { memset(to, byte, size); } \
+#define MEMORY_ROUTINES(ALIGNMENT)                                                                 \
+  void __aeabi_memcpy##ALIGNMENT(void *to, const void *from, size_t size) {                        \
+    memmove(to, from, size);                                                                       \
+  }                                                                                                \
+  void __aeabi_memmove##ALIGNMENT(void *to, const void *from, size_t size) {                       \
+    memmove(to, from, size);                                                                       \
+  }                                                                                                \
+  void __aeabi_memset##ALIGNMENT(void *to, size_t size, int byte) { memset(to, byte, size); }      \
   void __aeabi_memclr##ALIGNMENT(void *to, size_t size) { memset(to, 0, size); }
 MEMORY_ROUTINES()
 MEMORY_ROUTINES(4)

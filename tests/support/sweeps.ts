@@ -45,7 +45,11 @@ export function loadCsmith(path: string, include: string, target: Target): Promi
 }
 
 /** What is wrong, if native `opt` makes other code of the exported line than the steps make here, or `llc` of that code. */
-export async function compareWithOpt(program: Program, seed: number, { andLlc = false } = {}): Promise<string | undefined> {
+export async function compareWithOpt(
+  program: Program,
+  seed: number,
+  { andLlc = false } = {},
+): Promise<string | undefined> {
   const steps = randomSteps(seed);
   const fault = (what: string): string => `${program.name} ${steps.join()}: ${what}`;
   const env = await make("llvm-v0", { program: { name: "input.bc", data: program.bitcode }, deadline: 600 });

@@ -33,8 +33,10 @@ export async function searchAndEmulate(turn: number, seed = turn + 1): Promise<s
   const { bitcode, choice } = await loadCsmith(file, include, target);
   const plain = nativeTool("clang", [...targetFlags(target), "-w", "-O0", "-c", "-x", "ir", "-", "-o", "-"], bitcode);
   const expected = await runEmulated(target, plain, 2);
-  if (expected.exitCode === null) return seed < 5000 ? searchAndEmulate(turn, seed + 1000) : "No program ran to its end.";
-  if (!/^checksum = [0-9A-F]{8}\n$/.test(expected.output)) return `${target}, seed ${seed} printed '${expected.output}'.`;
+  if (expected.exitCode === null)
+    return seed < 5000 ? searchAndEmulate(turn, seed + 1000) : "No program ran to its end.";
+  if (!/^checksum = [0-9A-F]{8}\n$/.test(expected.output))
+    return `${target}, seed ${seed} printed '${expected.output}'.`;
 
   const options = searches[turn % searches.length];
   const { best } = await search({ ...choice, ...options, seed });

@@ -22,7 +22,10 @@ async function buildRecipe(recipe: string, folder: string, tools: Tools, inputs:
   });
 }
 
-const filesIn = (recipe: string): string[] => readdirSync(recipe).sort().map((file) => join(recipe, file));
+const filesIn = (recipe: string): string[] =>
+  readdirSync(recipe)
+    .sort()
+    .map((file) => join(recipe, file));
 
 const llvmRecipe = join(checkout, "wasm/toolchain/llvm");
 const backEndRecipe = join(checkout, "wasm/toolchain/back-end");

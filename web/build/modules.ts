@@ -35,7 +35,11 @@ function writeParts(name: string, wasm: Uint8Array, folder: string): string[] {
 /** Compiles and links them all, and returns the folder that they are in. */
 export async function linkModules(): Promise<string> {
   const names = listBackEnds();
-  const built = await buildTargets("wasm", names.map((name) => `core-${name}`), names);
+  const built = await buildTargets(
+    "wasm",
+    names.map((name) => `core-${name}`),
+    names,
+  );
   writeMessageTypes(readFileSync(join(built, "core.d.ts"), "utf8"));
   return built;
 }

@@ -40,7 +40,14 @@ export { addBenchmark, type Benchmark, listBenchmarks } from "./source/benchmark
 export { CompileError, type Diagnostic } from "./source/diagnostics.ts";
 export { areRunsHeld, HeldError, holdRuns, releaseRuns } from "./source/held-runs.ts";
 export type { ProgramChoice } from "./source/program-choice.ts";
-export { filesOf, isProgramFile, nameOfProgram, type ProgramFile, type ProgramFiles } from "./source/program-files.ts";
+export {
+  filesOf,
+  isModule,
+  isProgramFile,
+  nameOfProgram,
+  type ProgramFile,
+  type ProgramFiles,
+} from "./source/program-files.ts";
 export { type ProgramOptions, runSettingsOf } from "./source/program-options.ts";
 export { type ClangCommand, readClangCommand } from "./source/read-flags.ts";
 export { findTarget } from "./source/targets.ts";
@@ -59,6 +66,8 @@ export { notChecked } from "./check/validate.ts";
 /** @internal */
 export { awaitsValue } from "./source/flag-table.ts";
 /** @internal */
+export { listOf, wordsIn } from "./source/program-options.ts";
+/** @internal */
 export { movePaths } from "./source/read-flags.ts";
 /** @internal */
-export { quoteWord } from "./source/shell-words.ts";
+export { isCompiler, quoteWord } from "./source/shell-words.ts";

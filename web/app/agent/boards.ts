@@ -1,7 +1,7 @@
 // The scoreboard's results. Agents that played on the same terms share a board, and are ranked together.
 import { computed } from "@preact/signals";
 import { type Contest, isComplete, players, type Row } from "../../agent/score.ts";
-import { Collection, digestOf } from "../state/index.ts";
+import { Collection, defaultTarget, digestOf } from "../state/index.ts";
 
 /** One agent's latest contest on some terms. */
 export interface Entry {
@@ -27,7 +27,7 @@ const entries = new Collection<Entry>({
 void entries.loadAll();
 
 export function boardKeyOf({ programs, options, reward, seconds }: Contest): string {
-  return digestOf(JSON.stringify([programs, options.target ?? "wasm32", !!options.minsize, reward, seconds]));
+  return digestOf(JSON.stringify([programs, options.target ?? defaultTarget.name, !!options.minsize, reward, seconds]));
 }
 
 const keyOf = ({ terms, file }: Entry): string => `${boardKeyOf(terms)}/${file}`;

@@ -26,7 +26,7 @@ interface CodeLineProps {
 
 export function CodeLine({ text: raw, other, language }: CodeLineProps): JSX.Element {
   // LLVM pads comments out to a far column, which would wrap.
-  const tidy = (line: string): string => line.replace(/(?<=\S) {4,}(?=[;#] [^"]*$)/, "  ");
+  const tidy = (line: string): string => line.replace(/(?<=\S) {4,}(?=(?:[;#@]|\/\/) [^"]*$)/, "  ");
   const text = tidy(raw);
   const { pattern, classOf } = lexers[language];
   const tokens = [...text.matchAll(pattern)].filter(classOf);

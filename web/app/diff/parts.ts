@@ -2,6 +2,8 @@
 // does not change.
 //
 //   %7 = load i32, ptr %3, !tbaa !9      has the key      · = load i32, ptr ·, !tbaa <what !9 holds>
+import { assemblyComment } from "../ui/editor/grammar.ts";
+
 export type DiffLanguage = "ir" | "asm";
 
 export interface Line {
@@ -40,9 +42,16 @@ const syntax = {
     rest: "Globals and declarations",
   },
   asm: {
-    opens: /^\s*\.type\s+(.+),@function/,
+    opens: /^\s*\.type\s+(.+),[@%]function/,
     closes: /^\s*(?:end_function|\.size\s)/,
-    unstable: /"(?:[^"\\]|\\.)*"|\s*#.*|\.L(?:BB|CPI|JTI|tmp|func_begin|func_end)[\d_]+/g,
+    unstable: new RegExp(
+      [
+        /"(?:[^"\\]|\\.)*"/.source,
+        `\\s*(?:${assemblyComment.source})`,
+        /\.L(?:BB|CPI|JTI|PC|tmp|func_begin|func_end|pcrel_hi)[\d_]+/.source,
+      ].join("|"),
+      "g",
+    ),
     rest: "Data and directives",
   },
 };
@@ -92,7 +101,7 @@ export function cutIntoParts(whole: string, language: DiffLanguage, intern: Inte
     const key = text.replace(unstable, (token) => {
       if (token.startsWith('"')) return token;
       if (language === "ir" && /^[!#]/.test(token)) return entryNames.get(token) ?? token.charAt(0);
-      if (/^[\s#]/.test(token)) return "";
+      if (/^[\s#@/]/.test(token)) return "";
       numbered.push(token.replace("%", ""));
       return "·";
     });

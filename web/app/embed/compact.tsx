@@ -4,7 +4,8 @@ import { catalog, nameOfProgram } from "phasewalk";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { type PanelRow, panels } from "../panels/table.ts";
-import { CompilerProgress } from "../programs/compiler-progress.tsx";
+import { Downloads } from "../programs/downloads.tsx";
+import { TargetChooser } from "../programs/target-chooser.tsx";
 import { Notices } from "../shell/notices.tsx";
 import { OpenPanel } from "../shell/views.tsx";
 import {
@@ -40,6 +41,7 @@ function Head(): JSX.Element {
   return (
     <header class="compact-head">
       <h1>{nameOfProgram(choice.value.program) || choice.value.benchmark}</h1>
+      <TargetChooser />
       <p class="spacer" role="status">
         {state && (
           <>
@@ -117,7 +119,7 @@ export function Compact(): JSX.Element {
       <section class="view" aria-label={row.title}>
         <OpenPanel key={row.id} row={row} />
       </section>
-      <CompilerProgress />
+      <Downloads />
     </main>
   );
 }

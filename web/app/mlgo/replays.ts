@@ -8,7 +8,7 @@ import {
   type Program,
   replayDecisions,
 } from "phasewalk";
-import { choice } from "../state/index.ts";
+import { choice, defaultTarget, forTarget } from "../state/index.ts";
 import { problemOf } from "./problems.ts";
 
 /** Keeps the results of the latest `most` keys, whose parts are compared by identity. A failure is not kept. */
@@ -30,9 +30,9 @@ const states = remembering<DecisionState>(48);
 /** The open program, with the options that the problem needs. */
 export function programFor(problem: ProblemName): Promise<Program> {
   const chosen = choice.peek();
-  const { needsMinsize, defaultTarget } = problemOf(problem);
-  const target = defaultTarget === "wasm32" ? chosen.target : defaultTarget;
-  return programs([chosen, problem], () => loadProgram({ ...chosen, target, minsize: needsMinsize || chosen.minsize }));
+  const { needsMinsize, defaultTarget: needed } = problemOf(problem);
+  const suited = needed === defaultTarget.name ? chosen : forTarget(chosen, needed);
+  return programs([chosen, problem], () => loadProgram({ ...suited, minsize: needsMinsize || chosen.minsize }));
 }
 
 export function replay(problem: ProblemName, decisions: number[], advisor: Policy): Promise<DecisionState> {

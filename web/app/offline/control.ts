@@ -1,14 +1,20 @@
 // The page's side of working offline: it starts the service worker, and follows it through updates.
-import { signal } from "@preact/signals";
-import { hasCompiler, messageOf } from "../state/index.ts";
-import { type Answers, type Build, readStored, store } from "./files.ts";
+import { effect, signal, untracked } from "@preact/signals";
+import { hasCompiler, loadedBackEnds, messageOf } from "../state/index.ts";
+import { type Answers, type Build, bytesOf, readStored, type SiteFile, store } from "./files.ts";
 import { hasUpdate } from "./signals.ts";
 
 export type Progress =
   { status: "absent" | "stored" } | { status: "storing"; share?: number } | { status: "failed"; error: string };
 
+export function isLacking(progress: Progress | undefined): boolean {
+  return progress?.status !== "stored" && progress?.status !== "storing";
+}
+
 export const page = signal<Progress>({ status: "absent" });
 export const frontEnd = signal<Progress>({ status: "absent" });
+/** By the back end's name. One that is missing here is absent. */
+export const backEnds = signal<Record<string, Progress>>({});
 /** The stored build. It is undefined until that is the build from which this page was loaded. */
 export const build = signal<Build | undefined>(undefined);
 
@@ -56,6 +62,14 @@ async function noticeUpdate(watched: ServiceWorkerRegistration): Promise<void> {
   if (watched.waiting) hasUpdate.value = true;
 }
 
+async function areStored(files: SiteFile[]): Promise<boolean> {
+  return (await Promise.all(files.map((file) => readStored(site, file)))).every(Boolean);
+}
+
+function reportBackEnd(name: string, progress: Progress): void {
+  backEnds.value = { ...backEnds.peek(), [name]: progress };
+}
+
 async function storePage(): Promise<void> {
   const own = await register();
   const worker = own.active ?? own.waiting ?? own.installing;
@@ -76,8 +90,10 @@ async function storePage(): Promise<void> {
   await store(site, stored.files);
   if (worker.state === "redundant") throw new Error("The download broke off.");
   if (!navigator.serviceWorker.controller) await ask(worker, "claim");
-  const found = await Promise.all(stored.frontEnd.map((file) => readStored(site, file)));
-  if (found.every(Boolean)) frontEnd.value = { status: "stored" };
+  if (await areStored(stored.frontEnd)) frontEnd.value = { status: "stored" };
+  for (const [name, files] of Object.entries(stored.backEnds)) {
+    if (await areStored(files)) reportBackEnd(name, { status: "stored" });
+  }
   build.value = stored;
 }
 
@@ -107,21 +123,45 @@ export function start(): void {
   addEventListener("visibilitychange", () => document.hidden || refresh());
   // If this fails, the update's compiler is downloaded when it is first used.
   hasCompiler.subscribe((isLoaded) => isLoaded && storeFrontEndOfUpdate().catch(() => {}));
+  // This adds the target's other bundled programs, and the back end itself if it came before the worker had started.
+  effect(() => {
+    const [stored, used] = [build.value, loadedBackEnds.value];
+    if (stored) untracked(() => void storeBackEnds(stored, used));
+  });
 }
 
-export async function storeFrontEnd({ frontEnd: files }: Build): Promise<void> {
-  const total = files.reduce((sum, { bytes }) => sum + bytes, 0);
+async function storeWithProgress(
+  files: SiteFile[],
+  report: (progress: Progress) => void,
+  afterwards?: () => Promise<void>,
+): Promise<void> {
   let loaded = 0;
-  frontEnd.value = { status: "storing", share: 0 };
-  // Without this, a browser that is short of room may drop it all.
-  void navigator.storage.persist();
+  let hasEnded = false;
+  report({ status: "storing", share: 0 });
   const count = (bytes: number): void => {
     loaded += bytes;
-    if (frontEnd.peek().status === "storing") frontEnd.value = { status: "storing", share: loaded / total };
+    // The other downloads go on when one has failed.
+    if (!hasEnded) report({ status: "storing", share: loaded / bytesOf(files) });
   };
-  frontEnd.value = await store(site, files, count)
-    .then(storeFrontEndOfUpdate)
+  const outcome = await store(site, files, count)
+    .then(afterwards)
     .then((): Progress => ({ status: "stored" }), explain);
+  hasEnded = true;
+  report(outcome);
+}
+
+export function storeFrontEnd({ frontEnd: files }: Build): Promise<void> {
+  return storeWithProgress(files, (progress) => (frontEnd.value = progress), storeFrontEndOfUpdate);
+}
+
+/** Stores those of them that are not stored or on their way. */
+export async function storeBackEnds(stored: Build, names: string[]): Promise<void> {
+  const wanted = Object.entries(stored.backEnds).filter(
+    ([name]) => names.includes(name) && isLacking(backEnds.peek()[name]),
+  );
+  await Promise.all(
+    wanted.map(([name, files]) => storeWithProgress(files, (progress) => reportBackEnd(name, progress))),
+  );
 }
 
 /**

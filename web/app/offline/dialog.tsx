@@ -1,9 +1,23 @@
 // What is stored for use without a network, and the buttons to store more, to update and to install.
+import "./dialog.css";
+import { catalog } from "phasewalk";
 import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { defaultTarget } from "../state/index.ts";
 import { Button, Icon, Note, Section } from "../ui/index.ts";
-import { applyUpdate, build, frontEnd, type Progress, page, refresh, storeFrontEnd } from "./control.ts";
-import type { SiteFile } from "./files.ts";
+import {
+  applyUpdate,
+  backEnds,
+  build,
+  frontEnd,
+  isLacking,
+  type Progress,
+  page,
+  refresh,
+  storeBackEnds,
+  storeFrontEnd,
+} from "./control.ts";
+import { type Build, bytesOf, type SiteFile } from "./files.ts";
 import { hasUpdate, installOffer } from "./signals.ts";
 
 export { start } from "./control.ts";
@@ -17,9 +31,13 @@ interface PartProps {
   children: ComponentChildren;
 }
 
-function Part({ title, hint, files, progress, children }: PartProps): JSX.Element {
-  const size = files ? ` ${Math.round(files.reduce((sum, { bytes }) => sum + bytes, 0) / 1e6)} MB.` : "";
-  const state = (
+const sizeOf = (files: SiteFile[]): string => `${Math.round(bytesOf(files) / 1e6)} MB`;
+
+/** Call it on a click, since some browsers ask the user. Without it, a browser that is short of room may drop it all. */
+const askToKeep = (): void => void navigator.storage.persist();
+
+function Status({ title, progress, children }: Omit<PartProps, "hint" | "files">): JSX.Element {
+  return (
     <span class="row" role="status" aria-label={title}>
       {progress.status === "storing" && <progress value={progress.share} aria-label="Storing" />}
       {progress.status === "stored" && (
@@ -27,12 +45,58 @@ function Part({ title, hint, files, progress, children }: PartProps): JSX.Elemen
           <Icon name="check" /> Stored
         </span>
       )}
-      {(progress.status === "absent" || progress.status === "failed") && children}
+      {isLacking(progress) && children}
     </span>
   );
+}
+
+function Problem({ progress }: { progress: Progress }): JSX.Element | null {
+  return progress.status === "failed" ? <Note kind="error">It could not be stored. {progress.error}</Note> : null;
+}
+
+function Part({ hint, files, ...status }: PartProps): JSX.Element {
   return (
-    <Section title={title} hint={hint + size} actions={state}>
-      {progress.status === "failed" && <Note kind="error">It could not be stored. {progress.error}</Note>}
+    <Section title={status.title} hint={files ? `${hint} ${sizeOf(files)}.` : hint} actions={<Status {...status} />}>
+      <Problem progress={status.progress} />
+    </Section>
+  );
+}
+
+function OtherTargets({ stored }: { stored: Build }): JSX.Element {
+  const lacking = Object.keys(stored.backEnds).filter((name) => isLacking(backEnds.value[name]));
+  const storing = (names: string[]) => (): void => {
+    askToKeep();
+    void storeBackEnds(stored, names);
+  };
+  const all = lacking.length > 1 && (
+    <Button icon="download" onClick={storing(lacking)}>
+      Store all ({sizeOf(lacking.flatMap((name) => stored.backEnds[name] ?? []))})
+    </Button>
+  );
+  return (
+    <Section title="The other targets" hint="Each is also stored when you first use it." actions={all}>
+      <ul class="offline-targets">
+        {Object.entries(stored.backEnds).map(([name, files]) => {
+          const targets = catalog.targets.filter(({ backEnd }) => backEnd === name);
+          const title = targets.map((target) => target.name).join(" and ");
+          const progress = backEnds.value[name] ?? { status: "absent" };
+          return (
+            <li key={name}>
+              <div class="row">
+                <span class="spacer">
+                  {title} <span class="hint">{sizeOf(files)}</span>
+                </span>
+                <Status title={title} progress={progress}>
+                  <Button icon="download" label={`Store ${title}`} onClick={storing([name])}>
+                    Store
+                  </Button>
+                </Status>
+              </div>
+              <Problem progress={progress} />
+            </li>
+          );
+        })}
+      </ul>
     </Section>
   );
 }
@@ -61,6 +125,10 @@ export function OfflineDialog({ onClose }: { onClose: () => void }): JSX.Element
   }, []);
   const stored = build.value;
   const offer = installOffer.value;
+  const storeCompiler = (): void => {
+    askToKeep();
+    if (stored) void storeFrontEnd(stored);
+  };
   const install = (): void => {
     void offer?.prompt();
     installOffer.value = undefined;
@@ -78,7 +146,7 @@ export function OfflineDialog({ onClose }: { onClose: () => void }): JSX.Element
         {hasUpdate.value && <Update />}
         <Part
           title="The playground"
-          hint="LLVM, every view and the bundled programs."
+          hint={`LLVM for ${defaultTarget.name}, every view and the bundled programs.`}
           files={stored?.files}
           progress={page.value}
         >
@@ -90,10 +158,11 @@ export function OfflineDialog({ onClose }: { onClose: () => void }): JSX.Element
           files={stored?.frontEnd}
           progress={frontEnd.value}
         >
-          <Button icon="download" disabled={!stored} onClick={() => stored && storeFrontEnd(stored)}>
+          <Button icon="download" disabled={!stored} onClick={storeCompiler}>
             Store it
           </Button>
         </Part>
+        {stored && <OtherTargets stored={stored} />}
         <Section
           title="Install"
           hint={`A window and an icon of its own.${offer ? "" : " Look for Install, or Add to Home Screen, in the browser's menu."}`}

@@ -15,6 +15,8 @@ export interface Build {
   files: SiteFile[];
   /** Clang and the linker, which are stored on request. */
   frontEnd: SiteFile[];
+  /** For each back end but the first, its module and its targets' bundled programs. They are stored once it is used. */
+  backEnds: Record<string, SiteFile[]>;
 }
 
 /** What a page asks of a service worker. Each is answered on the message's port. */
@@ -23,6 +25,10 @@ export interface Answers {
   claim: undefined;
   /** False if other tabs still need the old files. */
   activate: boolean;
+}
+
+export function bytesOf(files: SiteFile[]): number {
+  return files.reduce((sum, { bytes }) => sum + bytes, 0);
 }
 
 export class ChangedError extends Error {}
@@ -52,9 +58,45 @@ export async function readStored(site: string, file: SiteFile): Promise<Response
   return cache.match(key);
 }
 
-export async function download(site: string, file: SiteFile, onBytes?: (count: number) => void): Promise<Response> {
+function request(site: string, file: SiteFile): Promise<Response> {
   // "no-cache" lets the browser use its own copy, once the host has confirmed that it is current.
-  const response = await fetch(new URL(file.path, site), { cache: "no-cache" });
+  return fetch(new URL(file.path, site), { cache: "no-cache" });
+}
+
+async function checkHash(file: SiteFile, data: ArrayBuffer): Promise<void> {
+  const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", data));
+  if (Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("") !== file.sha256) {
+    throw new ChangedError(`The server's ${file.path} is not the one of this version.`);
+  }
+}
+
+/**
+ * Passes the file on as it arrives, so that its reader can show the progress, and stores it at the end. If it then has
+ * the wrong hash, the body ends with an error.
+ */
+export async function downloadAndKeep(site: string, file: SiteFile): Promise<Response> {
+  const response = await request(site, file);
+  if (!response.ok || !response.body) return response;
+  const chunks: Uint8Array<ArrayBuffer>[] = [];
+  const keeper = new TransformStream<Uint8Array<ArrayBuffer>, Uint8Array>({
+    transform(chunk, output) {
+      chunks.push(chunk.slice());
+      output.enqueue(chunk);
+    },
+    async flush() {
+      const data = await new Blob(chunks).arrayBuffer();
+      await checkHash(file, data);
+      // Storage that is full must not keep the file from being used.
+      await placeOf(site, file)
+        .then(([cache, key]) => cache.put(key, new Response(data, { headers: response.headers })))
+        .catch(() => {});
+    },
+  });
+  return new Response(response.body.pipeThrough(keeper), { headers: response.headers });
+}
+
+export async function download(site: string, file: SiteFile, onBytes?: (count: number) => void): Promise<Response> {
+  const response = await request(site, file);
   if (!response.ok) throw new Error(`The server answered ${response.status} for ${file.path}.`);
   const counter = new TransformStream<Uint8Array, Uint8Array>({
     transform(chunk, output) {
@@ -63,10 +105,7 @@ export async function download(site: string, file: SiteFile, onBytes?: (count: n
     },
   });
   const data = await new Response(response.body?.pipeThrough(counter)).arrayBuffer();
-  const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", data));
-  if (Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("") !== file.sha256) {
-    throw new ChangedError(`The server's ${file.path} is not the one of this version.`);
-  }
+  await checkHash(file, data);
   // A new response, since one that was redirected may not answer a navigation.
   return new Response(data, { headers: response.headers });
 }

@@ -6,6 +6,7 @@ import {
   type Build,
   ChangedError,
   download,
+  downloadAndKeep,
   frontEndCaches,
   keyOf,
   openSiteCache,
@@ -35,7 +36,9 @@ declare const self: {
 
 const build = BUILD;
 const site = self.registration.scope;
-const byUrl = new Map(build.files.map((file) => [new URL(file.path, site).href, file]));
+const keptOnUse = Object.values(build.backEnds).flat();
+const served = [...build.files, ...keptOnUse];
+const byUrl = new Map(served.map((file) => [new URL(file.path, site).href, file]));
 const isOnThisMachine = /^(localhost|.*\.localhost|127\.[\d.]+|\[::1\])$/.test(new URL(site).hostname);
 const hostPatienceMilliseconds = 10_000;
 
@@ -58,13 +61,18 @@ async function install(): Promise<void> {
   await store(site, build.files);
   // Whoever could compile offline before an update still can after it.
   if ((await storedFrontEnd()).length > 0) await store(site, build.frontEnd);
+  // The same holds for a target. Any version of one of its files shows that it was in use.
+  const stored = new Set((await (await openSiteCache(site)).keys()).map(({ url }) => fileAt(url)));
+  for (const files of Object.values(build.backEnds)) {
+    if (files.some((file) => stored.has(file))) await store(site, files);
+  }
 }
 
 /** Deletes the files of earlier builds. Only on activation is it certain that no tab needs them any more. */
 async function dropOldFiles(): Promise<void> {
   const cache = await openSiteCache(site);
   const own = new Set([
-    ...build.files.map((file) => keyOf(site, file)),
+    ...served.map((file) => keyOf(site, file)),
     ...build.frontEnd.map(({ path }) => new URL(path, site).href),
   ]);
   const stored = [...(await cache.keys()).map((key) => ({ cache, key })), ...(await storedFrontEnd())];
@@ -100,7 +108,8 @@ async function stepAsideIfGone(): Promise<boolean> {
 async function respond(file: SiteFile, request: Request): Promise<Response> {
   try {
     // Storage that has become unreadable must not keep the site from loading.
-    return (await readStored(site, file).catch(() => undefined)) ?? (await download(site, file));
+    const stored = await readStored(site, file).catch(() => undefined);
+    return stored ?? (await (keptOnUse.includes(file) ? downloadAndKeep : download)(site, file));
   } catch (error) {
     if (!(error instanceof ChangedError && file.path === "index.html")) throw error;
     // This build is gone from both storage and the server, so the visit starts afresh.

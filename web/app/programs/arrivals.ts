@@ -1,8 +1,9 @@
-// Code that is pasted or dropped anywhere on the page, or picked from the disk.
+// Code that is pasted or dropped anywhere on the page, or picked from the disk, and a compiler's command that is pasted.
 import { catalog, filesOf, type ProgramFile } from "phasewalk";
 import { takeClassroomFiles } from "../classroom/entry.tsx";
 import { addFiles, editedChoice, isLinkFile, notify, openFiles, openLinkFile } from "../state/index.ts";
 import { showView } from "../ui/show-view.ts";
+import { applyFlags, isCommand, showsOptions } from "./clang-flags.ts";
 import { guessExtension } from "./language.ts";
 
 async function readFiles(picked: File[]): Promise<ProgramFile[]> {
@@ -52,8 +53,11 @@ export function followArrivals(): void {
     if (event.composedPath().some((target) => (target as Element).matches?.(fields))) return;
     const data = event.clipboardData?.getData("text") ?? "";
     const extension = guessExtension(data);
-    if (!extension) return;
-    openFiles([{ name: `main.${extension}`, data }]);
+    if (extension) openFiles([{ name: `main.${extension}`, data }]);
+    else if (isCommand(data)) {
+      applyFlags(data);
+      showsOptions.value = true;
+    } else return;
     showView("source");
   });
 }

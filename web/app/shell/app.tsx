@@ -2,7 +2,7 @@ import "./shell.css";
 import type { JSX } from "preact";
 import { Classroom } from "../classroom/entry.tsx";
 import { Palette } from "../palette/index.tsx";
-import { CompilerProgress } from "../programs/compiler-progress.tsx";
+import { Downloads } from "../programs/downloads.tsx";
 import { Sequence } from "../sequence/index.tsx";
 import { Header } from "./header.tsx";
 import { Notices } from "./notices.tsx";
@@ -21,7 +21,7 @@ export function App(): JSX.Element {
         <Sequence />
         <Views />
       </main>
-      <CompilerProgress />
+      <Downloads />
     </>
   );
 }

@@ -3,6 +3,7 @@ import { catalog, findByName, nameOfProgram } from "phasewalk";
 import type { JSX } from "preact";
 import { ClassroomButton } from "../classroom/entry.tsx";
 import { OfflineButton } from "../offline/index.tsx";
+import { TargetChooser } from "../programs/target-chooser.tsx";
 import { choice, keptPrograms, openKey, openProgram, reward, setProgram, setReward } from "../state/index.ts";
 import { Button, formatCount, isDark, Select } from "../ui/index.ts";
 import { showView } from "../ui/show-view.ts";
@@ -46,6 +47,7 @@ export function Header(): JSX.Element {
       </h1>
       <div class="header-choices">
         <ProgramPicker />
+        <TargetChooser />
         <Button icon="edit" title="Edit the source, or bring your own C, C++ or IR" onClick={() => showView("source")}>
           Your code
         </Button>

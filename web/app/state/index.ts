@@ -10,11 +10,14 @@
 //   search-settings.ts  their options
 //   search-rules.ts  holding them to the rules of an open task
 //   own-program.ts  edits to the program and its options, and whether it may run
+//   target.ts    the machine that the program is compiled for
+//   back-ends.ts the downloads of the other targets' back ends
 //   rules.ts     what an open lesson or assignment switches off
 //   decisions.ts the user's decisions inside the inliner and the register allocator
 //   opening.ts   opening a link
 //   address.ts   the address bar, Back and Forward, and reloading
 export { currentLink } from "./address.ts";
+export * from "./back-ends.ts";
 export { dismiss, messageOf, notices, notify, offerUndo } from "./base/notices.ts";
 export * from "./base/settings.ts";
 export * from "./checked.ts";
@@ -37,3 +40,4 @@ export { branches, startsWith } from "./storage/branches.ts";
 export { Collection, newKey, refused, retryRefused, type SavedFile } from "./storage/collection.ts";
 export * from "./storage/programs.ts";
 export * from "./storage/results.ts";
+export * from "./target.ts";

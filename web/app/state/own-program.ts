@@ -49,6 +49,15 @@ export function editOptions(changes: ProgramOptions): void {
   editChoice({ ...editedChoice.peek(), ...changes });
 }
 
+/** Changes the program's options as one step of undo, at once, and keeps the sequence. */
+export function reviseProgram(next: ProgramChoice): void {
+  batch(() => {
+    applyEdits();
+    editChoice(next);
+    applyEdits();
+  });
+}
+
 export function editFiles(files: ProgramFile[]): void {
   editChoice({ ...editedChoice.peek(), benchmark: undefined, program: files });
 }

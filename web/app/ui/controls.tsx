@@ -136,6 +136,9 @@ interface FieldProps {
   label: string;
   value: string;
   onChange: (value: string) => void;
+  /** The user has pressed Enter, or left the field. */
+  onFinish?: () => void;
+  onPaste?: (event: ClipboardEvent) => void;
   hint?: string | undefined;
   /** What is wrong with the text. */
   error?: string | undefined;
@@ -146,7 +149,8 @@ interface FieldProps {
 }
 
 /** A line of text under its label. Put several in an element of class "fields". */
-export function Field({ label, value, onChange, hint, error, placeholder, numeric, wide }: FieldProps): JSX.Element {
+export function Field(props: FieldProps): JSX.Element {
+  const { label, value, onChange, onFinish, onPaste, hint, error, placeholder, numeric, wide } = props;
   const id = useId();
   return (
     <div class={wide ? "field wide" : "field"}>
@@ -163,6 +167,9 @@ export function Field({ label, value, onChange, hint, error, placeholder, numeri
         aria-invalid={error ? true : undefined}
         aria-describedby={(error || hint) && `${id}-hint`}
         onInput={(event) => onChange(event.currentTarget.value)}
+        onKeyDown={(event) => event.key === "Enter" && onFinish?.()}
+        onBlur={onFinish}
+        onPaste={onPaste}
       />
       {(error || hint) && (
         <p class={error ? "hint bad" : "hint"} id={`${id}-hint`} role={error ? "alert" : undefined}>

@@ -84,8 +84,11 @@ export function connectToPool<To, From>(
   return (message, transfer) => self.postMessage(message, { transfer });
 }
 
-function loadError(url: URL, cause: unknown): PhasewalkError {
-  return new PhasewalkError(`Could not load ${url.pathname.split("/").pop()}: ${(cause as Error).message}.`, "load");
+function loadError(what: string, cause: unknown): PhasewalkError {
+  // A browser's own words for it are "Failed to fetch" or "network error".
+  const isNetwork = !node && cause instanceof TypeError;
+  const reason = isNetwork ? "the site cannot be reached, or the download broke off" : (cause as Error).message;
+  return new PhasewalkError(`Could not load ${what}: ${reason}.`, "load");
 }
 
 async function fetchOk(url: URL): Promise<Response> {
@@ -101,12 +104,16 @@ export async function readData(name: string): Promise<Uint8Array> {
     if (node) return await node.getBuiltinModule("node:fs/promises").readFile(url);
     return new Uint8Array(await (await fetchOk(url)).arrayBuffer());
   } catch (cause) {
-    throw loadError(url, cause);
+    throw loadError(name, cause);
   }
 }
 
 /** Compiles a module of the core from its parts. In a browser it does so while downloading, and reports each chunk's size. */
-export async function compileCore(files: string[], onChunk: (bytes: number) => void): Promise<WebAssembly.Module> {
+export async function compileCore(
+  title: string,
+  files: string[],
+  onChunk: (bytes: number) => void,
+): Promise<WebAssembly.Module> {
   const urls = files.map((file) => new URL(`./core/${file}`, import.meta.url));
   try {
     if (node) {
@@ -129,6 +136,6 @@ export async function compileCore(files: string[], onChunk: (bytes: number) => v
     const [module] = await Promise.all([WebAssembly.compileStreaming(response), download()]);
     return module;
   } catch (cause) {
-    throw loadError(urls[0] as URL, cause);
+    throw loadError(title, cause);
   }
 }

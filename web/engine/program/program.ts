@@ -15,7 +15,7 @@ import { choiceForReward, type ProgramChoice, splitChoice } from "../source/prog
 import { checkFiles, isModule, isUnit, nameOfProgram, type ProgramFile, whyLeftOut } from "../source/program-files.ts";
 import { listOf, namesIn, runSettingsOf } from "../source/program-options.ts";
 import { compile } from "../toolchain/front-end.ts";
-import { firstBackEnd } from "../workers/module.ts";
+import { compiledModule, firstBackEnd } from "../workers/module.ts";
 import { frontSlot } from "../workers/pool.ts";
 
 export interface Program extends Prepared {
@@ -83,10 +83,13 @@ export function likelyBackEnd(choice: ProgramChoice): string {
   }
 }
 
-function prepareOn(backEnd: string, request: PrepareRequest): Promise<Prepared> {
-  return frontSlot.call("prepare", request, { backEnd }).catch((error: unknown) => {
+function prepareOn(likely: string, request: PrepareRequest): Promise<Prepared> {
+  // The download is awaited here, since inside the slot it would hold up the calls of other programs.
+  const prepareWith = (backEnd: string): Promise<Prepared> =>
+    compiledModule(backEnd).then(() => frontSlot.call("prepare", request, { backEnd }));
+  return prepareWith(likely).catch((error: unknown) => {
     if (!(error instanceof UnmetNeed) || error.need.kind !== "back end") throw error;
-    return frontSlot.call("prepare", request, { backEnd: error.need.name });
+    return prepareWith(error.need.name);
   });
 }
 

@@ -21,8 +21,10 @@ async function load(backEnd: string): Promise<WebAssembly.Module> {
   const report = (ended: boolean): void => {
     for (const listener of listeners) listener({ backEnd, loaded, total, ended });
   };
+  const title = backEnd === firstBackEnd ? "LLVM" : `LLVM's ${backEnd} back end`;
   try {
-    return await compileCore(files, (bytes) => {
+    report(false);
+    return await compileCore(title, files, (bytes) => {
       loaded += bytes;
       report(false);
     });

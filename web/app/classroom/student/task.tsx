@@ -170,7 +170,7 @@ export function TaskView({ task }: { task: Task }): JSX.Element {
         <GoalList task={task} verdict={standing?.verdict} />
         {isAstray && (
           <Note kind="warning" actions={<Button onClick={goBack}>Go back</Button>}>
-            This {kind} has another program or reward.
+            This {kind} has another program, target or reward.
           </Note>
         )}
         <NotYourAttempt task={task} />

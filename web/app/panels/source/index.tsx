@@ -3,6 +3,7 @@ import { CompileError, catalog, type Diagnostic, filesOf, type ProgramFile, read
 import type { JSX } from "preact";
 import { useMemo, useRef, useState } from "preact/hooks";
 import { takeFiles } from "../../programs/arrivals.ts";
+import { showsOptions } from "../../programs/clang-flags.ts";
 import { guessExtension } from "../../programs/language.ts";
 import {
   changeFiles,
@@ -51,7 +52,6 @@ function nameForPasted({ name }: ProgramFile, data: string): string {
 function Files({ files }: { files: ProgramFile[] }): JSX.Element {
   // By name, so that a file which comes or goes does not put another under the cursor.
   const [wanted, setWanted] = useState({ name: "", index: 0 });
-  const [showsOptions, setShowsOptions] = useState(false);
   const [target, setTarget] = useState<Place | undefined>(undefined);
   const picker = useRef<HTMLInputElement>(null);
   const addsPicked = useRef(false);
@@ -109,7 +109,7 @@ function Files({ files }: { files: ProgramFile[] }): JSX.Element {
       const header = newHeader(files);
       editFiles([...files, header]);
       show(header.name, files.length);
-      setShowsOptions(true);
+      showsOptions.value = true;
     } else pick(true);
   };
 
@@ -140,14 +140,14 @@ function Files({ files }: { files: ProgramFile[] }): JSX.Element {
         Open files
       </Button>
       <input ref={picker} type="file" multiple hidden aria-label="Files to open" onChange={onPicked} />
-      <Button pressed={showsOptions} onClick={() => setShowsOptions(!showsOptions)}>
+      <Button pressed={showsOptions.value} onClick={() => (showsOptions.value = !showsOptions.value)}>
         Options
       </Button>
     </>
   );
   return (
     <Panel fill toolbar={toolbar}>
-      {showsOptions && (
+      {showsOptions.value && (
         <Options hasSource={files.some(({ name }) => sourceName.test(name))}>
           <Field label="File name" value={file.name} onChange={rename} />
         </Options>

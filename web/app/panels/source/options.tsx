@@ -1,26 +1,21 @@
-import type { Target } from "phasewalk";
 import type { ComponentChildren, JSX } from "preact";
 import { OptionField } from "../../programs/option-field.tsx";
-import { applyEdits, editedChoice, editOptions } from "../../state/index.ts";
-import { Checkbox, Segmented } from "../../ui/index.ts";
+import { applyEdits, currentTarget, editedChoice, editOptions } from "../../state/index.ts";
+import { Checkbox } from "../../ui/index.ts";
+import { FlagsField } from "./flags-field.tsx";
 
 export function Options({ hasSource, children }: { hasSource: boolean; children: ComponentChildren }): JSX.Element {
-  const { target = "wasm32", minsize = false } = editedChoice.value;
+  const { minsize = false } = editedChoice.value;
+  const { flags = [], cpuFlag } = currentTarget.value.row ?? {};
+  const defaultCpu = flags.find((flag) => flag.startsWith(`${cpuFlag}=`))?.replace(/.*=/, "");
   const choose = (changes: Parameters<typeof editOptions>[0]): void => {
     editOptions(changes);
     applyEdits();
   };
   return (
     <div class="source-options stack">
+      <FlagsField />
       <div class="row">
-        {hasSource && (
-          <Segmented<Target>
-            label="Target"
-            value={target}
-            options={["wasm32", "x86-64"]}
-            onChange={(target) => choose({ target })}
-          />
-        )}
         <Checkbox
           label="Mark functions minsize, as -Oz does"
           checked={minsize}
@@ -35,8 +30,8 @@ export function Options({ hasSource, children }: { hasSource: boolean; children:
             <OptionField name="I" label="Include folders (-I)" placeholder="include" />
           </>
         )}
-        <OptionField name="cpu" label="Processor" placeholder={target === "wasm32" ? "generic" : "x86-64"} />
-        <OptionField name="features" label="Features" placeholder={target === "wasm32" ? "+simd128" : "+avx2"} />
+        <OptionField name="cpu" label="Processor" placeholder={defaultCpu ?? "generic"} />
+        <OptionField name="features" label="Features" placeholder="+this -that" />
         <OptionField name="export" label="Export only" placeholder="main" />
         {children}
       </div>

@@ -2,7 +2,7 @@
 import "./suite.css";
 import type { JSX } from "preact";
 import { RivalChooser, rivalName, useRival } from "../../panel-parts/rival.tsx";
-import { choice, reward, sequence } from "../../state/index.ts";
+import { choice, reward, sequence, targetOf } from "../../state/index.ts";
 import { saveCsv } from "../../ui/csv.ts";
 import { useGrowing } from "../../ui/hooks/use-growing.ts";
 import {
@@ -127,7 +127,8 @@ function Scores({ scores, onSave }: { scores: Score[]; onSave: () => void }): JS
 export default function SuitePanel(): JSX.Element {
   const rival = useRival();
   const [own, other] = [sequence.value, rival.value];
-  const { target = "wasm32", minsize } = choice.value;
+  const { minsize } = choice.value;
+  const target = targetOf(choice.value);
   const { result, soFar } = useGrowing<Score[]>(
     (report, stop) => other && scoreAll({ own, other, reward: reward.value.name, target, minsize }, report, stop),
     [own.join(), other, reward.value, target, minsize],

@@ -1,5 +1,5 @@
 // Two sequences on every bundled program.
-import { catalog, evaluateAll, type Target } from "phasewalk";
+import { catalog, evaluateAll, findTarget } from "phasewalk";
 import { messageOf } from "../../state/index.ts";
 
 export interface Score {
@@ -13,7 +13,7 @@ export interface Contest {
   own: string[];
   other: string[];
   reward: string;
-  target: Target;
+  target: string;
   minsize: boolean | undefined;
 }
 
@@ -34,7 +34,8 @@ export async function scoreAll(
   report: (scores: Score[]) => void,
   stop: AbortSignal,
 ): Promise<Score[]> {
-  const names = catalog.benchmarks.filter(({ targets }) => targets.includes(contest.target)).map(({ name }) => name);
+  const row = findTarget(contest.target);
+  const names = catalog.benchmarks.filter(({ targets }) => !row || targets.includes(row.name)).map(({ name }) => name);
   const scores: Score[] = names.map((name) => ({ name }));
   const waiting = names.entries();
   report([...scores]);

@@ -1,6 +1,12 @@
 // The kinds of token in IR and assembly. Each line stands alone.
 export type Language = "ir" | "asm" | "text";
 
+/**
+ * A comment in any target's assembly. Its mark is #, @ or //, and LLVM puts that first on the line or between spaces.
+ * So the # of Arm's `#4` and the @ of `puts@PLT` begin none.
+ */
+export const assemblyComment = /(?<=^\s*)(?:[#@]|\/\/).*|(?<=\s)(?:[#@]|\/\/)(?!\S).*/;
+
 /** Earlier kinds win. The kind `plain` keeps later ones from matching inside it. */
 const grammars: Record<Exclude<Language, "text">, Record<string, RegExp>> = {
   ir: {
@@ -15,12 +21,12 @@ const grammars: Record<Exclude<Language, "text">, Record<string, RegExp>> = {
   },
   asm: {
     string: /"(?:[^"\\]|\\.)*"/,
-    comment: /#.*/,
+    comment: assemblyComment,
     label: /^[\w.$]+:|\.L[\w.$]+/,
     global: /(?<=^\s+)\.\w+/,
     keyword: /(?<=^\s+)[a-z][\w.]*/,
-    type: /%\w+|\b[if](?:32|64)\b/,
-    number: /\$?-?\b(?:0x[\da-f.p+-]+|\d+)\b/,
+    type: /%\w+|\b(?:[if](?:32|64)|(?:[abdhqrstvwx]|f[ast])\d\d?|[wx]zr|zero|sp|lr|pc|ra)\b/,
+    number: /[$#]?-?\b(?:0x[\da-f.p+-]+|\d+)\b/,
   },
 };
 
