@@ -1,4 +1,4 @@
-file(GLOB test_sources CONFIGURE_DEPENDS core/*.cpp)
+file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS core/*.cpp)
 add_executable(core-tests ${test_sources})
 target_compile_definitions(core-tests PRIVATE DOCTEST_CONFIG_NO_EXCEPTIONS_BUT_WITH_ALL_ASSERTS
                            DOCTEST_CONFIG_SUPER_FAST_ASSERTS DOCTEST_CONFIG_NO_MULTITHREADING DOCTEST_CONFIG_NO_POSIX_SIGNALS)

@@ -5,12 +5,12 @@ import { catalog, loadProgram } from "phasewalk";
 import { buildTargets } from "../wasm/toolchain/core-build.ts";
 import { announce, runScript } from "../wasm/toolchain/shell.ts";
 import { corpusFiles, csmithPrograms } from "../web/training/corpus.ts";
-import { bundledCases, csmithCases, interpretAsNative, searchAndRun } from "./support/checker-sweeps.ts";
 import { withBrowser } from "./support/chromium.ts";
-import { searchWhileKilling } from "./support/killing.ts";
-import { walkSanitized } from "./support/sanitized.ts";
-import { compareWithOpt, loadCsmith, validateSearch, validateSeed } from "./support/sweeps.ts";
-import { compareWithLlvm, searchAndEmulate } from "./support/target-sweeps.ts";
+import { bundledCases, csmithCases, interpretAsNative, searchAndRun } from "./support/sweeps/checker.ts";
+import { searchWhileKilling } from "./support/sweeps/killing.ts";
+import { walkSanitized } from "./support/sweeps/sanitized.ts";
+import { compareWithOpt, loadCsmith, validateSearch, validateSeed } from "./support/sweeps/sequences.ts";
+import { compareWithLlvm, searchAndEmulate } from "./support/sweeps/targets.ts";
 import { takeWalk } from "./support/walks/walk.ts";
 
 /** Each gives its checks. A check gives what is wrong, if anything is. */

@@ -54,7 +54,7 @@ StepKind kindOf(const Step &step) {
   static const StringSet<> runByClang = [] {
     StringSet<> names;
     for (const NamedPass &pass :
-         passesIn("default<O0>,default<O1>,default<O2>,default<O3>,default<Os>,default<Oz>"))
+         passesIn("clang<O0>,clang<O1>,clang<O2>,clang<O3>,clang<Os>,clang<Oz>"))
       names.insert(pass.name);
     return names;
   }();

@@ -14,6 +14,7 @@
 #include "llvm/CodeGen/MachineModuleInfo.h"
 #include "llvm/CodeGen/Passes.h"
 #include "llvm/CodeGen/TargetPassConfig.h"
+#include "llvm/IR/Constants.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/ModuleSlotTracker.h"
@@ -23,6 +24,8 @@ using namespace llvm;
 
 namespace phasewalk {
 namespace {
+
+constexpr StringLiteral codegenLevelFlag = "phasewalk-codegen-level";
 
 class Inspector : public MachineFunctionPass {
 public:
@@ -134,6 +137,18 @@ Expected<std::string> generate(Module &module, LLVMTargetMachine &target,
 
 } // namespace
 
+CodeGenOptLevel codegenLevelOf(const Module &module) {
+  const auto *flag =
+      mdconst::dyn_extract_or_null<ConstantInt>(module.getModuleFlag(codegenLevelFlag));
+  return CodeGenOpt::getLevel(flag ? static_cast<int>(flag->getLimitedValue(4)) : -1)
+      .value_or(CodeGenOptLevel::Default);
+}
+
+void setCodegenLevel(Module &module, CodeGenOptLevel level) {
+  if (level != codegenLevelOf(module))
+    module.setModuleFlag(Module::Max, codegenLevelFlag, static_cast<uint32_t>(level));
+}
+
 CodeGenerator::CodeGenerator() = default;
 CodeGenerator::~CodeGenerator() = default;
 
@@ -170,7 +185,8 @@ Expected<TargetMachine *> CodeGenerator::machineFor(const Module &module, CodeGe
 }
 
 Expected<std::string> CodeGenerator::consume(Module &module, const EmitOptions &options) {
-  TRY_SET(TargetMachine * target, machineFor(module, options.level));
+  CodeGenOptLevel level = options.level.value_or(codegenLevelOf(module));
+  TRY_SET(TargetMachine * target, machineFor(module, level));
   TRY(adoptLayout(module, target->createDataLayout()));
   target->Options.MCOptions.AsmVerbose = options.form == CodeForm::Assembly;
   const Triple &triple = target->getTargetTriple();
@@ -186,7 +202,7 @@ Expected<std::string> CodeGenerator::consume(Module &module, const EmitOptions &
                              [](const GlobalObject &global) { return global.hasSection(); });
   Expected<std::string> code = generate(module, static_cast<LLVMTargetMachine &>(*target), options);
   if (leavesTraces)
-    kept[static_cast<size_t>(options.level)] = {};
+    kept[static_cast<size_t>(level)] = {};
   return code;
 }
 

@@ -8,6 +8,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 
 namespace llvm {
@@ -27,12 +28,17 @@ namespace phasewalk {
 constexpr llvm::StringLiteral functionSectionsFlag = "phasewalk-function-sections";
 constexpr llvm::StringLiteral dataSectionsFlag = "phasewalk-data-sections";
 
+/// The level at which the module's code is generated. It is `Default`, as for -O2 and -Oz, unless a
+/// step such as `clang<O3>` has set another. It too is carried as a module flag.
+llvm::CodeGenOptLevel codegenLevelOf(const llvm::Module &module);
+void setCodegenLevel(llvm::Module &module, llvm::CodeGenOptLevel level);
+
 enum class CodeForm : uint8_t { Object, Assembly, MachineIr };
 
 struct EmitOptions {
   CodeForm form = CodeForm::Object;
-  /// `None` is what `clang -c` uses, and `Default` what -O2 and -Oz do.
-  llvm::CodeGenOptLevel level = llvm::CodeGenOptLevel::Default;
+  /// It replaces the module's own level. `None` is what `clang -c` uses.
+  std::optional<llvm::CodeGenOptLevel> level = std::nullopt;
   /// As -ffunction-sections.
   bool functionSections = false;
   /// Shown each function once its machine code is final.

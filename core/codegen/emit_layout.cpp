@@ -1,6 +1,7 @@
 #include "core/codegen/emit_layout.h"
 
 #include "core/support/error.h"
+#include "core/support/llvm_release.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/InstIterator.h"
@@ -63,7 +64,8 @@ Error refuse(const Module &module, const Type &type, StringRef role) {
   return inputError("Cannot generate code for " + module.getTargetTriple() +
                     ": the program's data layout places " + role + " `" +
                     StringRef(printed).take_front(longestType) +
-                    "` differently from LLVM 19's back end, so the code would be wrong. The usual "
+                    "` differently from " THIS_LLVM
+                    "'s back end, so the code would be wrong. The usual "
                     "cause is a 128-bit integer, which later versions align to 16 bytes on wasm32. "
                     "Compile for x86-64, or hold it as two 64-bit halves.");
 }

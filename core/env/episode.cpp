@@ -22,11 +22,9 @@ std::vector<std::string> namesOr(const std::optional<std::vector<std::string>> &
 
 /// The reward's cost at the start, and at its baseline.
 Expected<std::pair<double, double>> referenceCosts(const Reward &reward, const Subject &subject) {
-  TRY_SET(Subject start, subject.atBaseline(Baseline::O0));
-  TRY_SET(double startCost, measureCost(*reward.cost, start));
-  TRY_SET(Subject baseline, subject.atBaseline(reward.baseline));
-  TRY_SET(double baselineCost, measureCost(*reward.cost, baseline));
-  return std::pair{startCost, baselineCost};
+  TRY_SET(double startCost, measureCost(*reward.cost, subject.atStart()));
+  TRY_SET(Datum baselineCost, measureBaseline(*reward.cost, reward.baseline, subject));
+  return std::pair{startCost, baselineCost.as<Number>()->value};
 }
 
 /// The reward since its space was last computed.

@@ -14,7 +14,7 @@ constexpr llvm::StringLiteral counterName = "__phasewalk_executed";
 void addBlockCounters(llvm::Module &module);
 
 struct ExecutableOptions {
-  llvm::CodeGenOptLevel level = llvm::CodeGenOptLevel::Default;
+  std::optional<llvm::CodeGenOptLevel> level = std::nullopt;
   bool countsBlocks = false;
 };
 

@@ -63,8 +63,7 @@ Expected<KeptAnswer> askOnce(const Subject &subject, const HostJob &job) {
 }
 
 Expected<KeptAnswer> askOfStart(const Subject &subject, const HostJob &job) {
-  TRY_SET(Subject start, subject.atBaseline(Baseline::O0));
-  return askOnce(start, job);
+  return askOnce(subject.atStart(), job);
 }
 
 Error checkDone(const HostAnswer &answer) {
@@ -84,8 +83,8 @@ Expected<HostAnswer> faithfulRun(const Subject &subject, const HostJob &job) {
   if (behaviourOf(run) != behaviourOf(original))
     return stepError(
         "Once optimised, the program behaves differently, so its speed does not count. "
-        "The usual cause is undefined behaviour. Validate the steps, or default<O3> "
-        "and default<Oz>, which are the baselines.");
+        "The usual cause is undefined behaviour. Validate the steps, or clang<O3> "
+        "and clang<Oz>, which are the baselines.");
   return run.answer;
 }
 

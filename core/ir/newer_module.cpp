@@ -2,6 +2,7 @@
 
 #include "core/codegen/targets.h"
 #include "core/support/error.h"
+#include "core/support/llvm_release.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -232,7 +233,7 @@ Error lowerNewerIntrinsics(Module &module, std::set<std::string> &changed) {
     // intrinsic that has a suffix.
     function.setName(name + ".newer");
     if (!row || !lowerCalls(function, row->lower))
-      return inputError("it calls " + name + ", an intrinsic that LLVM 19 does not have.");
+      return inputError("it calls " + name + ", an intrinsic that " THIS_LLVM " does not have.");
     changed.insert(row->name.str());
     function.eraseFromParent();
   }

@@ -5,8 +5,10 @@
 #include "core/module/diagnostics.h"
 #include "core/module/entry_point.h"
 #include "core/module/live_module.h"
+#include "core/passes/clang_levels.h"
 #include "core/passes/optimizer.h"
 #include "core/support/limits.h"
+#include "core/support/llvm_release.h"
 #include "core/support/names.h"
 
 #include "llvm/ADT/SetVector.h"
@@ -146,16 +148,6 @@ bool inlineUnexportedCallees(Module &module) {
   return hasInlined;
 }
 
-void markMinsize(Module &module) {
-  for (Function &function : module) {
-    if (function.isDeclaration())
-      continue;
-    function.removeFnAttr(Attribute::OptimizeForDebugging);
-    function.addFnAttr(Attribute::MinSize);
-    function.addFnAttr(Attribute::OptimizeForSize);
-  }
-}
-
 Error exportOnly(Module &module, ArrayRef<std::string> exports) {
   // For WebAssembly, clang gives `main` one of two other names, which the C library calls.
   auto sourceName = [](const GlobalValue &global) {
@@ -183,7 +175,7 @@ std::vector<std::string> describeRewrites(std::set<std::string> spellings) {
   if (!older.empty())
     notes.push_back("Added the types that older IR leaves out of: " + join(older, ", ") + ".");
   if (!spellings.empty())
-    notes.push_back("Rewrote IR that is newer than LLVM 19: " + join(spellings, ", ") + ".");
+    notes.push_back("Rewrote IR that is newer than " THIS_LLVM ": " + join(spellings, ", ") + ".");
   return notes;
 }
 

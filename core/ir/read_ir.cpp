@@ -8,6 +8,7 @@
 #include "core/module/live_module.h"
 #include "core/support/error.h"
 #include "core/support/limits.h"
+#include "core/support/llvm_release.h"
 
 #include "llvm/AsmParser/LLParser.h"
 #include "llvm/Bitcode/BitcodeReader.h"
@@ -43,7 +44,7 @@ Expected<std::unique_ptr<Module>> parseBitcode(const IrFile &file, LLVMContext &
   if (unsigned version = 0;
       release.consume_front("LLVM") && !release.consumeInteger(10, version) && version > ownVersion)
     return inputError(file.name + " is bitcode of LLVM " + Twine(version) +
-                      ", which LLVM 19 cannot read. Export it as text: " +
+                      ", which " THIS_LLVM " cannot read. Export it as text: " +
                       (release.contains("rust") ? "rustc --emit=llvm-ir" : "clang -S -emit-llvm") +
                       ", or that release's llvm-dis.");
 
@@ -95,8 +96,8 @@ Expected<std::unique_ptr<Module>> parseText(const IrFile &file, LLVMContext &con
   constexpr size_t longestLine = 200;
   if (file.isCompiled)
     return inputError(file.name +
-                      " compiles to IR that LLVM 19 cannot read: " + problem.getMessage() + "\n" +
-                      problem.getLineContents().take_front(longestLine));
+                      " compiles to IR that " THIS_LLVM " cannot read: " + problem.getMessage() +
+                      "\n" + problem.getLineContents().take_front(longestLine));
   std::string cause = explainParseError(problem, text, gaps, context);
   return malformed(file, file.name + ":" + Twine(problem.getLineNo()) + ":" +
                              Twine(problem.getColumnNo() + 1) + ": " + problem.getMessage() +

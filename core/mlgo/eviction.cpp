@@ -49,9 +49,11 @@ void emptyOtherFunctions(Module &module, ArrayRef<std::string> kept) {
 } // namespace
 
 Expected<Compilation> compileWithEvictor(Program &program, const CompileOptions &options) {
-  TRY_SET(State * state, program.baseline(Baseline::O3));
-  TRY_SET(LiveModule module, options.keepNames ? program.namedCopy(stepsOf(Baseline::O3))
-                                               : program.states().copyOf(*state));
+  Step optimise = "default<O3>";
+  StateCache &states = program.states();
+  TRY_SET(State * state, states.advance(states.start(), optimise));
+  TRY_SET(LiveModule module,
+          options.keepNames ? program.namedCopy(optimise) : states.copyOf(*state));
   if (const std::string &triple = module->getTargetTriple(); !Triple(triple).isX86())
     return inputError("The regalloc problem needs a program for x86-64, and this one is for " +
                       (triple.empty() ? "no target" : triple) + ".");

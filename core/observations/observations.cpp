@@ -184,9 +184,8 @@ void addCosts(std::vector<Observation> &table) {
     table.push_back({cost.name.str(), cost.description.str(), space, cost.measure,
                      static_cast<uint8_t>(traits | (cost.isFree ? Observation::Uncached : 0))});
     for (Baseline baseline : allBaselines) {
-      auto measure = [&cost, baseline](const Subject &subject) -> Expected<Datum> {
-        TRY_SET(Subject optimised, subject.atBaseline(baseline));
-        return optimised.observe(cost.name);
+      auto measure = [&cost, baseline](const Subject &subject) {
+        return measureBaseline(cost, baseline, subject);
       };
       table.push_back({(cost.stem + nameOf(baseline)).str(),
                        (cost.name + " of the program at -" + nameOf(baseline) + ".").str(), space,

@@ -2,6 +2,7 @@
 
 #include "core/codegen/targets.h"
 #include "core/module/diagnostics.h"
+#include "core/passes/clang_levels.h"
 #include "core/passes/inline_order.h"
 #include "core/passes/learned_inliner.h"
 #include "core/support/error.h"
@@ -18,6 +19,7 @@ namespace {
 Error parsePipeline(ModulePassManager &passes, StringRef pipeline, TargetMachine *target) {
   // A builder of its own, because parsing default<O3> leaves vectorisation on for later pipelines.
   PassBuilder builder(target);
+  registerClangLevels(builder, target);
   mlgo::registerLearnedInliner(builder);
   return builder.parsePassPipeline(passes, pipeline);
 }
@@ -98,8 +100,9 @@ bool needsOwnPasses(StringRef pipeline) {
 std::string expandPipeline(StringRef pipeline) {
   PassInstrumentationCallbacks names;
   PassBuilder builder(nullptr, {}, std::nullopt, &names);
+  registerClangLevels(builder, nullptr);
   ModulePassManager passes;
-  // Only the project's own passes are unknown to this builder.
+  // Only the learned inliner is unknown to this builder.
   if (errorToBool(builder.parsePassPipeline(passes, pipeline)))
     return pipeline.str();
   std::string text;

@@ -5,6 +5,7 @@
 #include "core/passes/opt_command.h"
 #include "core/passes/optimizer.h"
 #include "core/support/limits.h"
+#include "core/support/llvm_release.h"
 #include "core/support/names.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
@@ -125,9 +126,9 @@ Expected<Step> readStep(StringRef element) {
   if (const Action *action = actionSpelledAs(element))
     return action->name.str();
 
-  static const Regex level("^-*(default<)?O([0-3sz])>?$", Regex::IgnoreCase);
+  static const Regex level("^-*(default<|clang<)?O([0-3sz])>?$", Regex::IgnoreCase);
   if (SmallVector<StringRef> parts; level.match(element, &parts))
-    return "default<O" + parts[2].lower() + ">";
+    return (parts[1].empty() ? "default<" : parts[1].lower()) + "O" + parts[2].lower() + ">";
 
   TRY(refuseIfOption(element));
   element = withoutAdaptors(element.ltrim('-'));
@@ -208,8 +209,8 @@ public:
       return Error::success();
     std::string pipeline = join(elements, ",");
     if (std::string problem = toString(checkPipeline(pipeline)); !problem.empty()) {
-      read.notes.push_back("LLVM 19's opt would refuse this pipeline (" + problem.substr(0, 200) +
-                           "), so it was read as a list of steps.");
+      read.notes.push_back(THIS_LLVM "'s opt would refuse this pipeline (" +
+                           problem.substr(0, 200) + "), so it was read as a list of steps.");
       return addList(text);
     }
 
@@ -242,7 +243,8 @@ public:
   Error addOther(StringRef text) {
     StringRef word = text.take_until([](char c) { return isSpace(c) || c == ','; });
     bool namesFiles = text.find_first_of("./") != StringRef::npos && !actionSpelledAs(word);
-    static const Regex tool("^(clang|ll[ci]$|llvm-|FileCheck|cat$|less$|head$|wc$|grep$|cd$|tee$)");
+    static const Regex tool(
+        "^(clang([^<]|$)|ll[ci]$|llvm-|FileCheck|cat$|less$|head$|wc$|grep$|cd$|tee$)");
     if (!namesFiles && !tool.match(word))
       return addList(text);
     otherTools.insert(word.take_front(80).str());
@@ -253,11 +255,11 @@ public:
     if (read.steps.empty() && !(needless.empty() && removed.empty()))
       return inputError("'" + *(removed.empty() ? needless : removed).begin() + "' " +
                         (removed.empty() ? "is an analysis, which changes no code"
-                                         : "is a pass that LLVM 19 no longer has") +
+                                         : "is a pass that " THIS_LLVM " no longer has") +
                         ", and there is no other step.");
     noteNames("Left out the commands that are not opt's", otherTools);
     noteNames("Skipped the analyses, which passes now ask for themselves", needless);
-    noteNames("Dropped the passes that LLVM 19 no longer has", removed);
+    noteNames("Dropped the passes that " THIS_LLVM " no longer has", removed);
     noteNames("Read older names as today's", renamed);
     return std::move(read);
   }

@@ -1,5 +1,6 @@
 #include "core/rewards/code_keys.h"
 
+#include "core/codegen/emit.h"
 #include "core/module/structure_hasher.h"
 
 #include "llvm/ADT/DenseSet.h"
@@ -70,13 +71,13 @@ uint64_t hashFeatures(const Module &module) {
 
 CodeKeys codeKeysOf(const Module &module, const ModuleDigest &digest) {
   DeclarationHasher declarations(module);
-  uint64_t features = hashFeatures(module);
+  uint64_t settings = Mixer(hashFeatures(module), codegenLevelOf(module)).value();
   CodeKeys keys;
   for (const Function &function : module) {
     if (function.isDeclaration())
       continue;
     std::optional<Function::ProfileCount> calls = function.getEntryCount();
-    Mixer context(features, declarations.of(&function), calls ? calls->getCount() + 1 : 0);
+    Mixer context(settings, declarations.of(&function), calls ? calls->getCount() + 1 : 0);
     for (const Instruction &instruction : instructions(function))
       for (const Value *operand : instruction.operand_values())
         if (uint64_t declared = declarations.of(operand))
@@ -85,7 +86,7 @@ CodeKeys codeKeysOf(const Module &module, const ModuleDigest &digest) {
     keys.functions.push_back({body.high ^ context.value(), body.low});
   }
 
-  std::vector<uint64_t> rest = {features};
+  std::vector<uint64_t> rest = {settings};
   for (const GlobalValue &global : module.global_values())
     if (!isa<Function>(global) || global.getName() == "main")
       rest.push_back(declarations.of(&global));

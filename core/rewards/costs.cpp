@@ -35,7 +35,8 @@ ArrayRef<Cost> allCosts() {
        .unit = "instructions",
        .description = "The number of instructions in the module.",
        .measure = instructionCount,
-       .isFree = true},
+       .isFree = true,
+       .comparesIrWithOpt = true},
       {.name = "ObjectTextSizeBytes",
        .stem = "ObjectTextSize",
        .unit = "bytes",
@@ -80,6 +81,11 @@ ArrayRef<Cost> allCosts() {
 Expected<double> measureCost(const Cost &cost, const Subject &subject) {
   TRY_SET(Datum value, subject.observe(cost.name));
   return value.as<Number>()->value;
+}
+
+Expected<Datum> measureBaseline(const Cost &cost, Baseline baseline, const Subject &subject) {
+  TRY_SET(Subject optimised, subject.after(cost.baselineSteps(baseline, subject.program.isIr())));
+  return optimised.observe(cost.name);
 }
 
 Expected<double> estimateCost(StringRef name, const Subject &subject) {

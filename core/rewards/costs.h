@@ -1,6 +1,7 @@
 // The table of costs: what rewards and searches try to lower.
 #pragma once
 
+#include "core/state/baselines.h"
 #include "core/state/subject.h"
 
 namespace phasewalk {
@@ -25,10 +26,19 @@ struct Cost {
   /// one reward, named `stem`, since a share of a baseline's gain would be a ratio of two noisy
   /// numbers.
   llvm::StringLiteral noise = "";
+  /// For a program that came as IR, its baselines are those of `opt`, as published results on
+  /// phase ordering have them. All other baselines are clang's.
+  bool comparesIrWithOpt = false;
+
+  Sequence baselineSteps(Baseline baseline, bool isIr) const {
+    return stepsOf(baseline, isIr && comparesIrWithOpt ? LevelsOf::Opt : LevelsOf::Clang);
+  }
 };
 
 llvm::ArrayRef<Cost> allCosts();
 llvm::Expected<double> measureCost(const Cost &cost, const Subject &subject);
+/// The cost of the subject's program at a baseline.
+llvm::Expected<Datum> measureBaseline(const Cost &cost, Baseline baseline, const Subject &subject);
 
 /// Estimates the named cost, or measures it exactly if it has no estimate.
 llvm::Expected<double> estimateCost(llvm::StringRef name, const Subject &subject);

@@ -7,8 +7,8 @@ using namespace llvm;
 
 namespace phasewalk {
 
-Expected<std::unique_ptr<SearchRun>> SearchRun::start(StringRef algorithm,
-                                                      const json::Object &given, size_t workers) {
+Expected<std::unique_ptr<SearchRun>>
+SearchRun::start(StringRef algorithm, const json::Object &given, SearchSetting setting) {
   TRY_SET(const AlgorithmSpec *spec, findRow(allAlgorithms(), "algorithm", algorithm));
   TRY_SET(GivenOptions checked, readOptions(spec->allOptions(), given));
   CommonOptions options = fillOptions(spec->commonOptions(), checked);
@@ -26,7 +26,7 @@ Expected<std::unique_ptr<SearchRun>> SearchRun::start(StringRef algorithm,
   if (!areNamedOneByOne)
     llvm::erase_if(actions, [](const Step &step) { return step.has(Action::ChangesMeaning); });
 
-  std::unique_ptr<SearchRun> run(new SearchRun(options, *reward, {actions, set}, workers));
+  std::unique_ptr<SearchRun> run(new SearchRun(options, *reward, {actions, set}, setting));
   if (areNamedOneByOne)
     run->search.referee.exempt(actions);
   for (const Step &step : excluded)
@@ -39,8 +39,8 @@ Expected<std::unique_ptr<SearchRun>> SearchRun::start(StringRef algorithm,
 Task<Error> SearchRun::awaitBaseline(Baseline baseline, Ticket ticket) {
   const JobReply &reply = co_await ticket;
   if (std::optional<Evaluation> evaluation = reply.read<Evaluation>())
-    search.baselines[baseline] = {stepsOf(baseline), evaluation->cost, evaluation->fingerprint,
-                                  reply.worker};
+    search.baselines[baseline] = {search.baselineSteps(baseline), evaluation->cost,
+                                  evaluation->fingerprint, reply.worker};
   else if (!reply.wasCancelled())
     co_return inputError("Could not measure the program at -" + nameOf(baseline) + ": " +
                          reply.error);
@@ -100,9 +100,9 @@ Task<Error> SearchRun::run(const AlgorithmSpec &spec) {
   for (Baseline baseline : {Baseline::Oz, Baseline::O0, Baseline::O3}) {
     if (baseline == Baseline::O0 || baseline == search.reward.baseline ||
         (isSearch && baseline == Baseline::Oz))
-      needed.emplace_back(baseline, search.evaluate({.steps = stepsOf(baseline)}));
+      needed.emplace_back(baseline, search.evaluate({.steps = search.baselineSteps(baseline)}));
     else if (isSearch)
-      lateO3 = search.measure(stepsOf(baseline));
+      lateO3 = search.measure(search.baselineSteps(baseline));
   }
   for (const auto &[baseline, ticket] : needed)
     if (Error error = co_await awaitBaseline(baseline, ticket))
@@ -167,7 +167,7 @@ SearchReport SearchRun::describe(bool isResult) {
   report.best = leader;
   if (isResult) {
     INVARIANT(search.referee.allows(leader.actions), "An answer has no step that was banned.");
-    report.best = Best{leader.actions, leader.cost, leader.reward, line.pipeline, line.verified};
+    report.best = Best{leader.actions, leader.cost, leader.reward, line.forOpt(), line.verified};
     search.referee.describe(report);
   }
   algorithm->describe(report, isResult);

@@ -11,7 +11,7 @@ class SearchRun {
 public:
   /// Checks the options, and submits the first jobs.
   static llvm::Expected<std::unique_ptr<SearchRun>>
-  start(llvm::StringRef algorithm, const llvm::json::Object &options, size_t workers);
+  start(llvm::StringRef algorithm, const llvm::json::Object &options, SearchSetting setting = {});
 
   /// Where workers get their jobs and leave their replies.
   Scheduler &scheduler() { return search.scheduler; }
@@ -29,8 +29,8 @@ public:
   std::vector<std::string> takeLog() { return search.takeLog(); }
 
 private:
-  SearchRun(CommonOptions options, const Reward &reward, ActionChoice choice, size_t workers)
-      : search(std::move(options), reward, std::move(choice), workers) {}
+  SearchRun(CommonOptions options, const Reward &reward, ActionChoice choice, SearchSetting setting)
+      : search(std::move(options), reward, std::move(choice), setting) {}
 
   Task<llvm::Error> run(const AlgorithmSpec &spec);
   Task<llvm::Error> awaitBaseline(Baseline baseline, Ticket ticket);

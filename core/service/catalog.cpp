@@ -9,6 +9,7 @@
 #include "core/support/limits.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Config/llvm-config.h"
 
 using namespace llvm;
 
@@ -56,7 +57,8 @@ RewardInfo describeReward(const Reward &reward) {
           .successThreshold = reward.successThreshold(),
           .deterministic = cost.noise.empty(),
           .platformDependent = cost.isPlatformDependent,
-          .needsMinsize = cost.needsMinsize};
+          .needsMinsize = cost.needsMinsize,
+          .comparesIrWithOpt = cost.comparesIrWithOpt};
 }
 
 OptionInfo describeOption(const OptionSpec &option) {
@@ -137,7 +139,8 @@ Expected<Catalog> catalog(Call &, Nothing &) {
                  .problems = describeAll(mlgo::allProblems(), describeProblem),
                  .targets = describeAll(allTargets(), describeTarget),
                  .presets = describePresets(),
-                 .limits = {limits::programBytes, limits::sequenceSteps}};
+                 .limits = {limits::programBytes, limits::sequenceSteps},
+                 .llvmVersion = LLVM_VERSION_STRING};
 }
 
 } // namespace phasewalk::methods

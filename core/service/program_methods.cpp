@@ -92,7 +92,11 @@ Expected<ExportedCommand> exportLine(Call &call, ExportLineRequest &request) {
   TRY_SET(Program * program, call.program());
   ExportedLine line =
       exportSequence(*program, request.steps, request.expected, request.tryShortForm);
-  return ExportedCommand{line.pipeline, optCommand(line.pipeline, request.input), line.verified};
+  StateCache &states = program->states();
+  TRY_SET(State * state, states.advance(states.start(), request.steps));
+  TRY_SET(const Module *module, states.moduleOf(*state));
+  return ExportedCommand{line.forOpt(), optCommand(line.pipeline, request.input), line.verified,
+                         static_cast<int>(codegenLevelOf(*module))};
 }
 
 Expected<Bytes> emitFile(Call &call, EmitRequest &request) {

@@ -27,9 +27,9 @@ Expected<std::string> doJob(Call &call, Job &job) {
 
 Expected<Nothing> startSearch(Call &call, StartSearchRequest &request) {
   const json::Object *options = request.options.json.getAsObject();
-  TRY_SET(
-      call.service.searches[request.id],
-      SearchRun::start(request.algorithm, options ? *options : json::Object(), request.workers));
+  TRY_SET(call.service.searches[request.id],
+          SearchRun::start(request.algorithm, options ? *options : json::Object(),
+                           {request.workers, request.isIr}));
   return Nothing{};
 }
 

@@ -13,6 +13,10 @@ std::string quoteForShell(StringRef word) {
   return "'" + join(split(word, '\''), "'\\''") + "'";
 }
 
+std::optional<std::string> ExportedLine::forOpt() const {
+  return needsOwnPasses(pipeline) ? std::nullopt : std::optional(pipeline);
+}
+
 ExportedLine exportSequence(Program &program, ArrayRef<Step> steps, Hash expected,
                             bool tryShortForm) {
   ExportedLine line;

@@ -6,11 +6,14 @@
 namespace phasewalk {
 
 struct ExportedLine {
-  /// Text for `opt -passes=`.
+  /// The steps in the syntax of `opt -passes=`.
   std::string pipeline;
   /// Running it from the start in a new context gave the expected code.
   bool verified = false;
   MESSAGE_FIELDS(VerifiedLine, pipeline, verified)
+
+  /// The pipeline, unless it has a step that only Phasewalk knows.
+  std::optional<std::string> forOpt() const;
 };
 
 struct ExportRequest {

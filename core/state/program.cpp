@@ -7,17 +7,6 @@ using namespace llvm;
 
 namespace phasewalk {
 
-StringRef nameOf(Baseline baseline) {
-  static constexpr StringLiteral names[] = {"O0", "O3", "Oz"};
-  return names[static_cast<size_t>(baseline)];
-}
-
-Sequence stepsOf(Baseline baseline) {
-  if (baseline == Baseline::O0)
-    return {};
-  return {("default<" + nameOf(baseline) + ">").str()};
-}
-
 Expected<Program> Program::open(std::string bitcode, std::string source, WorkListener listener) {
   Program program;
   TRY_SET(program.cache, StateCache::open(std::move(bitcode), LocalNames::Discard, listener));
@@ -25,10 +14,6 @@ Expected<Program> Program::open(std::string bitcode, std::string source, WorkLis
   program.sourceText = std::move(source);
   program.listener = std::move(listener);
   return program;
-}
-
-Expected<State *> Program::baseline(Baseline baseline) {
-  return cache->advance(cache->start(), stepsOf(baseline));
 }
 
 Expected<std::pair<StateCache *, State *>> Program::namedState(ArrayRef<Step> steps) {

@@ -3,15 +3,7 @@
 
 #include "core/state/state_cache.h"
 
-#include <array>
-
 namespace phasewalk {
-
-enum class Baseline : uint8_t { O0, O3, Oz };
-
-constexpr std::array allBaselines = {Baseline::O0, Baseline::O3, Baseline::Oz};
-llvm::StringRef nameOf(Baseline baseline);
-Sequence stepsOf(Baseline baseline);
 
 class EvaluatorWorkbenches;
 struct CodeMemo;
@@ -28,7 +20,8 @@ public:
   StateCache &states() { return *cache; }
   EvaluatorWorkbenches &workbenches() { return *openWorkbenches; }
   const std::string &source() const { return sourceText; }
-  llvm::Expected<State *> baseline(Baseline baseline);
+  /// It came as IR, and none of it as C or C++.
+  bool isIr() const { return sourceText.empty(); }
 
   /// The IR after `steps` with its values' names. Names are dropped elsewhere because they are
   /// slow, and because their suffixes would tell equal states apart.

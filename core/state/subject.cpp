@@ -19,8 +19,8 @@ Expected<StringRef> Subject::asset(StringRef name) const {
   return found->second;
 }
 
-Expected<Subject> Subject::atBaseline(Baseline baseline) const {
-  TRY_SET(State * reached, program.baseline(baseline));
+Expected<Subject> Subject::after(ArrayRef<Step> steps) const {
+  TRY_SET(State * reached, program.states().advance(program.states().start(), steps));
   return Subject{program, *reached, assets};
 }
 

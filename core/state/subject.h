@@ -18,7 +18,9 @@ struct Subject {
   llvm::Expected<llvm::ArrayRef<Step>> steps() const;
   /// Ends with NeedsAsset if it was not sent.
   llvm::Expected<llvm::StringRef> asset(llvm::StringRef name) const;
-  llvm::Expected<Subject> atBaseline(Baseline baseline) const;
+  /// Other states of the same program: its start, and where some steps lead from the start.
+  Subject atStart() const { return {program, program.states().start(), assets}; }
+  llvm::Expected<Subject> after(llvm::ArrayRef<Step> steps) const;
 
   /// Another observation of this state, so that one can be derived from another. It is defined
   /// beside the table of observations, in core/observations/observations.cpp.

@@ -6,6 +6,7 @@ import {
   expectAccessible,
   instructionCount,
   open,
+  palette,
   targetButton,
   test,
   timeline,
@@ -98,4 +99,16 @@ test("a pasted command sets the options in one step, and a refused flag changes 
   }
   await expect(page.getByLabel("Macros (-D)")).toHaveValue("");
   await expect(timeline(page).locator(".step-name")).toHaveText(["sroa"]);
+});
+
+test("a loop of the user's C unrolls, and Oz adds the step that is the baseline", async ({ page }) => {
+  const data = "int sum4(const int *a) { int s = 0; for (int i = 0; i < 4; i++) s += a[i]; return s; }";
+  const program = { name: "sum4.c", data };
+  await page.goto(`./${writeLink({ program, passes: "sroa,loop-rotate,loop-unroll" })}`);
+  await expect(view(page)).toContainText("getelementptr inbounds i32, ptr %a, i32 3");
+  await page.goto(`./${writeLink({ benchmark: "matrix", passes: "" })}`);
+  await palette(page).getByRole("searchbox").fill("Oz");
+  await page.keyboard.press("Enter");
+  await expect(timeline(page).locator(".step-name")).toHaveText(["clang<Oz>"]);
+  await expect(page.getByText("the same as -Oz")).toBeVisible();
 });

@@ -1,4 +1,4 @@
-// The checker on pairs of small modules. tests/engine/right-answers.test.ts has it inside searches.
+// The checker on pairs of small modules. right-answers.test.ts has it inside searches.
 #include "core/check/link_rules.h"
 #include "core/check/step_kinds.h"
 #include "core/check/test_suite.h"

@@ -109,11 +109,13 @@ TEST_CASE("the rewards in bytes count what the back end writes") {
            attributes + " { ret i32 7 }\n";
   };
   auto check = [](const std::string &ir, const std::string &stem, double before, double after) {
+    // clang<O3> takes minsize away.
+    constexpr double afterO3 = 6;
     CAPTURE(stem);
     Sequence steps = {"globaldce"};
     CHECK(rewardsOf(ir, stem + "Bytes", steps) == Earned{before - after});
     CHECK(rewardsOf(ir, stem + "Norm", steps) == Earned{(before - after) / before});
-    CHECK(rewardsOf(ir, stem + "O3", steps) == Earned{1});
+    CHECK(rewardsOf(ir, stem + "O3", steps) == Earned{(before - after) / (before - afterO3)});
     CHECK(rewardsOf(ir, stem + "Oz", steps) == Earned{1});
   };
   check(irWith(""), "ObjectTextSize", 16 + 6 + 10, 6);

@@ -1,4 +1,4 @@
-// The rules of spaces that need typed numbers. tests/engine/spaces.test.ts has the rest.
+// The rules of spaces that need typed numbers. The engine's spaces.test.ts has the rest.
 #include "core/spaces/space.h"
 #include "core/support/random.h"
 #include "tests/core/support.h"

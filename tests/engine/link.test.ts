@@ -2,6 +2,8 @@ import fc from "fast-check";
 import { deflateSync } from "fflate";
 import { make, prepareLink, readLink, replayWarning, writeLink } from "phasewalk";
 import { expect, test } from "vitest";
+import { llvmVersion } from "../../wasm/toolchain/llvm-version.ts";
+import { manifest } from "../../web/build/manifest.ts";
 
 const ir = "define i32 @f(i32 %x) {\n  %y = add i32 %x, 0\n  ret i32 %y\n}\n";
 
@@ -18,19 +20,42 @@ test("a link to a bundled program reads as it is typed", () => {
   }
 });
 
-test.each([
-  "#v=1&program=dijkstra&passes=sroa,instcombine,simplifycfg&engine=0.1.0&fp=9452de51",
-  "#v=1&minsize=1&export=f&passes=globaldce,instsimplify&engine=0.1.0&fp=ee9e4e42&file=own.ll&data=S0lNy8xLVcg0NlJwSNMAUaoVmgrVXAoKqpUKtgqJKSlgOdUKHQUDoGBRagmEX8lVy4WsN10DogumwBAoDwA",
-])("version 1 links open, and give the code that their maker saw", async (fragment) => {
+async function replay(fragment: string) {
   const link = readLink(fragment);
   const { benchmark, program, minsize } = link;
   const env = await make("llvm-v0", { benchmark, program, minsize, export: link.export });
   await env.reset();
   await env.multistep(link.passes);
-  expect(link.fingerprint).toHaveLength(8);
-  expect(replayWarning(link, await env.observe("Fingerprint"))).toBeUndefined();
+  const fingerprint = await env.observe("Fingerprint");
+  return { link, env, fingerprint, warning: replayWarning(link, fingerprint) };
+}
+
+const releasedIrLink =
+  "#v=1&minsize=1&export=f&passes=globaldce,instsimplify&engine=0.1.0&fp=ee9e4e42&file=own.ll&data=S0lNy8xLVcg0NlJwSNMAUaoVmgrVXAoKqpUKtgqJKSlgOdUKHQUDoGBRagmEX8lVy4WsN10DogumwBAoDwA";
+
+test("a link to IR from the release 0.1.0 gives the code that its maker saw", async () => {
+  const { link, env, warning } = await replay(releasedIrLink);
+  expect([link.fingerprint, warning]).toEqual(["ee9e4e42", undefined]);
   await env.undo();
   expect(replayWarning(link, await env.observe("Fingerprint"))).toContain("gives different code");
+  expect((await replay(`${releasedIrLink}&reward=CodeSizeOz`)).warning).toMatch(/figures may differ.*other bytes/);
+});
+
+test("a link to C from the release 0.1.0 keeps its steps, and names the corrected front end", async () => {
+  const { env, warning } = await replay(
+    "#v=1&program=dijkstra&passes=sroa,instcombine,simplifycfg&engine=0.1.0&fp=9452de51",
+  );
+  expect(env.actions).toEqual(["sroa", "instcombine", "simplifycfg"]);
+  expect(warning).toMatch(/different code.*Phasewalk 0.1.0 compiled C and C\+\+ with every loop marked/);
+});
+
+test("a link records the versions of the engine and of LLVM", async () => {
+  const { link, fingerprint } = await replay("#program=gcd&passes=sroa");
+  const made = readLink(writeLink({ ...link, fingerprint }));
+  expect(made).toMatchObject({ engine: manifest.version, llvm: llvmVersion, extras: {} });
+  expect(replayWarning(made, fingerprint)).toBeUndefined();
+  expect(replayWarning(made, "0")).toContain("may have been edited");
+  expect(replayWarning({ ...made, llvm: "20.1.0" }, "0")).toContain("had LLVM 20.1.0");
 });
 
 test("any name, bytes and passes come back unchanged, from characters that are safe in a URL", () => {

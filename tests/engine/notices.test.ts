@@ -3,13 +3,22 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { graphvizVersion } from "@viz-js/viz";
 import { expect, test } from "vitest";
+import { llvmVersion } from "../../wasm/toolchain/llvm-version.ts";
 import { packageSections } from "../../web/build/notices.ts";
 import { siteFolder } from "../support/site.ts";
 
 const notices = readFileSync(join(siteFolder, "notices.txt"), "utf8");
 
 test("the notices cover what is compiled into a dependency", () => {
-  const parts = [`Graphviz ${graphvizVersion},`, "Clark Cooper", "XNNPACK", "Nuxi", "nanotar", "SIL OPEN FONT LICENSE"];
+  const parts = [
+    `LLVM ${llvmVersion},`,
+    `Graphviz ${graphvizVersion},`,
+    "Clark Cooper",
+    "XNNPACK",
+    "Nuxi",
+    "nanotar",
+    "SIL OPEN FONT LICENSE",
+  ];
   for (const part of parts) expect(notices).toContain(part);
 });
 

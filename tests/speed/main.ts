@@ -4,6 +4,7 @@ import { buildTargets } from "../../wasm/toolchain/core-build.ts";
 import { announce, runScript } from "../../wasm/toolchain/shell.ts";
 
 const sections: Record<string, () => Promise<{ measure(): Promise<void> }>> = {
+  baselines: () => import("./baselines.ts"),
   explore: () => import("./explore.ts"),
   search: () => import("./search.ts"),
   checker: () => import("./checker.ts"),

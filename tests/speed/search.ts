@@ -1,7 +1,7 @@
 // What searches find in three seconds on two workers, each in a newly started process.
 import { phasewalkJson } from "../support/cli.ts";
 import { nativeTool } from "../support/native.ts";
-import { textAndData } from "../support/object-size.ts";
+import { textAndData } from "../support/oracles/object-size.ts";
 import { heldOutFiles } from "./held-out.ts";
 import { geometricMean, printTable, withMeans } from "./report.ts";
 
@@ -16,7 +16,9 @@ export async function measure(): Promise<void> {
   const rewards = [];
   for (const file of await heldOutFiles()) {
     const small = searchFor(file.path);
-    const { Oz } = small.baselines;
+    // For IR the search's own baseline is default<Oz>, which unrolls loops and so would flatter it.
+    const Oz = phasewalkJson("run", file.path, "--actions=clang<Oz>", "--observe=IrInstructionCount").observations
+      .IrInstructionCount;
     counts.push([
       file.name,
       file.instructions,
@@ -37,7 +39,7 @@ export async function measure(): Promise<void> {
   }
 
   printTable("auto: IR instructions", [
-    ["program", "start", "-Oz", "auto", "auto ÷ -Oz", "evaluations", "seconds"],
+    ["program", "start", "clang -Oz", "auto", "auto ÷ clang", "evaluations", "seconds"],
     ...withMeans(counts, [4, 5, 6]),
   ]);
   printTable("auto: bytes, by CodeSizeOz", [
@@ -45,7 +47,7 @@ export async function measure(): Promise<void> {
     ...withMeans(bytes, [4, 5, 6]),
   ]);
   const scores = rivals.map((_, column) => geometricMean(rewards.map((row) => Math.max(0, row[column]))));
-  printTable("On CompilerGym's 124 actions: instructions ÷ those of -Oz", [
+  printTable("On CompilerGym's 124 actions: instructions ÷ those of clang -Oz", [
     ["program", ...rivals],
     ...withMeans(sizes, [1, 2, 3]),
     ["CompilerGym's score", ...scores],

@@ -9,7 +9,9 @@ export const samplePath = (name: string): string => join(import.meta.dirname, "c
 export const sample = (name: string): string => readFileSync(samplePath(name), "utf8");
 
 /** On collatz: at most four steps of four passes, for a target of 28. */
-export const assignment = readAssignment(sample("v1.assignment.json"));
+export const assignment = readAssignment(sample("v2.assignment.json"));
+/** The same, as the release 0.1 wrote it. */
+export const releasedAssignment = readAssignment(sample("v1.assignment.json"));
 
 export function handIn(name: string, passes: string, score: number): HandIn {
   return makeHandIn(assignment, name, { passes: passes.split(" ").filter(Boolean), answers: {} }, score);

@@ -57,7 +57,7 @@ const commandsNotRun: [command: RegExp, check: (name: string) => boolean][] = [
   // The Python suite runs in this environment.
   [/^pip install (\w+)$/, (name) => readFromCheckout("wasm/toolchain/environments/python.yml").includes(`- ${name}`)],
   // It compresses the whole site, which that test does already.
-  [/^npx phasewalk (site) \w+$/, (command) => exists(`tests/engine/${command}.test.ts`)],
+  [/^npx phasewalk (site) \w+$/, (command) => exists(`tests/engine/cli/${command}.test.ts`)],
 ];
 
 /** The files that the examples take for the reader's own, and the installed command. */
@@ -79,7 +79,7 @@ const projectFiles = {
   "greedy.mjs": readFromCheckout("docs/examples/agents/greedy.mjs"),
   "two-loops.c": readFromCheckout("tests/support/faults/two-loops.c"),
   "programs/sum.ll": readFromCheckout("tests/support/sum.ll"),
-  "week-3.assignment.json": sample("v1.assignment.json"),
+  "week-3.assignment.json": sample("v2.assignment.json"),
   "inbox/hand-in.json": sample("v1.hand-in.json"),
   "responses.csv": `Name,Link\nStudent,${sample("v1.hand-in.txt")}`,
 };

@@ -20,17 +20,20 @@ export function keyOfFiles(files: string[]): string {
   return sha256(files.map((file) => sha256(readFileSync(file))).join()).slice(0, 12);
 }
 
+const stampOf = (name: string): string => join(cacheRoot, name, ".complete");
+
+export const isCached = (name: string): boolean => existsSync(stampOf(name));
+
 /**
  * Returns the cache's folder `name`, filled by `fill` unless an earlier run finished doing so.
  * After an interruption, `fill` finds the folder as it was left.
  */
 export async function cached(name: string, fill: (folder: string) => Promise<void>): Promise<string> {
   const folder = join(cacheRoot, name);
-  const stamp = join(folder, ".complete");
-  if (!existsSync(stamp)) {
+  if (!isCached(name)) {
     mkdirSync(folder, { recursive: true });
     await fill(folder);
-    writeFileSync(stamp, "");
+    writeFileSync(stampOf(name), "");
   }
   return folder;
 }

@@ -2,7 +2,7 @@
 import { cpSync, readdirSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
-import { cached, keyOfFiles } from "./cache.ts";
+import { cached, isCached, keyOfFiles } from "./cache.ts";
 import { fetchLlvmSource } from "./llvm-source.ts";
 import { announce, checkout, run } from "./shell.ts";
 import { environmentFile, type Tools } from "./tools.ts";
@@ -42,12 +42,17 @@ export function buildLlvm(tools: Tools): Promise<string> {
 /** The recipe of LLVM itself builds these. */
 export const backEndsInLlvm = ["WebAssembly", "X86"];
 
+const backEndFolder = (name: string): string =>
+  `back-end-${name}-${keyOfFiles([...llvmInputs(), ...filesIn(backEndRecipe)])}`;
+
+/** Whether the back end needs no build of its own, or has had it. */
+export const isBackEndBuilt = (name: string): boolean => backEndsInLlvm.includes(name) || isCached(backEndFolder(name));
+
 /** Returns the archive of one back end, which is named as in LLVM's lib/Target. */
 export async function buildBackEnd(tools: Tools, name: string): Promise<string> {
   const llvm = await buildLlvm(tools);
   if (backEndsInLlvm.includes(name)) return join(llvm, "lib/libLLVMBackEnds.a");
-  const key = keyOfFiles([...llvmInputs(), ...filesIn(backEndRecipe)]);
-  const folder = await cached(`back-end-${name}-${key}`, async (folder) => {
+  const folder = await cached(backEndFolder(name), async (folder) => {
     announce(`building LLVM's ${name} back end for WebAssembly. This happens once, and resumes if you interrupt it.`);
     await buildRecipe(backEndRecipe, folder, tools, [`-DBACK_END=${name}`, `-DLLVM_WASM=${llvm}`]);
   });

@@ -1,28 +1,30 @@
-// LLVM 19.1.7's source: from the user's own archive, a Debian mirror, or upstream.
+// LLVM's source: from the user's own archive, a Debian mirror, or upstream.
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { cached, sha256 } from "./cache.ts";
 import { downloadDebianSources, hasDebianMirror } from "./debian.ts";
+import { llvmMajor, llvmVersion } from "./llvm-version.ts";
 import { announce, run } from "./shell.ts";
 
-const upstreamUrl = "https://github.com/llvm/llvm-project/archive/refs/tags/llvmorg-19.1.7.tar.gz";
+const upstreamUrl = `https://github.com/llvm/llvm-project/archive/refs/tags/llvmorg-${llvmVersion}.tar.gz`;
+const debianPackage = `llvm-toolchain-${llvmMajor}`;
 
-/** The archives that are accepted, by SHA-256, with the folder at the top of each. */
+/** The archives that are accepted, by SHA-256, with the folder at the top of each. A new version needs new hashes. */
 const topFolders: Record<string, string> = {
-  ae498f3bc58ae2d9f64ef5f0c035c4240152bf015a5b7738b15c22e93bdc97ce: "llvm-toolchain-19_19.1.7",
-  "59abea1c22e64933fad4de1671a61cdb934098793c7a31b333ff58dc41bff36c": "llvm-project-llvmorg-19.1.7",
+  ae498f3bc58ae2d9f64ef5f0c035c4240152bf015a5b7738b15c22e93bdc97ce: `${debianPackage}_${llvmVersion}`,
+  "59abea1c22e64933fad4de1671a61cdb934098793c7a31b333ff58dc41bff36c": `llvm-project-llvmorg-${llvmVersion}`,
 };
 
 async function unpack(archive: string, folder: string): Promise<void> {
   const top = topFolders[sha256(readFileSync(archive))];
-  if (!top) throw new Error(`${archive} is not LLVM 19.1.7's source archive: its SHA-256 differs.`);
+  if (!top) throw new Error(`${archive} is not LLVM ${llvmVersion}'s source archive: its SHA-256 differs.`);
   const members = ["lib", "include"].map((part) => `${top}/llvm/${part}`);
   await run("tar", ["-xf", archive, "-C", folder, "--strip-components=2", ...members]);
 }
 
 async function fromDebian(downloads: string): Promise<string> {
-  await downloadDebianSources(["llvm-toolchain-19"], downloads);
-  return join(downloads, "llvm-toolchain-19_19.1.7.orig.tar.xz");
+  await downloadDebianSources([debianPackage], downloads);
+  return join(downloads, `${debianPackage}_${llvmVersion}.orig.tar.xz`);
 }
 
 async function fromUpstream(downloads: string): Promise<string> {
@@ -35,7 +37,7 @@ async function fromUpstream(downloads: string): Promise<string> {
 
 /** Returns a folder with the `lib` and `include` of LLVM's `llvm/`. */
 export function fetchLlvmSource(): Promise<string> {
-  return cached("llvm-source-19.1.7", async (folder) => {
+  return cached(`llvm-source-${llvmVersion}`, async (folder) => {
     const ownArchive = process.env.PHASEWALK_LLVM_TARBALL;
     if (ownArchive) return unpack(ownArchive, folder);
 

@@ -17,20 +17,22 @@ import { buildToolchain } from "./toolchain.ts";
 const engineFolder = join(checkout, "dist/site/engine");
 const common: BuildOptions = { absWorkingDir: checkout, bundle: true, format: "esm", target: "es2022" };
 
-export async function buildEngine(): Promise<void> {
-  const built = await linkModules();
+export async function buildEngine(backEnds: string[]): Promise<void> {
+  const built = await linkModules(backEnds);
 
   rmSync(engineFolder, { recursive: true, force: true });
   mkdirSync(join(engineFolder, "data"), { recursive: true });
-  const modules = await writeModules(built, join(engineFolder, "core"));
+  const modules = await writeModules(backEnds, built, join(engineFolder, "core"));
   const [{ core, gluePath, bytes: moduleBytes }] = modules;
   copyFileSync(join(checkout, "core/observations/inst2vec/inst2vec-1.bin"), join(engineFolder, "data/inst2vec-1.bin"));
   copyFileSync(join(checkout, "core/mlgo/policies/regalloc-1.policy"), join(engineFolder, "data/regalloc-1.policy"));
   const tables = resultOf(core({ method: "catalog", request: {} }));
+  const targets = tables.targets.filter(({ backEnd }) => backEnds.includes(backEnd));
   const catalog: Catalog = {
     ...tables,
+    targets,
     version: manifest.version,
-    benchmarks: await buildPrograms(tables.targets, modules, join(engineFolder, "data")),
+    benchmarks: await buildPrograms(targets, modules, join(engineFolder, "data")),
     backEnds: modules.map(({ name, files, bytes }) => ({ name, files, bytes })),
     moduleBytes,
   };

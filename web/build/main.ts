@@ -1,11 +1,15 @@
-// `npm run build`: everything from the tools to the static site. `--engine` leaves out the page.
+// `npm run build`: everything from the tools to the static site.
+// `--engine` leaves out the page, and `--back-ends=WebAssembly,X86` leaves out the targets of the other back ends.
 import { join } from "node:path";
+import { parseArgs } from "node:util";
 import { checkout, runScript } from "../../wasm/toolchain/shell.ts";
 import { buildEngine } from "./engine.ts";
+import { listBackEnds } from "./modules.ts";
 
 runScript(async () => {
-  await buildEngine();
-  if (process.argv.includes("--engine")) return;
+  const { values } = parseArgs({ options: { engine: { type: "boolean" }, "back-ends": { type: "string" } } });
+  await buildEngine(values["back-ends"]?.split(",") ?? listBackEnds());
+  if (values.engine) return;
   const vite = await import("vite");
   await vite.build({ configFile: join(checkout, "web/build/vite.config.ts"), logLevel: "warn" });
 });

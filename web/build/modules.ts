@@ -17,7 +17,7 @@ export interface BuiltModule extends BackEndInfo {
   core: Instance;
 }
 
-function listBackEnds(): string[] {
+export function listBackEnds(): string[] {
   const table = readFileSync(join(checkout, "core/codegen/targets.def"), "utf8");
   return [...new Set([...table.matchAll(/^TARGET\("[^"]*", (\w+)/gm)].map(([, name = ""]) => name))];
 }
@@ -33,8 +33,7 @@ function writeParts(name: string, wasm: Uint8Array, folder: string): string[] {
 }
 
 /** Compiles and links them all, and returns the folder that they are in. */
-export async function linkModules(): Promise<string> {
-  const names = listBackEnds();
+export async function linkModules(names: string[]): Promise<string> {
   const built = await buildTargets(
     "wasm",
     names.map((name) => `core-${name}`),
@@ -45,11 +44,15 @@ export async function linkModules(): Promise<string> {
 }
 
 /** The first is the module that is always loaded. */
-export async function writeModules(built: string, folder: string): Promise<[BuiltModule, ...BuiltModule[]]> {
+export async function writeModules(
+  names: string[],
+  built: string,
+  folder: string,
+): Promise<[BuiltModule, ...BuiltModule[]]> {
   mkdirSync(folder, { recursive: true });
   const modules: BuiltModule[] = [];
   const glues = new Set<string>();
-  for (const name of listBackEnds()) {
+  for (const name of names) {
     const gluePath = join(built, `core-${name}.mjs`);
     glues.add(readFileSync(gluePath, "utf8").replaceAll(`core-${name}`, ""));
     const { default: glue } = await import(pathToFileURL(gluePath).href);

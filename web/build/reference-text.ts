@@ -79,7 +79,7 @@ export async function renderReference(): Promise<string> {
     "## Actions",
     "Those marked *extra* are not among CompilerGym's 124. Those marked *changes meaning* may alter what a program does. The one marked *learned* is not in `opt`, and no search takes it unless it is named.",
     table(
-      ["Index", "Name", "LLVM 19 pipeline", "Group", "Description"],
+      ["Index", "Name", "LLVM's pipeline", "Group", "Description"],
       catalog.actions.map((row, index) => [
         index,
         code(row.name) +

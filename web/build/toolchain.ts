@@ -29,12 +29,19 @@ export interface Headers {
   key: string;
 }
 
-/** The headers that clang lacks for a target, if it lacks any. */
-export async function readHeaders(row: TargetInfo): Promise<Headers | undefined> {
+/** The folder of the target's C headers, unless they come with clang. */
+export async function fetchHeaders(row: TargetInfo): Promise<string | undefined> {
   if (!headersArchive(row)) return undefined;
   const [library = "", architecture = ""] = row.library.split("/");
   const folder = await fetchers[library]?.(architecture);
   if (!folder) throw new Error(`Nothing fetches ${row.library}, the C library of ${row.name}.`);
+  return folder;
+}
+
+/** The headers that clang lacks for a target, if it lacks any. */
+export async function readHeaders(row: TargetInfo): Promise<Headers | undefined> {
+  const folder = await fetchHeaders(row);
+  if (!folder) return undefined;
   const files = filesUnder(folder)
     .sort()
     .map((path) => [path, readFileSync(join(folder, path))] as const);

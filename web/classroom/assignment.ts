@@ -1,7 +1,17 @@
 // An assignment: a program, rules and goals. A lesson or a challenge is one too. docs/classroom.md has the format.
-import { catalog, type RewardInfo, writeLink } from "phasewalk";
+import { catalog, firstRelease, type RewardInfo, whyFigureMoved, writeLink } from "phasewalk";
 import * as v from "valibot";
-import { checked, documentIn, hashOf, headOf, oneLine, readDocument, writeToken } from "./documents.ts";
+import {
+  assignmentVersion,
+  checked,
+  documentIn,
+  hashOf,
+  headOf,
+  oneLine,
+  readDocument,
+  versionEntries,
+  writeToken,
+} from "./documents.ts";
 import { goalSchema } from "./goals.ts";
 import { nameAmong } from "./measures.ts";
 import { choiceOf, identityOf, programSchema } from "./program.ts";
@@ -58,10 +68,12 @@ const ruleEntries = {
 
 const rulesSchema = v.object(ruleEntries);
 const targetRule = "The target is a whole number: the highest cost that passes.";
+const targetSchema = v.pipe(v.number(targetRule), v.integer(targetRule), v.minValue(0, targetRule));
 
 export const assignmentSchema = v.pipe(
   v.strictObject({
-    ...headOf("assignment"),
+    ...headOf("assignment", 1, assignmentVersion),
+    ...versionEntries,
     title: v.pipe(
       v.string(),
       v.transform((text) => oneLine(text)),
@@ -69,7 +81,9 @@ export const assignmentSchema = v.pipe(
     ),
     instructions: v.optional(prose, ""),
     ...ruleEntries,
-    target: v.optional(v.pipe(v.number(targetRule), v.integer(targetRule), v.minValue(0, targetRule))),
+    target: v.optional(targetSchema),
+    /** It takes the place of `target`, but is no part of the hash, so the hand-ins that were made stay valid. */
+    newTarget: v.optional(targetSchema),
     /** Marks the target as a par: the lowest cost that the rules allow, or the lowest that is known. */
     par: v.optional(v.picklist(["optimal", "best-known"])),
     goals: v.optional(v.pipe(v.array(goalSchema), v.maxLength(mostItems)), []),
@@ -84,7 +98,11 @@ export const assignmentSchema = v.pipe(
     checks: v.optional(v.unknown()),
   }),
   v.check(({ target, goals }) => target !== undefined || goals.length > 0, "Give the assignment a target."),
-  v.transform(({ checks: _checks, ...assignment }) => assignment),
+  v.transform(({ checks: _checks, ...assignment }) => ({
+    ...assignment,
+    version: assignmentVersion,
+    ...(assignment.version === 1 && { engine: firstRelease }),
+  })),
 );
 
 export type Assignment = v.InferOutput<typeof assignmentSchema>;
@@ -110,6 +128,20 @@ export function assignmentLink(assignment: Assignment): string {
 
 export function rewardOf({ reward }: AssignmentRules): RewardInfo {
   return catalog.rewards.find(({ name }) => name === reward) as RewardInfo;
+}
+
+/** The highest cost that passes. */
+export function targetOf({ target, newTarget }: Assignment): number | undefined {
+  return newTarget ?? target;
+}
+
+export function withNewTarget(assignment: Assignment, newTarget: number): Assignment {
+  return toAssignment({ ...assignment, newTarget });
+}
+
+/** If a correction since the assignment was set may have changed its costs, a sentence that says which. */
+export function whyCostsMoved(assignment: Assignment): string | undefined {
+  return whyFigureMoved(assignment, { choice: choiceOf(assignment.program), reward: assignment.reward });
 }
 
 function withSortedKeys(_key: string, value: unknown): unknown {

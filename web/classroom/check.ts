@@ -1,6 +1,6 @@
 // Checks an attempt against an assignment. The student's page and the teacher's marking both call this.
 import { catalog, PhasewalkError, parseSequence, validate } from "phasewalk";
-import { type Assignment, type AssignmentRules, rewardOf } from "./assignment.ts";
+import { type Assignment, type AssignmentRules, rewardOf, targetOf } from "./assignment.ts";
 import { oneLine } from "./documents.ts";
 import { type Attempt, type Bench, checkGoal, type Goal, type GoalOutcome } from "./goals.ts";
 import { measure, spelt } from "./measures.ts";
@@ -16,7 +16,8 @@ export interface Verdict {
 
 /** The target is a goal like the others, and comes last. */
 export function goalsOf(assignment: Assignment): Goal[] {
-  const { goals, target, par } = assignment;
+  const { goals, newTarget } = assignment;
+  const [target, par] = [targetOf(assignment), newTarget === undefined && assignment.par];
   if (target === undefined) return goals;
   const { cost, unit } = rewardOf(assignment);
   const text = `${par ? "Make par:" : "Get down to"} ${spelt(target)} ${unit}${par === "optimal" ? "" : " or fewer"}.`;

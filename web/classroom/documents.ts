@@ -6,13 +6,14 @@ import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 import { PhasewalkError, pack, unpack } from "phasewalk";
 import * as v from "valibot";
 
-/** The format's version for assignments and hand-ins. */
-export const version = 1;
+/** The latest version of each format. */
+export const assignmentVersion = 2;
+export const handInVersion = 1;
 export const progressVersion = 2;
 
 const kinds = {
-  assignment: { noun: "an assignment", prefix: "pwa", mostBytes: 16 << 20, latest: version },
-  "hand-in": { noun: "a hand-in", prefix: "pwh", mostBytes: 1 << 20, latest: version },
+  assignment: { noun: "an assignment", prefix: "pwa", mostBytes: 16 << 20, latest: assignmentVersion },
+  "hand-in": { noun: "a hand-in", prefix: "pwh", mostBytes: 1 << 20, latest: handInVersion },
   progress: { noun: "saved progress", prefix: "pwp", mostBytes: 64 << 20, latest: progressVersion },
 };
 
@@ -55,9 +56,13 @@ export function addressIn(text: string): string | undefined {
   return /[^\s@<>|,;"]{1,64}@[\p{L}\p{N}.-]+/u.exec(text)?.[0].toLowerCase();
 }
 
-export function headOf<Kind extends DocumentKind>(kind: Kind) {
-  return { phasewalk: v.literal(kind), version: v.literal(version) };
+export function headOf<Kind extends DocumentKind, const Version extends number>(kind: Kind, ...versions: Version[]) {
+  return { phasewalk: v.literal(kind), version: v.picklist(versions) };
 }
+
+const versionText = v.optional(v.pipe(v.string(), v.maxLength(40)));
+/** The versions of Phasewalk and of LLVM that made a document. */
+export const versionEntries = { engine: versionText, llvm: versionText };
 
 function parseJson(text: string): { value?: Record<string, unknown>; error?: string } {
   try {

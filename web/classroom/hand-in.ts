@@ -1,8 +1,8 @@
 // A student's answer to one assignment, as a file or a link.
-import { writeLink } from "phasewalk";
+import { currentVersions, writeLink } from "phasewalk";
 import * as v from "valibot";
 import { type Assignment, attemptEntries, hashOfAssignment } from "./assignment.ts";
-import { checked, headOf, oneLine, readDocument, version, writeToken } from "./documents.ts";
+import { checked, handInVersion, headOf, oneLine, readDocument, versionEntries, writeToken } from "./documents.ts";
 import type { Attempt } from "./goals.ts";
 
 const line = v.pipe(
@@ -11,7 +11,8 @@ const line = v.pipe(
 );
 
 const handInSchema = v.object({
-  ...headOf("hand-in"),
+  ...headOf("hand-in", handInVersion),
+  ...versionEntries,
   name: v.pipe(line, v.nonEmpty("It has no name.")),
   /** The assignment's title, for people, and its hash, for marking. */
   title: v.optional(line, ""),
@@ -25,7 +26,8 @@ export type HandIn = v.InferOutput<typeof handInSchema>;
 
 export function makeHandIn(assignment: Assignment, name: string, attempt: Attempt, score: number): HandIn {
   const bound = { title: assignment.title, assignment: hashOfAssignment(assignment) };
-  return checked(handInSchema, { phasewalk: "hand-in", version, name, ...bound, ...attempt, score });
+  const head = { phasewalk: "hand-in", version: handInVersion, ...currentVersions };
+  return checked(handInSchema, { ...head, name, ...bound, ...attempt, score });
 }
 
 export function readHandIn(json: string): HandIn {

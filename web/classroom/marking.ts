@@ -1,6 +1,6 @@
 // Marking a class: each hand-in is replayed and checked, and then all are ranked and compared.
 import { HeldError, PhasewalkError, parseSequence } from "phasewalk";
-import { type Assignment, hashOfAssignment } from "./assignment.ts";
+import { type Assignment, hashOfAssignment, whyCostsMoved } from "./assignment.ts";
 import { ReplayBench } from "./bench.ts";
 import { brokenRule, goalsOf, judge, passesOf, type Verdict } from "./check.ts";
 import { oneLine } from "./documents.ts";
@@ -12,7 +12,8 @@ export interface Mark extends Attempt {
   /** Equal results share a rank. A rejected hand-in has none, and no score. */
   rank: number | null;
   name: string;
-  result: "passed" | "missed" | "rejected";
+  /** `review` stands for `missed` where the goals were set before a correction that may have moved them. */
+  result: "passed" | "review" | "missed" | "rejected";
   /** The replay's cost and reward. */
   score: number | null;
   reward: number | null;
@@ -33,7 +34,7 @@ export interface MarkingOptions {
   signal?: AbortSignal;
 }
 
-const results: Mark["result"][] = ["passed", "missed", "rejected"];
+const results: Mark["result"][] = ["passed", "review", "missed", "rejected"];
 const mostNamesInFlag = 5;
 
 class Marker {
@@ -82,9 +83,12 @@ class Marker {
       const { met, detail = "" } = goals[index] ?? {};
       return met ? [] : [oneLine(`Not met: ${text}${detail && ` (${detail.replace(/^now /, "got ")})`}`, 400)];
     });
+    // The student's page may then have shown another figure in good faith.
+    const haveCostsMoved = whyCostsMoved(this.#assignment) !== undefined;
     const isTrue = mark.claimed === null || readNumber(String(mark.claimed)) === cost;
-    const flags = isTrue ? [] : [`It claims ${mark.claimed}, but its replay gives ${cost}.`];
-    return { result: passed ? "passed" : "missed", score: cost, reward, reason: missed.join(" "), flags };
+    const flags = isTrue || haveCostsMoved ? [] : [`It claims ${mark.claimed}, but its replay gives ${cost}.`];
+    const ifMissed = haveCostsMoved && this.#assignment.newTarget === undefined ? "review" : "missed";
+    return { result: passed ? "passed" : ifMissed, score: cost, reward, reason: missed.join(" "), flags };
   }
 }
 
@@ -155,6 +159,10 @@ export async function markAll(assignment: Assignment, found: Found[], options: M
 
 /** Such as "3 hand-ins: 1 passed, 1 missed, 1 rejected." */
 export function summaryOf(marks: Mark[]): string {
-  const counts = results.map((result) => `${marks.filter((mark) => mark.result === result).length} ${result}`);
+  const counts = results.flatMap((result) => {
+    const count = marks.filter((mark) => mark.result === result).length;
+    if (result !== "review") return `${count} ${result}`;
+    return count > 0 ? `${count} to review` : [];
+  });
   return `${marks.length} hand-in${marks.length === 1 ? "" : "s"}: ${counts.join(", ")}.`;
 }

@@ -40,10 +40,9 @@ const firstTaskSchema = v.pipe(
 
 const progressSchema = v.pipe(
   v.variant("version", [
-    v.object({ ...headOf("progress"), name: v.string(), tasks: v.record(taskKey, firstTaskSchema) }),
+    v.object({ ...headOf("progress", 1), name: v.string(), tasks: v.record(taskKey, firstTaskSchema) }),
     v.object({
-      ...headOf("progress"),
-      version: v.literal(progressVersion),
+      ...headOf("progress", progressVersion),
       /** The student's name, for hand-ins. */
       name: v.string(),
       tasks: v.record(taskKey, taskSchema),

@@ -1,6 +1,6 @@
 // The `phasewalk` command. Each subcommand is a file in the folder `commands`.
 import { Command } from "commander";
-import { catalog } from "phasewalk";
+import { catalog, llvmName } from "phasewalk";
 import { respellClangFlags } from "./arguments/clang-flags.ts";
 import { addCommands, addEmit } from "./commands/emit.ts";
 import { addEnv } from "./commands/env.ts";
@@ -19,7 +19,7 @@ import { watchStandardOutput } from "./io/interruption.ts";
 import { reportFailure } from "./io/output.ts";
 
 const root = new Command("phasewalk")
-  .description("Step through, explore and search orderings of LLVM 19's passes.")
+  .description(`Step through, explore and search orderings of ${llvmName}'s passes.`)
   .version(catalog.version)
   .configureOutput({ outputError: (message, write) => write(message.replace(/^error:/, "phasewalk:")) });
 

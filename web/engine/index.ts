@@ -15,13 +15,23 @@ export type { StateValidation } from "./env/state-validation.ts";
 export { readDecisions } from "./formats/decision-list.ts";
 export { type EpisodeState, readStates, statesEqual, writeStates } from "./formats/episode-states.ts";
 export { pack, unpack } from "./formats/packing.ts";
-export { type Link, prepareLink, type ReadLink, readLink, replayWarning, writeLink } from "./formats/share-link.ts";
+export {
+  type Link,
+  prepareLink,
+  type ReadLink,
+  readLink,
+  replayWarning,
+  whyReplayDiffers,
+  writeLink,
+} from "./formats/share-link.ts";
+export { currentVersions, firstRelease, llvmName, type Versions, whyFigureMoved } from "./formats/versions.ts";
 export { collectRemarks, compareControlFlow, tracePasses } from "./inspect/inspect.ts";
 export type * from "./inspect/inspect-options.ts";
 export { collectTrajectories, evaluatePolicy, loadForProblem, replayDecisions, traceDecisions } from "./mlgo/mlgo.ts";
 export { buildQuantiles, preprocess, readBuckets, tracesToNpz, writeBuckets } from "./mlgo/mlgo-data.ts";
 export type * from "./mlgo/mlgo-options.ts";
 export { trainPolicy } from "./mlgo/mlgo-training.ts";
+export { baselineStep } from "./program/baselines.ts";
 export { emitFile, type FileFormat, fileFormats, type StateChoice } from "./program/emit.ts";
 export { type NativeCommands, nativeCommands } from "./program/native-commands.ts";
 export { loadProgram, type Program, readBenchmarkSource } from "./program/program.ts";

@@ -21,7 +21,7 @@ export interface CorpusFile extends Source {
 }
 
 const csmithSeeds = 12;
-export const unoptimised = ["-O1", "-Xclang", "-disable-llvm-passes"];
+export const unoptimised = ["-O2", "-Xclang", "-disable-llvm-passes"];
 
 function bundledSources(): Source[] {
   const folder = join(checkout, "benchmarks-small");

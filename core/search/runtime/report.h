@@ -20,9 +20,9 @@ struct Best {
   /// The count that the reward measures. Lower is better.
   double cost = 0;
   double reward = 0;
-  /// Text for LLVM 19's `opt -passes=`.
-  std::string pipeline;
-  /// Whether that text, run from the start in a new instance, gave the same code.
+  /// Text for LLVM 19's `opt -passes=`. It is null if `opt` lacks one of the steps, as `clang<Oz>`.
+  Nullable<std::string> pipeline;
+  /// Whether the steps as one line, run from the start in a new instance, gave the same code.
   bool verified = false;
   MESSAGE_FIELDS(Best, actions, cost, reward, pipeline, verified)
 };

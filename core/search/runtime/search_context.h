@@ -32,11 +32,19 @@ struct ActionChoice {
   NamedSet set = NamedSet::None;
 };
 
+/// What the engine knows and the coordinator cannot see, since it has no program of its own.
+struct SearchSetting {
+  size_t workers = 1;
+  /// As Program::isIr.
+  bool isIr = true;
+};
+
 class SearchContext {
 public:
-  SearchContext(CommonOptions options, const Reward &reward, ActionChoice choice, size_t workers)
+  SearchContext(CommonOptions options, const Reward &reward, ActionChoice choice,
+                SearchSetting setting)
       : options(std::move(options)), reward(reward), actions(std::move(choice.steps)),
-        actionSet(choice.set), workers(workers), referee(*this) {}
+        actionSet(choice.set), workers(setting.workers), referee(*this), isIr(setting.isIr) {}
 
   const CommonOptions options;
   const Reward &reward;
@@ -57,6 +65,8 @@ public:
   double seconds = 0;
   /// The user said to stop, or a limit was met.
   bool stopped = false;
+
+  Sequence baselineSteps(Baseline level) const { return reward.cost->baselineSteps(level, isIr); }
 
   /// Lets the search go on for this long and this many more evaluations. Zero is no bound.
   void grant(double moreSeconds, uint64_t moreEvaluations);
@@ -96,6 +106,7 @@ public:
   Scored scored(const Sequence &steps, double cost) const { return {steps, cost, rewardAt(cost)}; }
 
 private:
+  bool isIr;
   double firstSecond = 0;
   double lastSecond = INFINITY;
   uint64_t lastEvaluation = UINT64_MAX;

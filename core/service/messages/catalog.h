@@ -61,8 +61,11 @@ struct RewardInfo {
   bool deterministic = true;
   bool platformDependent = false;
   bool needsMinsize = false;
+  /// For a program that came as IR, the baselines are `default<O3>` and `default<Oz>`. Otherwise
+  /// they are `clang<O3>` and `clang<Oz>`.
+  bool comparesIrWithOpt = false;
   MESSAGE_FIELDS(RewardInfo, name, description, cost, baselines, unit, min, max, successThreshold,
-                 deterministic, platformDependent, needsMinsize)
+                 deterministic, platformDependent, needsMinsize, comparesIrWithOpt)
 };
 
 struct OptionInfo {
@@ -182,8 +185,10 @@ struct Catalog {
   std::vector<TargetInfo> targets;
   std::vector<Preset> presets;
   Limits limits;
+  /// Such as "19.1.7".
+  std::string llvmVersion;
   MESSAGE_FIELDS(CoreCatalog, actions, observations, rewards, defaultReward, autophaseFeatures,
-                 instCountFeatures, algorithms, problems, targets, presets, limits)
+                 instCountFeatures, algorithms, problems, targets, presets, limits, llvmVersion)
 };
 
 } // namespace phasewalk

@@ -91,13 +91,15 @@ struct ExportLineRequest {
 };
 
 struct ExportedCommand {
-  /// Text for LLVM 19's `opt -passes=`.
-  std::string pipeline;
-  /// The whole command, quoted for a shell.
+  /// Text for LLVM 19's `opt -passes=`. It is null if `opt` lacks one of the steps, as `clang<Oz>`.
+  Nullable<std::string> pipeline;
+  /// The whole command, quoted for a shell. Where `opt` will not do, it is `phasewalk emit`.
   std::string command;
   /// Whether running the line afresh gave the same code as the steps.
   bool verified = false;
-  MESSAGE_FIELDS(ExportedLine, pipeline, command, verified)
+  /// The level that `llc` needs for the same machine code, from 0 to 3.
+  int codegenLevel = 2;
+  MESSAGE_FIELDS(ExportedLine, pipeline, command, verified, codegenLevel)
 };
 
 enum class FileForm : uint8_t { Ir, Bitcode, Assembly, Object, ForLinking };

@@ -30,7 +30,9 @@ struct StartSearchRequest {
   /// As the user gave them. The algorithm's rows check them.
   Document<"GivenSearchOptions"> options;
   size_t workers = 1;
-  MESSAGE_FIELDS(StartSearchRequest, id, algorithm, options, workers)
+  /// The program came as IR, which decides its baselines.
+  bool isIr = true;
+  MESSAGE_FIELDS(StartSearchRequest, id, algorithm, options, workers, isIr)
 };
 
 /// Jobs for one worker.

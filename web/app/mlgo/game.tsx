@@ -3,7 +3,18 @@ import "./mlgo.css";
 import { type DecisionState, PhasewalkError, type ProblemName, traceDecisions } from "phasewalk";
 import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { canRedo, canUndo, decisions, notify, redo, rules, session, setProgram, undo } from "../state/index.ts";
+import {
+  canRedo,
+  canUndo,
+  causeOfDifference,
+  decisions,
+  notify,
+  redo,
+  rules,
+  session,
+  setProgram,
+  undo,
+} from "../state/index.ts";
 import { useGrowing } from "../ui/hooks/use-growing.ts";
 import { useLatest } from "../ui/hooks/use-latest.ts";
 import {
@@ -205,7 +216,9 @@ export function Game({ problem, lead, children }: GameProps): JSX.Element {
     return (
       <>
         {fresh.value && !list.agreesWith(whole.fingerprint) && (
-          <Note kind="warning">Replaying this link's decisions gives different code than its maker saw.</Note>
+          <Note kind="warning">
+            Replaying this link's decisions gives different code than its maker saw. {causeOfDifference}
+          </Note>
         )}
         {tried.status === "failed" && <Failure {...tried} />}
         <div class="game" aria-busy={!fresh.value}>

@@ -1,6 +1,6 @@
 // The order of the palette's rows, and which of them are folded away.
 import type { ActionInfo } from "phasewalk";
-import { rules } from "../state/index.ts";
+import { rules, session } from "../state/index.ts";
 import type { Previews } from "./previews.ts";
 
 export interface Shelf {
@@ -12,10 +12,10 @@ export interface Shelf {
 /** A lesson's few passes all stay in sight. */
 const mostUnfolded = 12;
 
-/** The pipeline of one of LLVM's levels, such as `Oz` or `-O2`, which is no pass's name. */
+/** The step for one of the compiler's levels, such as `Oz` or `-O2`, which is no pass's name. */
 export function levelNamed(query: string): string | undefined {
   const [, level] = /^-*O([0-3sz])$/i.exec(query.trim()) ?? [];
-  return level && `default<O${level.toLowerCase()}>`;
+  return level && session.value?.baselineStep(`O${level.toLowerCase()}`);
 }
 
 /** The best match first: by the whole name, its start, a part of it, and then the explanation. */

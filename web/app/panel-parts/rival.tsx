@@ -1,21 +1,26 @@
 // The sequence that the user's is compared with, in two views.
 import "./rival.css";
 import { computed } from "@preact/signals";
-import { parseSequence } from "phasewalk";
+import { baselineStep, parseSequence } from "phasewalk";
 import type { JSX } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { branches, sequence, session, setting } from "../state/index.ts";
 import { clip } from "../ui/graph/scene.ts";
 import { type Async, Button, Select, useAsync } from "../ui/index.ts";
 
-const levels = ["Oz", "O3"].map((level) => ({ value: `default<${level}>`, label: `-${level}` }));
-const rival = setting("against", "default<Oz>");
+const levels = ["-Oz", "-O3"].map((level) => ({ value: level, label: level }));
+const rival = setting("against", "-Oz");
 
 export const rivalName = computed(() => levels.find(({ value }) => value === rival.value)?.label ?? "the other");
 
-export function useRival(): Async<string[]> {
-  const program = session.value?.program;
-  return useAsync(() => parseSequence(rival.value, program && { program }), [rival.value, program]);
+/** A level stands for its baseline, which on the bundled programs is clang's even while the open program is IR. */
+export function useRival(on: "open program" | "bundled programs"): Async<string[]> {
+  const open = session.value;
+  const program = open?.program;
+  const isLevel = rivalName.value === rival.value;
+  const subject = on === "open program" ? program : undefined;
+  const text = isLevel ? baselineStep(rival.value.slice(1), subject, open?.reward.name) : rival.value;
+  return useAsync(() => parseSequence(text, program && { program }), [text, program]);
 }
 
 export function RivalChooser(): JSX.Element {
@@ -41,7 +46,7 @@ export function RivalChooser(): JSX.Element {
         class="rival-form"
         onSubmit={(event) => {
           event.preventDefault();
-          rival.value = typed.trim() || "default<Oz>";
+          rival.value = typed.trim() || "-Oz";
         }}
       >
         <input

@@ -1,6 +1,6 @@
 // Taking the work elsewhere: as a link, as Markdown, as an `opt` command or as a file.
 
-import { nameOfProgram, type ProblemName, replayDecisions } from "phasewalk";
+import { llvmName, nameOfProgram, type ProblemName, replayDecisions } from "phasewalk";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { words } from "../mlgo/problems.ts";
@@ -97,7 +97,8 @@ function Command({ state }: { state: State }): JSX.Element {
         <div class="field">
           <Copyable label="opt command" text={command} />
           <p class="hint">
-            For LLVM 19{state === last.value ? "" : ", as far as the selected step"}.{" "}
+            For {llvmName}
+            {state === last.value ? "" : ", as far as the selected step"}.{" "}
             {!startsFromOwnFile && (
               <button type="button" class="link-button" onClick={() => saveFile(input, program.bitcode)}>
                 Download {input}

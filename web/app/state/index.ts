@@ -27,7 +27,7 @@ export * from "./document/edits.ts";
 export * from "./document/rules.ts";
 export { decisionParameters, decisionsIn, linkFileEnding } from "./document/spelling.ts";
 export * from "./document/work.ts";
-export { isLinkFile, openLinkFile } from "./opening.ts";
+export { causeOfDifference, isLinkFile, openLinkFile } from "./opening.ts";
 export * from "./own-program.ts";
 export { rulesOfSearch } from "./search-rules.ts";
 export * from "./search-settings.ts";

@@ -1,5 +1,5 @@
 // Opening a link, from the address bar or from a file.
-import { batch, effect } from "@preact/signals";
+import { batch, effect, signal } from "@preact/signals";
 import {
   catalog,
   findByName,
@@ -11,6 +11,7 @@ import {
   type ReadLink,
   readLink,
   replayWarning,
+  whyReplayDiffers,
 } from "phasewalk";
 import { dismissProblems, notify } from "./base/notices.ts";
 import { settings } from "./base/settings.ts";
@@ -76,6 +77,9 @@ function programOf(link: ReadLink, trusted: string | undefined): ProgramChoice {
   return choice;
 }
 
+/** What to say if the decisions of the link that was last opened give other code than its maker saw. */
+export const causeOfDifference = signal("");
+
 async function open(link: ReadLink, token: object, { trusted, onOpened }: Opening): Promise<void> {
   const { passes, reward, extras = {}, problems } = link;
   const { off = "", step = "", omitted } = extras;
@@ -92,6 +96,7 @@ async function open(link: ReadLink, token: object, { trusted, onOpened }: Openin
     else visit(start);
     settings.value = settingsIn(extras);
     isOpening.value = true;
+    causeOfDifference.value = whyReplayDiffers(link);
   });
   const names = await readPasses(passes).catch((error: unknown) => {
     if (latest !== token) return [];

@@ -3,6 +3,7 @@
 import { signal } from "@preact/signals";
 import {
   type Baseline,
+  baselineStep,
   type Environment,
   make,
   type Program,
@@ -74,6 +75,11 @@ export class Session {
       await session.close();
       throw error;
     }
+  }
+
+  /** The step that stands for a level such as "Oz" on this program. */
+  baselineStep(level: string): string {
+    return baselineStep(level, this.program, this.reward.name);
   }
 
   async measureBaselines(): Promise<void> {

@@ -1,4 +1,4 @@
-// The course, in its order. Each file is an assignment, whose `checks` tests/engine/course.test.ts holds
+// The course, in its order. Each file is an assignment, whose `checks` course.test.ts holds
 // against the engine. Links and saved progress hold these names, so they never change.
 import beTheAllocator from "./be-the-allocator.json" with { type: "json" };
 import beTheInliner from "./be-the-inliner.json" with { type: "json" };

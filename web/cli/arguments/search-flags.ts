@@ -118,7 +118,7 @@ function summarise(result: SearchResult): string {
   return [
     `${result.stopped ? "Stopped early. " : ""}Best: ${cost} (${baselines.join(", ")}), reward ${reward.toFixed(4)}`,
     `Steps: ${actions.join(",") || "none"}`,
-    `For opt -passes=: ${pipeline}`,
+    pipeline === null ? "LLVM's opt cannot run these steps. `phasewalk emit` can." : `For opt -passes=: ${pipeline}`,
     ...(result.rejected ?? []).map((each) => `Rejected: ${each.cost}, for ${each.culprit}. ${each.reason}`),
     ...(result.validation ? [`Validation: ${describeValidation(result.validation)}`] : []),
   ].join("\n");

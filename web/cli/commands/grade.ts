@@ -4,19 +4,28 @@ import { join, resolve } from "node:path";
 import { buffer } from "node:stream/consumers";
 import type { Command } from "commander";
 import { PhasewalkError } from "phasewalk";
-import { type Assignment, hashOfAssignment, readAssignment, rewardOf } from "../../classroom/assignment.ts";
+import {
+  type Assignment,
+  hashOfAssignment,
+  readAssignment,
+  rewardOf,
+  whyCostsMoved,
+  withNewTarget,
+} from "../../classroom/assignment.ts";
 import { asDeliveries, withoutCopies } from "../../classroom/copies.ts";
 import { mostFileBytes, tooLarge } from "../../classroom/documents.ts";
 import type { Found } from "../../classroom/find.ts";
 import { gather, isHidden } from "../../classroom/gather.ts";
 import { gradebookOf } from "../../classroom/gradebook.ts";
 import { type Mark, markAll, summaryOf } from "../../classroom/marking.ts";
+import { readNumber } from "../../classroom/measures.ts";
 import { readInputFile } from "../io/input-files.ts";
 import { clearStatus, formatTable, note, showStatus, toJson } from "../io/output.ts";
 import { checkOutput, isStream, writeOutput } from "../io/output-files.ts";
 
 interface GradeFlags {
   csv?: string;
+  newTarget?: string;
   json?: boolean;
 }
 
@@ -93,9 +102,10 @@ async function checkGradebookPath(path: string, inputs: string[]): Promise<void>
   }
 }
 
-async function grade(given: string, sources: string[], { csv, json }: GradeFlags): Promise<void> {
+async function grade(given: string, sources: string[], { csv, newTarget, json }: GradeFlags): Promise<void> {
   if (json && csv === "-") throw new PhasewalkError("--json and --csv=- both want standard output. Give --csv a file.");
-  const assignment = openAssignment(given);
+  const opened = openAssignment(given);
+  const assignment = newTarget === undefined ? opened : withNewTarget(opened, readNumber(newTarget));
   const own = [given, csv ?? given].map((path) => resolve(path));
   if (csv !== undefined && csv !== "-") await checkGradebookPath(csv, [given, ...sources]);
   const files: Found[][] = [];
@@ -105,6 +115,10 @@ async function grade(given: string, sources: string[], { csv, json }: GradeFlags
   if (found.length === 0) throw new PhasewalkError(`There are no hand-ins in ${sources.join(", ")}.`);
   const marks = await markAll(assignment, found, { onProgress });
   clearStatus();
+  const moved = whyCostsMoved(assignment);
+  if (moved) note(`Scores may differ from those that the students saw. ${moved}`);
+  if (marks.some(({ result }) => result === "review"))
+    note("To settle the reviews, set the target anew with --new-target.");
   if (csv === "-") return void process.stdout.write(gradebookOf(marks));
   if (json) console.log(toJson({ title: assignment.title, assignment: hashOfAssignment(assignment), marks }));
   else printMarks(assignment, marks);
@@ -121,6 +135,7 @@ export function addGrade(root: Command): void {
       "files, folders, CSV, saved mail, zip archives, links in quotes, or - for standard input",
     )
     .option("--csv <file>", "also write the marks for a gradebook; - prints them in place of the table")
+    .option("--new-target <cost>", "mark against this target in place of the assignment's own")
     .option("--json", "print one JSON object")
     .action(grade);
 }

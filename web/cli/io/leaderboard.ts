@@ -1,5 +1,5 @@
 // CompilerGym's leaderboard: checking its rows, and the score.
-import { type Environment, type EpisodeState, PhasewalkError, type Validation } from "phasewalk";
+import { currentVersions, type Environment, type EpisodeState, PhasewalkError, type Validation } from "phasewalk";
 import { formatTable, note, toJson } from "./output.ts";
 import { OutputError } from "./output-files.ts";
 
@@ -27,19 +27,30 @@ export class Leaderboard {
     });
   }
 
-  /** Counts a row if its replay in `env` earns what it claims, and does what the original does. */
+  /**
+   * Counts a row if its replay in `env` earns what it claims, and does what the original does. Where a correction has
+   * changed the figure since the row was written, what the replay earns is counted.
+   */
   async enter(
     env: Environment,
     state: EpisodeState,
     checks: { run: boolean; excusesWrongCode?: boolean },
   ): Promise<void> {
-    const { reward, benchmark } = state;
-    if (reward === undefined) throw new PhasewalkError("Its row has no reward.");
-    const { errors, validation, reward_validation_failed } = await env.validate(state, { run: checks.run });
-    const isExcused = checks.excusesWrongCode && !reward_validation_failed;
-    if (!validation || (errors.length > 0 && !isExcused)) throw new PhasewalkError(errors.join(" "));
+    const { reward: claimed, benchmark } = state;
+    if (claimed === undefined) throw new PhasewalkError("Its row has no reward.");
+    const found = await env.validate(state, { run: checks.run });
+    const { validation, correction, earned = claimed } = found;
+    const isClaimFalse = found.reward_validation_failed && !correction;
+    const isCodeWrong = found.benchmark_semantics_validation_failed && !checks.excusesWrongCode;
+    if (!validation || isClaimFalse || isCodeWrong) throw new PhasewalkError(found.errors.join(" "));
+    if (correction) note(`${benchmark} claims ${claimed}, and counts as the ${earned} of its replay. ${correction}`);
     if (validation.status !== "passed") note(`${benchmark}: ${validation.summary}`);
-    this.#rows.push({ ...state, reward, validation });
+    this.#rows.push({
+      ...state,
+      ...(correction && currentVersions),
+      reward: correction ? earned : claimed,
+      validation,
+    });
   }
 
   /** Prints the result. The command fails if anything was left out. */

@@ -4,6 +4,7 @@ import { PhasewalkError } from "../base/errors.ts";
 import { refuseUnknown } from "../base/option-checks.ts";
 import { Queue } from "../base/queue.ts";
 import type { EpisodeState } from "../formats/episode-states.ts";
+import { currentVersions } from "../formats/versions.ts";
 import { exportLine } from "../program/export-line.ts";
 import type { Program } from "../program/program.ts";
 import { mayHoldPipeline, parseSequence } from "../program/sequence.ts";
@@ -232,7 +233,7 @@ export class Environment {
       const { home, began = performance.now() } = this.#setup;
       const walltime = (performance.now() - began) / 1000;
       const commandline = await home.slot.call("commandline", { steps: this.actions });
-      return { benchmark: this.benchmark, reward: this.episodeReward, walltime, commandline };
+      return { benchmark: this.benchmark, reward: this.episodeReward, walltime, commandline, ...currentVersions };
     });
   }
 

@@ -3,6 +3,7 @@
 import { PhasewalkError } from "../base/errors.ts";
 import { validateSteps } from "../check/validate.ts";
 import type { EpisodeState } from "../formats/episode-states.ts";
+import { firstRelease, whyFigureMoved } from "../formats/versions.ts";
 import type { Program } from "../program/program.ts";
 import type { ExportedLine, Validation } from "../protocol/messages.generated.ts";
 import { frontSlot } from "../workers/pool.ts";
@@ -18,6 +19,10 @@ export interface StateValidation {
   status: "passed" | "failed" | "not-checked";
   /** The verdict on the program's meaning. Absent if the steps did not replay. */
   validation?: Validation | undefined;
+  /** The reward of the replay. */
+  earned?: number | undefined;
+  /** If the claimed reward differs and the state is from an earlier release, the correction that may be why. */
+  correction?: string | undefined;
   actions_replay_failed: boolean;
   reward_validated: boolean;
   reward_validation_failed: boolean;
@@ -31,6 +36,7 @@ interface Replayer {
   readonly actions: string[];
   readonly deadline: number;
   readonly episodeReward: number | undefined;
+  readonly rewardSpace: string | null | undefined;
   apply(state: EpisodeState): Promise<unknown>;
   export(): Promise<ExportedLine>;
 }
@@ -65,7 +71,11 @@ export async function validateState(
   const semantics = replayError ? undefined : await validateSteps({ program, steps, deadline }, { run: checks.run });
   const misbehaves = semantics?.status === "failed";
 
-  const errors = [replayError, rewardError].filter((error) => typeof error === "string");
+  const figure = { choice: program.choice, reward: copy.rewardSpace ?? undefined, isReward: true };
+  const correction = rewardError
+    ? whyFigureMoved({ ...state, engine: state.engine ?? firstRelease }, figure)
+    : undefined;
+  const errors = [replayError, rewardError, correction].filter((error) => typeof error === "string");
   if (misbehaves) errors.push(semantics.summary, ...semantics.errors);
   return {
     state,
@@ -74,6 +84,8 @@ export async function validateState(
     okay: errors.length === 0,
     status: errors.length === 0 ? (semantics?.status ?? "not-checked") : "failed",
     validation: semantics,
+    earned: replayError ? undefined : earned,
+    correction,
     actions_replay_failed: replayError !== undefined,
     reward_validated: checksReward,
     reward_validation_failed: rewardError !== null,

@@ -1,8 +1,9 @@
 // The state of an episode, as a row that can be saved, and CSV files of such rows.
 import Papa from "papaparse";
 import { PhasewalkError } from "../base/errors.ts";
+import type { Versions } from "./versions.ts";
 
-export interface EpisodeState {
+export interface EpisodeState extends Versions {
   /** A URI such as `benchmark://phasewalk-v1/qsort?minsize=1`, which holds the program's options. */
   benchmark: string;
   reward?: number | undefined;
@@ -13,6 +14,9 @@ export interface EpisodeState {
 }
 
 const columns = ["benchmark", "reward", "walltime", "commandline"] as const;
+/** They follow CompilerGym's columns, and may be absent. */
+const versionColumns = ["engine", "llvm"] as const;
+const allColumns = [...columns, ...versionColumns];
 type Column = (typeof columns)[number];
 
 /** The time taken does not count, and nor does a reward that only one of them has. */
@@ -22,10 +26,10 @@ export function statesEqual(a: EpisodeState, b: EpisodeState): boolean {
   return a.benchmark === b.benchmark && a.commandline === b.commandline && rewardsAgree;
 }
 
-/** CSV in CompilerGym's columns. Leave out the header to append to a file. */
+/** CSV in CompilerGym's columns, and then the versions. Leave out the header to append to a file. */
 export function writeStates(states: Iterable<EpisodeState>, { header = true }: { header?: boolean } = {}): string {
-  const rows = Array.from(states, (state) => columns.map((column) => state[column]));
-  const lines = header ? [[...columns], ...rows] : rows;
+  const rows = Array.from(states, (state) => allColumns.map((column) => state[column]));
+  const lines = header ? [allColumns, ...rows] : rows;
   return lines.length > 0 ? `${Papa.unparse(lines, { newline: "\n", escapeFormulae: /^[=+\-@\t\r]/ })}\n` : "";
 }
 
@@ -45,7 +49,9 @@ function readHeader(row: string[], where: string): number[] | undefined {
   if (missing.length > 0) throw new PhasewalkError(`${where}: the header has no column '${missing.join("', '")}'.`);
   const repeated = columns.find((column) => names.indexOf(column) !== names.lastIndexOf(column));
   if (repeated) throw new PhasewalkError(`${where}: the header has the column '${repeated}' twice.`);
-  return columns.map((column) => names.indexOf(column));
+  // Rows that are appended to a file without the versions bring them in two more cells.
+  const absentPlace = (index: number): number => row.length + index - columns.length;
+  return allColumns.map((column, index) => (names.includes(column) ? names.indexOf(column) : absentPlace(index)));
 }
 
 function readNumber(cell: string, column: Column, where: string, hasDecimalComma: boolean): number | undefined {
@@ -62,7 +68,7 @@ function readNumber(cell: string, column: Column, where: string, hasDecimalComma
 }
 
 interface Layout {
-  /** Of each of `columns`. */
+  /** Of each of `allColumns`. */
   places: number[];
   width: number;
   /** Spreadsheets part cells with semicolons where the comma is taken. */
@@ -70,10 +76,12 @@ interface Layout {
 }
 
 function readRow(row: string[], { places, width, hasDecimalComma }: Layout, where: string): EpisodeState {
-  if (row.length <= Math.max(...places) || row.slice(width).some(Boolean)) {
+  const isVersion = (cell: string, place: number): boolean => places.includes(place) && /^\d+\.\d+\.\d+/.test(cell);
+  const hasStrayCell = row.some((cell, place) => place >= width && cell !== "" && !isVersion(cell, place));
+  if (row.length <= Math.max(...places.slice(0, columns.length)) || hasStrayCell) {
     throw new PhasewalkError(`${where}: there are ${row.length} cells, not ${width}.`);
   }
-  const [benchmark = "", reward = "", walltime = "", commandline = ""] = places.map((place) =>
+  const [benchmark = "", reward = "", walltime = "", commandline = "", engine, llvm] = places.map((place) =>
     // The apostrophe that kept a spreadsheet from taking the cell for a formula.
     row[place]?.replace(/^'(?=[=+\-@])/, ""),
   );
@@ -83,6 +91,8 @@ function readRow(row: string[], { places, width, hasDecimalComma }: Layout, wher
     reward: readNumber(reward, "reward", where, hasDecimalComma),
     walltime: readNumber(walltime, "walltime", where, hasDecimalComma) ?? 0,
     commandline,
+    ...(engine && { engine }),
+    ...(llvm && { llvm }),
   };
   if (state.walltime < 0) throw new PhasewalkError(`${where}: the walltime is negative.`);
   // Even an episode without steps has one, whereas a row of totals has none.
@@ -103,7 +113,7 @@ export function readStates(csv: string | Uint8Array): EpisodeState[] {
   if (errors[0]) throw new PhasewalkError(`Row ${(errors[0].row ?? 0) + 1}: a quoted cell does not end properly.`);
 
   const states: EpisodeState[] = [];
-  let layout: Layout = { places: [...columns.keys()], width: columns.length, hasDecimalComma: delimiter === ";" };
+  let layout: Layout = { places: [...allColumns.keys()], width: columns.length, hasDecimalComma: delimiter === ";" };
   let mayBeTitle = afterName !== null;
   for (const [index, cells] of data.entries()) {
     const row = cells.map((cell) => cell.trim());

@@ -7,17 +7,17 @@ import { filesOf, mostFiles, nameOfProgram, type ProgramFile } from "../source/p
 import { optionNames, readOptions, writeOptions } from "../source/program-options.ts";
 import { unpackTrimmed, withoutStuckMarks, withSafeEnding } from "./link-endings.ts";
 import { pack, packInBackground, unpack } from "./packing.ts";
+import { currentVersions, type Versions, whyFigureMoved } from "./versions.ts";
 
 const linkVersion = 1;
 const fingerprintDigits = 8;
 const mostUnpackedBytes = 32 << 20;
 
-export interface Link extends ProgramChoice {
+export interface Link extends ProgramChoice, Versions {
   /** The sequence as text, not yet checked. */
   passes: string;
   reward?: string | undefined;
-  /** The version of Phasewalk that made the link, and the start of its result's fingerprint. */
-  engine?: string | undefined;
+  /** The start of its result's fingerprint. */
   fingerprint?: string | undefined;
   /** Any other parameters, such as the page's view. */
   extras?: Record<string, string> | undefined;
@@ -30,8 +30,8 @@ export interface ReadLink extends Link {
   salvaged?: ProgramFile[];
 }
 
-const ownKeys = ["v", "program", "file", "data", "passes", "reward", "engine", "fp", ...optionNames].map((key) =>
-  key.toLowerCase(),
+const ownKeys = ["v", "program", "file", "data", "passes", "reward", "engine", "llvm", "fp", ...optionNames].map(
+  (key) => key.toLowerCase(),
 );
 
 /** Compressing a large program is slow, and a page writes its link at every step. */
@@ -92,7 +92,7 @@ export function writeLink(link: Link): string {
       passes: link.passes,
       reward: link.reward === catalog.defaultReward ? undefined : link.reward,
       ...link.extras,
-      engine: fingerprint && catalog.version,
+      ...(fingerprint && currentVersions),
       fp: fingerprint?.slice(0, fingerprintDigits),
     }),
     // Last, so that a link which is cut off keeps everything else, and shows which files it lacks.
@@ -120,6 +120,7 @@ export function readLink(text: string): ReadLink {
     passes: get("passes") ?? "",
     reward: get("reward"),
     engine: get("engine"),
+    llvm: get("llvm"),
     fingerprint: get("fp")?.toLowerCase(),
     extras: Object.fromEntries([...values].filter(([key]) => !ownKeys.includes(key))),
     problems: [],
@@ -131,12 +132,21 @@ export function readLink(text: string): ReadLink {
   return { ...link, ...own, ...(own.program && { benchmark: undefined }) };
 }
 
-/** Says so if replaying the link gave other code than its maker saw. */
+/** The likely cause, if the link's replay gives other code than its maker saw. */
+export function whyReplayDiffers(link: Link): string {
+  const { engine = catalog.version } = link;
+  const moved = whyFigureMoved(link, { choice: link, reward: link.reward });
+  if (moved) return `All its steps are kept. ${moved}`;
+  if (engine === catalog.version) return "It may have been edited or cut off.";
+  return `It was made with Phasewalk ${engine.slice(0, 20)}, and this is ${catalog.version}.`;
+}
+
+/** Says so if replaying the link gave other code than its maker saw, or if the same code is now counted differently. */
 export function replayWarning(link: Link, fingerprint: string): string | undefined {
-  if (!link.fingerprint || fingerprint.startsWith(link.fingerprint)) return undefined;
-  const cause =
-    link.engine && link.engine !== catalog.version
-      ? `It was made with Phasewalk ${link.engine.slice(0, 20)}, and this is ${catalog.version}.`
-      : "It may have been edited or cut off.";
-  return `Replaying this link gives different code than its maker saw. ${cause}`;
+  if (!link.fingerprint) return undefined;
+  if (!fingerprint.startsWith(link.fingerprint)) {
+    return `Replaying this link gives different code than its maker saw. ${whyReplayDiffers(link)}`;
+  }
+  const moved = whyFigureMoved(link, { reward: link.reward });
+  return moved && `This link gives the code that its maker saw, but its figures may differ. ${moved}`;
 }

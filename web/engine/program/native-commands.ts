@@ -1,4 +1,4 @@
-// The commands that make a state in a native build of LLVM 19.
+// The commands that make a state in a native build of the same LLVM.
 
 import { asOperand, clangFlags, languageOf } from "../source/clang-command.ts";
 import { settingsOf } from "../source/compilation.ts";
@@ -59,7 +59,7 @@ function frontEndCommands(program: Program, folder: string | undefined, prepared
   const commands = units.flatMap((name) => {
     const language = languageOf(name);
     if (!language) return [];
-    const flags = clangFlags(name, language, settings).map((flag) => (flag === "-O1" && choice.minsize ? "-Oz" : flag));
+    const flags = clangFlags(name, language, settings);
     return [
       [language === "c" ? "clang" : "clang++", ...flags, "-c", "-emit-llvm", asOperand(name), "-o", moduleOf(name)],
     ];
@@ -78,7 +78,7 @@ export async function nativeCommands(options: StateChoice & Places = {}): Promis
   const { program, steps, deadline } = await openState(choice);
   const input = program.choice.program && !program.differsFromInput ? pathIn(folder, program.name) : prepared;
   const request = { steps, expected: await fingerprintAfter(program, steps, deadline), input };
-  const { command, verified } = await exportLine(frontSlot, request, { program, deadline });
+  const { command, verified, codegenLevel } = await exportLine(frontSlot, request, { program, deadline });
 
   const settings = [
     ...(program.isPositionIndependent ? ["-relocation-model=pic"] : []),
@@ -89,7 +89,7 @@ export async function nativeCommands(options: StateChoice & Places = {}): Promis
   const libraries = extraLibraries.map((name) => `-l${name}`);
   const [llc = "", link, ...clang] = await frontSlot.call("quoteCommands", {
     commands: [
-      ["llc", "-O2", ...settings, "-filetype=obj", "output.bc", "-o", "output.o"],
+      ["llc", `-O${codegenLevel}`, ...settings, "-filetype=obj", "output.bc", "-o", "output.o"],
       [
         linker,
         `--target=${requirePlatform().triple}`,

@@ -99,7 +99,7 @@ function cpuFlagOfIr(units: Unit[], { cpu, flags = [] }: ProgramSettings): strin
   return flags.findLast((flag) => /^-mcpu=[^+]+$/.test(flag));
 }
 
-function prepare(units: Unit[], choice: ProgramChoice, settings: ProgramSettings): Promise<Prepared> {
+function prepare(units: Unit[], source: string, choice: ProgramChoice, settings: ProgramSettings): Promise<Prepared> {
   const { minsize, functionSections, dataSections, features = [] } = settings;
   const request = {
     files: units.map(({ name, data, diagnostics }) => ({ name, data, isCompiled: diagnostics !== undefined })),
@@ -109,8 +109,8 @@ function prepare(units: Unit[], choice: ProgramChoice, settings: ProgramSettings
     features,
     functionSections,
     dataSections,
-    // Workers remember what a state did when it ran, so other input makes another program.
-    context: JSON.stringify(runSettingsOf(choice)),
+    // Workers remember what a state did when it ran, and the source, so other input or text makes another program.
+    context: JSON.stringify(runSettingsOf(choice)) + source,
   };
   return prepareOn(settings.row.backEnd, request).catch((error: Error) => {
     if (!(error instanceof PhasewalkError)) throw error;
@@ -162,7 +162,8 @@ export async function loadProgram(options: ProgramChoice & { reward?: string | n
     : requireByName(catalog.benchmarks, "bundled program", choice.benchmark ?? "qsort").name;
   const units = await (files ? compileAll(files, settings) : readBundled(name, settings));
   const sources = units.filter(({ source }) => source !== undefined);
-  const prepared = await prepare(units, choice, settings);
+  const source = sources.map(({ name, source }) => (sources.length > 1 ? `// ${name}\n${source}` : source)).join("\n");
+  const prepared = await prepare(units, source, choice, settings);
   return {
     ...prepared,
     notes: [
@@ -174,7 +175,7 @@ export async function loadProgram(options: ProgramChoice & { reward?: string | n
     ],
     name,
     choice: files ? choice : { ...choice, benchmark: name },
-    source: sources.map(({ name, source }) => (sources.length > 1 ? `// ${name}\n${source}` : source)).join("\n"),
+    source,
     units: units.map(({ name }) => name),
     diagnostics: units.flatMap(({ diagnostics = [] }) => diagnostics),
   };

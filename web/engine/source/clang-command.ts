@@ -7,6 +7,7 @@ export interface Compilation extends ProcessorChoice {
   D?: string[];
   I?: string[];
   std?: string | undefined;
+  minsize?: boolean;
   isBundled: boolean;
 }
 
@@ -26,8 +27,13 @@ export function isPreprocessed(name: string): boolean {
 /** What WASI lacks and its C library stands in for, such as `clock`. */
 export const emulated = ["getpid", "mman", "process-clocks", "signal"];
 
-/** IR that is free of optnone and noinline, and has readable names. */
-const unoptimised = ["-O1", "-Xclang", "-disable-llvm-passes", "-fno-discard-value-names"];
+/**
+ * The IR that clang would give its own passes. At -O0 it would be marked optnone, and at -O1 its loops as not to be
+ * unrolled. For -O2 and -O3 it is the same. -Oz marks it minsize, and defines __OPTIMIZE_SIZE__.
+ */
+function unoptimised({ minsize }: Compilation): string[] {
+  return [minsize ? "-Oz" : "-O2", "-Xclang", "-disable-llvm-passes", "-fno-discard-value-names"];
+}
 
 /** The flags that mean the same to any clang. */
 export function clangFlags(name: string, language: Language, compilation: Compilation): string[] {
@@ -40,7 +46,7 @@ export function clangFlags(name: string, language: Language, compilation: Compil
     `-std=${ownStd ?? (isCxx ? "gnu++20" : "gnu17")}`,
     // WASI's C++ library was built without them, and a bundled program should do the same work on every target.
     ...(isCxx && (row.library === "wasi" || isBundled) ? ["-fno-exceptions"] : []),
-    ...unoptimised,
+    ...unoptimised(compilation),
     ...(isPreprocessed(name) ? [] : preprocessorFlags(compilation)),
     ...withProcessorFlags(compilation),
   ];

@@ -4,6 +4,7 @@ import { loadProgram, type Program, type Validation } from "phasewalk";
 import { NativeCore } from "../../../tests/support/native.ts";
 import type { CorpusFile } from "../corpus.ts";
 
+/** An answer must be one that `opt` can run, so it may hold this level, and not clang's. */
 export const oz = "default<Oz>";
 
 /** In ordinary steps. A search has seconds, so what is slow must gain more to be worth its place. */
@@ -31,7 +32,7 @@ export class Pupil {
     const program = { name: `${name}.bc`, data: readFileSync(path) };
     const pupil = new Pupil(await loadProgram({ program, minsize: cost === "CodeSizeBytes" }), cost);
     await pupil.#core.open(pupil.#program);
-    pupil.#ozCost = await pupil.#costOf([oz]);
+    pupil.#ozCost = await pupil.#costOf(["clang<Oz>"]);
     return pupil;
   }
 

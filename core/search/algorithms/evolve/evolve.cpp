@@ -73,6 +73,7 @@ private:
   bool startTrial();
   void judge(const Trial &trial, const JobReply &reply);
   double admit(Member member, const std::optional<Member> &parent);
+  static bool mayBreed(const Candidate &candidate);
   void announce(const Candidate &candidate);
   Task<bool> measureLeader();
   void dropBanned();
@@ -107,7 +108,7 @@ Sequence Evolve::allowedActions() const {
       return step.has(Action::Faulty) || step.has(Action::Unsteady);
     });
   if (mayTakeAll)
-    append_range(allowed, stepsOf(Baseline::Oz));
+    append_range(allowed, stepsOf(Baseline::Oz, LevelsOf::Opt));
   return allowed;
 }
 
@@ -125,10 +126,20 @@ Evolve::Evolve(SearchContext &search, const std::vector<Sequence> &starts)
               to_vector(concat<const Sequence>(starts, library.openings, library.endings)), random),
       openings(starts.begin(), starts.end()) {
   if (mayTakeAll && search.reward.baseline == Baseline::O3)
-    openings.push_back(stepsOf(Baseline::O3));
+    openings.push_back(stepsOf(Baseline::O3, LevelsOf::Opt));
+  if (mayTakeAll && !mayBreed(search.baselines[Baseline::Oz]))
+    openings.push_back(stepsOf(Baseline::Oz, LevelsOf::Opt));
   ownOpenings = openings.size();
   for (const Sequence &opening : library.openings)
     openings.push_back(mutator.allowedPartOf(opening));
+}
+
+/// An answer must be one that `opt` can run, unless it is the unbeaten baseline. So a level of
+/// clang's is no parent.
+bool Evolve::mayBreed(const Candidate &candidate) {
+  return none_of(allBaselines, [&](Baseline level) {
+    return level != Baseline::O0 && candidate.steps == stepsOf(level, LevelsOf::Clang);
+  });
 }
 
 Evolve::Member &Evolve::pickMember() {
@@ -214,7 +225,7 @@ void Evolve::announce(const Candidate &candidate) {
 double Evolve::admit(Member member, const std::optional<Member> &parent) {
   bool beatsParent = parent && member.cost < parent->cost;
   double gain = member.cost < population.front().cost ? 1 : beatsParent * 0.25;
-  if (!search.referee.allows(member.steps))
+  if (!search.referee.allows(member.steps) || !mayBreed(member))
     return 0;
   if (!estimates)
     announce(member);
@@ -316,7 +327,8 @@ void Evolve::dropBanned() {
 Task<Error> Evolve::run() {
   population.push_back({search.start});
   if (mayTakeAll)
-    announce(search.baselines[Baseline::Oz]);
+    for (Baseline level : {Baseline::Oz, search.reward.baseline})
+      announce(search.baselines[level]);
   dropBanned();
 
   uint64_t evolvingBudget =

@@ -128,8 +128,7 @@ void Mutator::spliceMate(Draft &draft) {
 }
 
 void Mutator::openOz(Draft &draft) {
-  auto place =
-      static_cast<size_t>(find(draft.steps, stepsOf(Baseline::Oz).front()) - draft.steps.begin());
+  auto place = static_cast<size_t>(find(draft.steps, Step("default<Oz>")) - draft.steps.begin());
   if (place < draft.steps.size())
     draft.steps.erase(at(draft.steps, place));
   insertAt(draft.steps, place, allowedPartOf(ozInParts()));

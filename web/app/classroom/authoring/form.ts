@@ -1,11 +1,19 @@
 // The assignment that a teacher is writing, as typed. draft.ts keeps it.
-import { type ProgramChoice, parseSequence } from "phasewalk";
+import { currentVersions, type ProgramChoice, parseSequence } from "phasewalk";
 import * as v from "valibot";
-import { type Assignment, type AssignmentRules, toAssignment, toRules } from "../../../classroom/assignment.ts";
-import { version } from "../../../classroom/documents.ts";
+import {
+  type Assignment,
+  type AssignmentRules,
+  targetOf,
+  toAssignment,
+  toRules,
+} from "../../../classroom/assignment.ts";
+import { assignmentVersion } from "../../../classroom/documents.ts";
 import { goalSchema } from "../../../classroom/goals.ts";
 import { readNumber } from "../../../classroom/measures.ts";
 import { storeProgram } from "../../../classroom/program.ts";
+
+const version = 1;
 
 const formSchema = v.object({
   version: v.literal(version),
@@ -53,7 +61,6 @@ export function formOf(assignment: Assignment): Form {
     instructions,
     passes = [],
     stepLimit,
-    target = "",
     previews,
     searches,
     hints,
@@ -64,7 +71,7 @@ export function formOf(assignment: Assignment): Form {
   const typed = {
     passes: passes.join(", "),
     stepLimit: String(stepLimit),
-    target: String(target),
+    target: String(targetOf(assignment) ?? ""),
     hints: hints.join("\n\n"),
   };
   return { version, title, instructions, ...typed, previews, searches, explanation, goals, settings };
@@ -89,7 +96,8 @@ export function assignmentOf(typed: Form, rules: AssignmentRules, optimum: numbe
   const { title, instructions, target, previews, searches, hints, explanation, goals, settings } = typed;
   return toAssignment({
     phasewalk: "assignment",
-    version,
+    version: assignmentVersion,
+    ...currentVersions,
     title,
     instructions,
     ...rules,

@@ -1,7 +1,7 @@
 // Marking a class's hand-ins.
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { type Assignment, readAssignment, rewardOf } from "../../../classroom/assignment.ts";
+import { type Assignment, readAssignment, rewardOf, targetOf } from "../../../classroom/assignment.ts";
 import { gather } from "../../../classroom/gather.ts";
 import { messageOf } from "../../state/index.ts";
 import { Button, Field, FileButton, formatCount, Note, Panel, plural, Section, Select } from "../../ui/index.ts";
@@ -9,6 +9,7 @@ import { bytesOf } from "../common/files.ts";
 import { library } from "../common/library.ts";
 import { TextArea } from "../common/text-area.tsx";
 import { Marks } from "./marks.tsx";
+import { NewTarget } from "./new-target.tsx";
 import {
   addFiles,
   addPasted,
@@ -29,7 +30,8 @@ const mostBatchesUnfolded = 4;
 const times = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 function describe(assignment: Assignment): string {
-  const { program, passes, stepLimit, target, goals } = assignment;
+  const { program, passes, stepLimit, goals } = assignment;
+  const target = targetOf(assignment);
   return [
     program.benchmark ?? program.files?.[0]?.name,
     passes ? passes.join(" ") : "any pass",
@@ -199,7 +201,10 @@ export default function Marking(): JSX.Element {
         <AssignmentChoice assignment={assignment} />
         <HandIns />
       </div>
-      {assignment && rows.length > 0 && <Marks key={pileHash.value} assignment={assignment} rows={rows} />}
+      {assignment && <NewTarget key={pileHash.value} assignment={assignment} />}
+      {assignment && rows.length > 0 && (
+        <Marks key={`${pileHash.value} ${assignment.newTarget}`} assignment={assignment} rows={rows} />
+      )}
       {!assignment && rows.length > 0 && (
         <Note>
           {name

@@ -14,7 +14,7 @@ import { fileStem } from "../common/files.ts";
 import { heldChoice, reviewHandIn } from "../common/tasks.ts";
 import { setRowRemoved } from "./pile.ts";
 
-const tones = { passed: "good", missed: "muted", rejected: "bad" };
+const tones = { passed: "good", review: "flags", missed: "muted", rejected: "bad" };
 
 type MarkedRow = Mark & { row: PileRow };
 

@@ -1,7 +1,7 @@
 // One lesson, challenge or assignment. Its text scrolls, and its goals stay in sight below.
 import type { JSX } from "preact";
 import { useEffect, useMemo, useRef } from "preact/hooks";
-import { rewardOf } from "../../../classroom/assignment.ts";
+import { rewardOf, targetOf, whyCostsMoved } from "../../../classroom/assignment.ts";
 import { attemptToResume, isBlank } from "../../../classroom/progress.ts";
 import { isSameWording } from "../../../classroom/wordings.ts";
 import { allowRunning, isHeld, isOpening, sequence, settings } from "../../state/index.ts";
@@ -26,7 +26,7 @@ function captionOf({ key, kind }: Task): string {
 
 function Par({ task: { key, assignment } }: { task: Task }): JSX.Element | null {
   const { par, target } = assignment;
-  if (!par || target === undefined) return null;
+  if (!par || target === undefined || whyCostsMoved(assignment)) return null;
   const { lowestCost: best } = progressOf(key);
   return (
     <Note>
@@ -35,6 +35,17 @@ function Par({ task: { key, assignment } }: { task: Task }): JSX.Element | null 
         ? "It is optimal: an exhaustive exploration found nothing lower within these rules."
         : "It is the best that is known, and not proved optimal."}
       {best !== undefined && ` Your best is ${formatCount(best)}${best < target ? ", under par!" : "."}`}
+    </Note>
+  );
+}
+
+function MovedCosts({ task: { assignment } }: { task: Task }): JSX.Element | null {
+  const reason = whyCostsMoved(assignment);
+  if (!reason) return null;
+  return (
+    <Note>
+      The figures here may differ from those that your teacher saw. {reason}
+      {assignment.newTarget === undefined && " If a goal seems out of reach, hand in your best: it will be reviewed."}
     </Note>
   );
 }
@@ -68,10 +79,12 @@ function Hints({ task }: { task: Task }): JSX.Element {
 function OtherWording({ task: { key, assignment } }: { task: Task }): JSX.Element | null {
   const kept = library.value.get(key)?.assignment;
   const isOther = useMemo(() => kept && !isSameWording(kept, assignment), [kept, assignment]);
-  if (!isOther) return null;
+  if (!kept || !isOther) return null;
+  const hasSameTarget = targetOf(kept) === targetOf(assignment);
   return (
     <Note actions={<Button onClick={() => preferWording(assignment)}>Use this one</Button>}>
-      This link's text differs from the copy that is listed under Course. The rules are the same.
+      This link's {hasSameTarget ? "text" : "target"} differs from the copy that is listed under Course. The rules are
+      the same.
     </Note>
   );
 }
@@ -145,6 +158,7 @@ export function TaskView({ task }: { task: Task }): JSX.Element {
         {review ? <WhoseSteps task={task} token={review} /> : <OtherWording task={task} />}
         {assignment.instructions && <Markdown text={assignment.instructions} />}
         <Par task={task} />
+        <MovedCosts task={task} />
         <div ref={help}>
           <Hints task={task} />
         </div>

@@ -18,7 +18,8 @@ function Difference({ state, other }: { state: State; other: State | string }): 
   const language = codeForm.value;
   const result = useAsync(
     async (stop) => {
-      const earlier = typeof other === "string" ? await state.session.stateAfter([`default<${other}>`]) : other;
+      const earlier =
+        typeof other === "string" ? await state.session.stateAfter([state.session.baselineStep(other)]) : other;
       const [before, after] = await Promise.all([codeOf(earlier, language), codeOf(state, language)]);
       stop.throwIfAborted();
       return compareOnWorker(before, after, language);

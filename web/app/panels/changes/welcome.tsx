@@ -1,6 +1,6 @@
 // What a newcomer sees first: the point of it all, shown on their program, and the program itself.
 import "./welcome.css";
-import { catalog } from "phasewalk";
+import { catalog, llvmName } from "phasewalk";
 import type { JSX } from "preact";
 import { type State, setSequence, steps, taskRules } from "../../state/index.ts";
 import { CodeView } from "../../ui/editor/code-view.tsx";
@@ -30,8 +30,8 @@ export function Welcome({ start }: { start: State }): JSX.Element {
         <div class="welcome">
           <h2>The order of passes matters</h2>
           <p class="muted">
-            Real LLVM 19 runs in this tab. Click passes to shrink the program, and see what each one changes. Or start
-            with the same three passes in two orders:
+            Real {llvmName} runs in this tab. Click passes to shrink the program, and see what each one changes. Or
+            start with the same three passes in two orders:
           </p>
           <div class="examples">
             <Example start={start} names={passes} />

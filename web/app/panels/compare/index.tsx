@@ -125,7 +125,7 @@ function Code({ own, other }: Pair): JSX.Element {
 
 export default function ComparePanel(): JSX.Element {
   const [shows, setShows] = useState<"Costs" | "Code">("Costs");
-  const rival = useRival();
+  const rival = useRival("open program");
   const own = last.value;
   const pair = useAsync(
     (stop) => rival.value && own?.session.stateAfter(rival.value, stop).then((other) => ({ own, other })),

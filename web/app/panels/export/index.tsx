@@ -1,5 +1,5 @@
 // The selected state as a file, and as the commands that make it natively.
-import { emitFile, type FileFormat, fileFormats, nativeCommands, type StateChoice } from "phasewalk";
+import { emitFile, type FileFormat, fileFormats, llvmName, nativeCommands, type StateChoice } from "phasewalk";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { messageOf, type State, shown } from "../../state/index.ts";
@@ -40,7 +40,10 @@ function Commands({ state }: { state: State }): JSX.Element {
   const { program } = state.session;
   const commands = useAsync(() => nativeCommands(choiceOf(state)), [state]);
   return (
-    <Section title="In a native build" hint="With LLVM 19, opt and llc give exactly this IR and this object file.">
+    <Section
+      title="In a native build"
+      hint={`With ${llvmName}, these commands give exactly this IR and this object file.`}
+    >
       <Await result={commands} label="Checking the commands…">
         {({ input, clang, opt, llc, link, verified }) => (
           <div class="stack">

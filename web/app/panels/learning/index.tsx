@@ -62,7 +62,7 @@ function Curve({ progress }: { progress: SearchProgress }): JSX.Element {
   const { episodes = 0, learning: points = [] } = progress;
   const { table, greedyPath = [], best, bestSeen = best } = progress as Partial<SearchResult>;
   const open = session.value;
-  const oz = useAsync(() => open?.stateAfter(["default<Oz>"]), [open]).value?.totalReward;
+  const oz = useAsync(() => open?.stateAfter([open.baselineStep("Oz")]), [open]).value?.totalReward;
   const isGreedy = table && greedyPath.map(({ action }) => action).join() === best?.actions.join();
   const isGuessed = knownStart(greedyPath).length < greedyPath.length;
   const greedy = isGuessed ? undefined : isGreedy ? best?.reward : points.at(-1)?.reward;

@@ -177,7 +177,7 @@ export default function PipelinesPanel(): JSX.Element {
   const [wanted, setWanted] = useState("");
   const isStep = opened.value === "step";
   const from = isStep ? shownBefore.value : session.value?.start;
-  const step = isStep ? steps.value[selected.value - 1]?.name : `default<${opened.value}>`;
+  const step = isStep ? steps.value[selected.value - 1]?.name : session.value?.baselineStep(opened.value);
   const passes = useAsync(() => (from && step ? traceFrom(from, step) : undefined), [from, step]);
   const functions = useMemo(
     () => [...new Set(passes.value?.runs.filter(({ scope }) => scope === "function").map((run) => run.functions))],

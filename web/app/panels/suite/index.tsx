@@ -125,7 +125,7 @@ function Scores({ scores, onSave }: { scores: Score[]; onSave: () => void }): JS
 }
 
 export default function SuitePanel(): JSX.Element {
-  const rival = useRival();
+  const rival = useRival("bundled programs");
   const [own, other] = [sequence.value, rival.value];
   const { minsize } = choice.value;
   const target = targetOf(choice.value);

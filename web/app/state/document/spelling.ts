@@ -37,7 +37,7 @@ export function linkOf({ choice, reward, steps, decisions }: Work, extras: Recor
 }
 
 export function choiceOfLink(link: ReadLink): ProgramChoice {
-  const { passes, reward, engine, fingerprint, extras, problems, salvaged, ...choice } = link;
+  const { passes, reward, engine, llvm, fingerprint, extras, problems, salvaged, ...choice } = link;
   return Object.fromEntries(Object.entries(choice).filter(([, value]) => value !== undefined));
 }
 
