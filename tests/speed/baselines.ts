@@ -1,13 +1,14 @@
 // How near the baselines are to native clang's own levels, on the held-out files.
 import { corpusFiles } from "../../web/training/corpus.ts";
-import { elfTargets, openSubject, sizesAfter } from "../support/oracles/clang-levels.ts";
+import { openSubject, sizesAfter } from "../support/oracles/clang-levels.ts";
+import { judgedTargets } from "./held-out.ts";
 import { geometricMean, printTable } from "./report.ts";
 
 const percent = (ratio: number): string => `${ratio < 1 ? "" : "+"}${(100 * (ratio - 1)).toFixed(2)}%`;
 
 export async function measure(): Promise<void> {
   const files = await corpusFiles("held-out");
-  for (const target of elfTargets) {
+  for (const target of judgedTargets) {
     const ratios = new Map<string, { name: string; ratio: number }[]>();
     for (const { name, source, flags } of files) {
       const subject = await openSubject(source, target, flags);

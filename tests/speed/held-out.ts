@@ -4,3 +4,6 @@ import { type CorpusFile, corpusFiles } from "../../web/training/corpus.ts";
 export async function heldOutFiles(): Promise<CorpusFile[]> {
   return (await corpusFiles("held-out")).filter(({ instructions }) => instructions >= 500 && instructions <= 5000);
 }
+
+/** The targets on which sizes in bytes are judged. */
+export const judgedTargets = ["thumb", "riscv32", "x86-64"] as const;
