@@ -76,55 +76,57 @@ public:
   Ticket submit(const Request &request, int preferredWorker = anyWorker) {
     if (isClosed)
       return answeredTicket();
-    return enqueue({.kind = Request::messageName.str(), .request = encode(request), .needsFreshInstance = requires { Request::needsFreshInstance;
-  }}, preferredWorker);
-} // namespace phasewalk
-/// For a job that only the user's stop cancels. It is taken even when the search's time is up.
-template <IsMessage Request>
-Ticket submitBeyondBudget(const Request &request, int preferredWorker = anyWorker) {
-  llvm::SaveAndRestore open(isClosed, false);
-  Ticket ticket = submit(request, preferredWorker);
-  ticket.pending->outlastsBudget = true;
-  return ticket;
-}
-/// As if for a job that was cancelled.
-static Ticket answeredTicket();
+    constexpr bool needsFreshInstance = requires { Request::needsFreshInstance; };
+    return enqueue({.kind = Request::messageName.str(),
+                    .request = encode(request),
+                    .needsFreshInstance = needsFreshInstance},
+                   preferredWorker);
+  }
+  /// For a job that only the user's stop cancels. It is taken even when the search's time is up.
+  template <IsMessage Request>
+  Ticket submitBeyondBudget(const Request &request, int preferredWorker = anyWorker) {
+    llvm::SaveAndRestore open(isClosed, false);
+    Ticket ticket = submit(request, preferredWorker);
+    ticket.pending->outlastsBudget = true;
+    return ticket;
+  }
+  /// As if for a job that was cancelled.
+  static Ticket answeredTicket();
 
-using Pause = Ticket::Awaiter;
-/// Ends at the next `wake`, which comes when there is news.
-Pause nextTurn();
-/// Like nextTurn, but asks for that turn at once. A search that is busy with work of its own
-/// pauses in this way, so that it can report progress and be stopped.
-Pause yieldIf(bool condition);
-bool wantsTurn() const { return isYielding; }
+  using Pause = Ticket::Awaiter;
+  /// Ends at the next `wake`, which comes when there is news.
+  Pause nextTurn();
+  /// Like nextTurn, but asks for that turn at once. A search that is busy with work of its own
+  /// pauses in this way, so that it can report progress and be stopped.
+  Pause yieldIf(bool condition);
+  bool wantsTurn() const { return isYielding; }
 
-/// The next jobs for an idle worker. It gets those that prefer it, or else those that prefer
-/// nobody, or else the last ones in the longest queue of another worker.
-std::vector<Job> ask(int worker, size_t workers);
-llvm::Error tell(const JobOutcome &outcome, int worker);
-/// Takes back jobs that a worker was given and did not reach.
-void giveBack(int worker, std::vector<Job> jobs);
+  /// The next jobs for an idle worker. It gets those that prefer it, or else those that prefer
+  /// nobody, or else the last ones in the longest queue of another worker.
+  std::vector<Job> ask(int worker, size_t workers);
+  llvm::Error tell(const JobOutcome &outcome, int worker);
+  /// Takes back jobs that a worker was given and did not reach.
+  void giveBack(int worker, std::vector<Job> jobs);
 
-/// Answers open jobs as cancelled, and all new ones until `reopen`.
-void close(bool sparesOutlasting);
-void reopen() { isClosed = false; }
-/// Resumes the coroutines whose replies have come.
-void wake();
+  /// Answers open jobs as cancelled, and all new ones until `reopen`.
+  void close(bool sparesOutlasting);
+  void reopen() { isClosed = false; }
+  /// Resumes the coroutines whose replies have come.
+  void wake();
 
 private:
-Ticket enqueue(Job job, int preferredWorker);
-void answer(uint64_t ticket, JobReply reply);
-bool isWanted(const Job &job);
+  Ticket enqueue(Job job, int preferredWorker);
+  void answer(uint64_t ticket, JobReply reply);
+  bool isWanted(const Job &job);
 
-uint64_t nextTicket = 0;
-std::map<int, std::deque<Job>> queues;
-std::map<uint64_t, std::weak_ptr<Ticket::Pending>> unanswered;
-std::deque<std::shared_ptr<Ticket::Pending>> answered;
-Ticket turn;
-Ticket passedTurn = answeredTicket();
-bool isYielding = false;
-bool isClosed = false;
-}
-;
+  uint64_t nextTicket = 0;
+  std::map<int, std::deque<Job>> queues;
+  std::map<uint64_t, std::weak_ptr<Ticket::Pending>> unanswered;
+  std::deque<std::shared_ptr<Ticket::Pending>> answered;
+  Ticket turn;
+  Ticket passedTurn = answeredTicket();
+  bool isYielding = false;
+  bool isClosed = false;
+};
 
 } // namespace phasewalk
