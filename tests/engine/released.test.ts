@@ -1,5 +1,5 @@
-// Links name programs and actions, so what a name stands for must never change. New rows may be
-// added to the snapshot; no row in it may be edited.
+// Links name programs and actions, so what a name stands for must not change. New rows may be added to a snapshot. A row
+// may be edited only for a new LLVM or a corrected fault, with an entry in CHANGELOG.md and in formats/versions.ts.
 import { catalog, make } from "phasewalk";
 import { expect, test } from "vitest";
 import { sha256 } from "../../wasm/toolchain/cache.ts";
