@@ -9,7 +9,7 @@ import { fetchLlvmSource } from "../wasm/toolchain/llvm-source.ts";
 import { checkout, npmTool, run, runScript } from "../wasm/toolchain/shell.ts";
 import { installEnvironment, installTools } from "../wasm/toolchain/tools.ts";
 import { messageTypesPath } from "../web/build/message-types.ts";
-import { linkModules } from "../web/build/modules.ts";
+import { linkModules, listBackEnds } from "../web/build/modules.ts";
 import { checkLayers } from "./layers.ts";
 
 const listed = execFileSync("git", ["ls-files", "--cached", "--others", "--exclude-standard"], { cwd: checkout });
@@ -78,7 +78,7 @@ runScript(async () => {
   const cFiles = files.filter((file) => /\.(c|cpp|h)$/.test(file));
   await run(join(native, "bin/clang-format"), [...(write ? ["-i"] : ["--dry-run", "--Werror"]), ...cFiles]);
   await run(npmTool("biome"), ["check", "--error-on-warnings", ...(write ? ["--write"] : [])]);
-  if (!existsSync(messageTypesPath)) await linkModules();
+  if (!existsSync(messageTypesPath)) await linkModules(listBackEnds());
   await run(npmTool("tsc"), []);
   checkLayers(files);
   if (write) return;

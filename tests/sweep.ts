@@ -8,6 +8,7 @@ import { corpusFiles, csmithPrograms } from "../web/training/corpus.ts";
 import { withBrowser } from "./support/chromium.ts";
 import { bundledCases, csmithCases, interpretAsNative, searchAndRun } from "./support/sweeps/checker.ts";
 import { searchWhileKilling } from "./support/sweeps/killing.ts";
+import { mixOfSettings, settingsFor, trySettings } from "./support/sweeps/options.ts";
 import { walkSanitized } from "./support/sweeps/sanitized.ts";
 import { compareWithOpt, loadCsmith, validateSearch, validateSeed } from "./support/sweeps/sequences.ts";
 import { compareWithLlvm, searchAndEmulate } from "./support/sweeps/targets.ts";
@@ -36,6 +37,16 @@ const sweeps: Record<string, () => Promise<(() => Promise<string | undefined>)[]
   },
   async emulated() {
     return Array.from({ length: 120 }, (_, turn) => () => searchAndEmulate(turn));
+  },
+  async options() {
+    return catalog.targets.flatMap((row) =>
+      settingsFor(row).map((setting, turn) => () => trySettings(row, [setting], turn)),
+    );
+  },
+  async mixes() {
+    return catalog.targets.flatMap((row) =>
+      Array.from({ length: 20 }, (_, turn) => () => trySettings(row, mixOfSettings(row, turn), turn)),
+    );
   },
   async csmith() {
     const { files, include } = await csmithPrograms(100);

@@ -49,6 +49,7 @@ public:
   SequenceCheck(Program &program, const CheckRequest &request, std::vector<State *> states)
       : program(program), memo(*program.checkMemo), request(request), states(std::move(states)) {}
   Expected<Verdict> run();
+  Expected<std::vector<std::string>> listRunFunctions();
 
 private:
   /// Consecutive steps, given by the indices in `states` of the state before them and the state
@@ -90,7 +91,7 @@ std::vector<SequenceCheck::Span> SequenceCheck::findDirectSpans() const {
   std::vector<Span> spans;
   bool isOpen = false;
   for (size_t step : seq(request.steps.size())) {
-    if (!hasEffect(step))
+    if (!hasEffect(step) || request.steps[step].isMark())
       continue;
     bool keeps = keepsEachFunction(request.steps[step]);
     if (keeps && !isOpen)
@@ -101,7 +102,8 @@ std::vector<SequenceCheck::Span> SequenceCheck::findDirectSpans() const {
   }
   // If no step changed anything, compare the start with itself, so that the verdict's coverage
   // still says how much of this program a check can reach.
-  if (states.front()->fingerprint == states.back()->fingerprint)
+  if (states.front()->fingerprint == states.back()->fingerprint ||
+      all_of(request.steps, std::mem_fn(&Step::isMark)))
     spans = {{0, 0}};
   return spans;
 }
@@ -242,11 +244,17 @@ Expected<Verdict> SequenceCheck::run() {
                          " changes what programs do by design. To use it, turn validation off.");
     if (!request.needsEvidence || isRunByClang(step) || is_contained(request.exempt, step))
       continue;
-    TRY_SET(std::optional<std::string> unrun, findUnrun(index, ran[index]));
-    if (unrun)
-      return failure(index, "There is no evidence for",
-                     "Clang never runs " + step.text() + ", and it changed " +
-                         readableName(*unrun) + ", which the check could not run.");
+    // The pass that an option turns on runs inside the pipelines that follow it.
+    bool isOption = step.kind() == Step::Kind::Option;
+    for (size_t acting : seq(index, isOption ? whole.last : index + 1)) {
+      if (isOption && request.steps[acting].kind() != Step::Kind::Pipeline)
+        continue;
+      TRY_SET(std::optional<std::string> unrun, findUnrun(acting, ran[acting]));
+      if (unrun)
+        return failure(index, "There is no evidence for",
+                       "Clang never runs " + step.text() + ", and it changed " +
+                           readableName(*unrun) + ", which the check could not run.");
+    }
   }
 
   if ((isAllDirect ? evidence : outside->evidence).inputs == 0)
@@ -260,9 +268,18 @@ Expected<Verdict> SequenceCheck::run() {
   return verdict;
 }
 
-} // namespace
+Expected<std::vector<std::string>> SequenceCheck::listRunFunctions() {
+  size_t last = request.steps.size();
+  TRY_SET(const SuiteResult *outside, compare({0, last}, Reach::FromOutside));
+  TRY_SET(const SuiteResult *direct, compare({last, last}, Reach::Direct));
+  std::vector<std::string> names;
+  for (const SuiteResult *result : {outside, direct})
+    for (StringRef name : result->evidence.functions.keys())
+      names.push_back(name.str());
+  return names;
+}
 
-Expected<Verdict> checkSteps(Program &program, const CheckRequest &request) {
+Expected<SequenceCheck> prepareCheck(Program &program, const CheckRequest &request) {
   StateCache &cache = program.states();
   if (!program.checkMemo) {
     // Takes a copy, because moduleOf would replace the cache's live module with the start.
@@ -280,7 +297,20 @@ Expected<Verdict> checkSteps(Program &program, const CheckRequest &request) {
     TRY_SET(State * next, cache.advance(*states.back(), step));
     states.push_back(next);
   }
-  return SequenceCheck(program, request, std::move(states)).run();
+  return SequenceCheck(program, request, std::move(states));
+}
+
+} // namespace
+
+Expected<Verdict> checkSteps(Program &program, const CheckRequest &request) {
+  TRY_SET(SequenceCheck check, prepareCheck(program, request));
+  return check.run();
+}
+
+Expected<std::vector<std::string>> listRunFunctions(Program &program, const ReachRequest &request) {
+  CheckRequest plain{request.steps};
+  TRY_SET(SequenceCheck check, prepareCheck(program, plain));
+  return check.listRunFunctions();
 }
 
 } // namespace phasewalk::check

@@ -22,4 +22,14 @@ namespace phasewalk::check {
 /// failed verdict instead.
 llvm::Expected<Verdict> checkSteps(Program &program, const CheckRequest &request);
 
+struct ReachRequest {
+  Sequence steps;
+  MESSAGE_FIELDS(ReachRequest, steps)
+};
+
+/// The functions that the check runs in the state after the steps. A further pass that clang never
+/// runs can find evidence only in those.
+llvm::Expected<std::vector<std::string>> listRunFunctions(Program &program,
+                                                          const ReachRequest &request);
+
 } // namespace phasewalk::check

@@ -1,5 +1,6 @@
 #include "core/check/step_kinds.h"
 
+#include "core/module/options_in_force.h"
 #include "core/passes/optimizer.h"
 #include "core/passes/sequence.h"
 
@@ -45,19 +46,27 @@ bool changesNoCode(StringRef pass) {
   return pass.starts_with("no-op-") || pass == "invalidate" || pass == "verify";
 }
 
+StringSet<> passesOfClang() {
+  StringSet<> names;
+  for (const NamedPass &pass :
+       passesIn("clang<O0>,clang<O1>,clang<O2>,clang<O3>,clang<Os>,clang<Oz>"))
+    names.insert(pass.name);
+  return names;
+}
+
+bool addsPassToPipelines(StringRef setting, const StringSet<> &usual) {
+  std::optional<OptionsInForce> options = expectedToStdOptional(OptionsInForce::of(setting));
+  return options &&
+         any_of(passesOfClang(), [&](const auto &pass) { return !usual.contains(pass.getKey()); });
+}
+
 struct StepKind {
   bool keepsEachFunction = false;
   bool isRunByClang = false;
 };
 
 StepKind kindOf(const Step &step) {
-  static const StringSet<> runByClang = [] {
-    StringSet<> names;
-    for (const NamedPass &pass :
-         passesIn("clang<O0>,clang<O1>,clang<O2>,clang<O3>,clang<Os>,clang<Oz>"))
-      names.insert(pass.name);
-    return names;
-  }();
+  static const StringSet<> runByClang = passesOfClang();
   static const StringSet<> keepFunctions = {"always-inline",       "canonicalize-aliases",
                                             "constmerge",          "elim-avail-extern",
                                             "forceattrs",          "function-attrs",
@@ -83,6 +92,8 @@ StepKind kindOf(const Step &step) {
                      all_of(passes, [](const NamedPass &pass) {
                        return changesNoCode(pass.name) || runByClang.contains(pass.name);
                      })};
+    if (step.kind() == Step::Kind::Option)
+      entry->second.isRunByClang = !addsPassToPipelines(step.setting(), runByClang);
   }
   return entry->second;
 }

@@ -10,7 +10,8 @@ namespace phasewalk::check {
 bool keepsEachFunction(const Step &step);
 
 /// Whether clang runs all the passes of the step, at some level. Those have compiled most of the
-/// world's code, and the rest have not.
+/// world's code, and the rest have not. An option that adds one of the rest to a pipeline counts as
+/// that pass.
 bool isRunByClang(const Step &step);
 
 } // namespace phasewalk::check

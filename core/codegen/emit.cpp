@@ -4,6 +4,7 @@
 #include "core/codegen/targets.h"
 #include "core/module/diagnostics.h"
 #include "core/module/live_module.h"
+#include "core/module/options_in_force.h"
 #include "core/support/error.h"
 
 #include "llvm/Analysis/TargetLibraryInfo.h"
@@ -152,7 +153,8 @@ void setCodegenLevel(Module &module, CodeGenOptLevel level) {
 CodeGenerator::CodeGenerator() = default;
 CodeGenerator::~CodeGenerator() = default;
 
-Expected<TargetMachine *> CodeGenerator::machineFor(const Module &module, CodeGenOptLevel level) {
+Expected<TargetMachine *> CodeGenerator::machineFor(const Module &module, CodeGenOptLevel level,
+                                                    StringRef optionsKey) {
   const std::string &triple = module.getTargetTriple();
   if (triple.empty())
     return inputError("This program names no target, so it has no machine code or size in bytes. "
@@ -162,7 +164,7 @@ Expected<TargetMachine *> CodeGenerator::machineFor(const Module &module, CodeGe
   std::optional<CodeModel::Model> model = module.getCodeModel();
   std::optional<uint64_t> largeData = module.getLargeDataThreshold();
   std::string settings = (triple + " " + Twine(int{isPic}) + " " + Twine(model ? *model + 1 : 0) +
-                          " " + Twine(largeData.value_or(0)))
+                          " " + Twine(largeData.value_or(0)) + " " + optionsKey)
                              .str();
   auto &[keptSettings, target] = kept[static_cast<size_t>(level)];
   if (!target || keptSettings != settings) {
@@ -186,7 +188,8 @@ Expected<TargetMachine *> CodeGenerator::machineFor(const Module &module, CodeGe
 
 Expected<std::string> CodeGenerator::consume(Module &module, const EmitOptions &options) {
   CodeGenOptLevel level = options.level.value_or(codegenLevelOf(module));
-  TRY_SET(TargetMachine * target, machineFor(module, level));
+  TRY_SET(OptionsInForce inForce, OptionsInForce::of(module));
+  TRY_SET(TargetMachine * target, machineFor(module, level, inForce.key()));
   TRY(adoptLayout(module, target->createDataLayout()));
   target->Options.MCOptions.AsmVerbose = options.form == CodeForm::Assembly;
   const Triple &triple = target->getTargetTriple();

@@ -65,8 +65,8 @@ public:
   llvm::Expected<std::string> consume(llvm::Module &module, const EmitOptions &options = {});
 
 private:
-  llvm::Expected<llvm::TargetMachine *> machineFor(const llvm::Module &module,
-                                                   llvm::CodeGenOptLevel level);
+  llvm::Expected<llvm::TargetMachine *>
+  machineFor(const llvm::Module &module, llvm::CodeGenOptLevel level, llvm::StringRef optionsKey);
 
   struct Kept {
     std::string settings;

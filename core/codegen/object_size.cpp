@@ -7,27 +7,31 @@
 #include "llvm/Object/Wasm.h"
 #include "llvm/Support/Endian.h"
 
+#include <set>
+
 using namespace llvm;
 using object::ObjectFile;
 
 namespace phasewalk {
 namespace {
 
-/// The bytes of the data segments that are not all zero. A linker leaves the others out, since
-/// memory starts as zeros. A segment with a relocation counts, as the linker will write an address
-/// into it.
-uint64_t initializedBytes(const object::WasmObjectFile &file, object::SectionRef section) {
+/// Whether a data segment is more than zeros. A linker leaves the others out, since memory starts
+/// as zeros. A segment with a relocation counts, as the linker will write an address into it.
+bool isInitialized(const object::WasmObjectFile &file, object::SectionRef section,
+                   const object::WasmSegment &segment) {
   ArrayRef<wasm::WasmRelocation> addresses = file.getWasmSection(section).Relocations;
+  ArrayRef<uint8_t> content = segment.Data.Content;
+  const auto *first = partition_point(
+      addresses, [&](const auto &address) { return address.Offset < segment.SectionOffset; });
+  bool holdsAddress =
+      first != addresses.end() && first->Offset < segment.SectionOffset + content.size();
+  return holdsAddress || any_of(content, [](uint8_t byte) { return byte != 0; });
+}
+
+uint64_t initializedBytes(const object::WasmObjectFile &file, object::SectionRef section) {
   uint64_t bytes = 0;
-  for (const object::WasmSegment &segment : file.dataSegments()) {
-    ArrayRef<uint8_t> content = segment.Data.Content;
-    const auto *first = partition_point(
-        addresses, [&](const auto &address) { return address.Offset < segment.SectionOffset; });
-    bool holdsAddress =
-        first != addresses.end() && first->Offset < segment.SectionOffset + content.size();
-    if (holdsAddress || any_of(content, [](uint8_t byte) { return byte != 0; }))
-      bytes += content.size();
-  }
+  for (const object::WasmSegment &segment : file.dataSegments())
+    bytes += isInitialized(file, section, segment) ? segment.Data.Content.size() : 0;
   return bytes;
 }
 
@@ -81,6 +85,27 @@ Expected<StringMap<uint64_t>> measureSymbols(StringRef object) {
     sizes[name] = std::max(sizes.lookup(name), size);
   }
   return sizes;
+}
+
+Expected<std::vector<ShippedSymbol>> listShippedSymbols(StringRef object) {
+  TRY_SET(auto file, ObjectFile::createObjectFile(MemoryBufferRef(object, "object")));
+  const auto *module = dyn_cast<object::WasmObjectFile>(file.get());
+  std::vector<ShippedSymbol> shipped;
+  std::set<std::pair<uint64_t, uint64_t>> places;
+  for (const auto &[symbol, size] : object::computeSymbolSizes(*file)) {
+    TRY_SET(object::section_iterator section, symbol.getSection());
+    if (size == 0 || section == file->section_end() || section->isBSS())
+      continue;
+    if (const object::WasmSymbol *own = module ? &module->getWasmSymbol(symbol) : nullptr;
+        own && own->isTypeData() &&
+        !isInitialized(*module, *section, module->dataSegments()[own->Info.DataRef.Segment]))
+      continue;
+    TRY_SET(StringRef name, symbol.getName());
+    TRY_SET(uint64_t address, symbol.getValue());
+    if (places.emplace(section->getIndex(), address).second)
+      shipped.push_back({name.str(), section->isText(), size});
+  }
+  return shipped;
 }
 
 } // namespace phasewalk

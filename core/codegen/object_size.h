@@ -35,4 +35,14 @@ llvm::Expected<ObjectSizes> measureObject(llvm::StringRef object);
 /// The bytes of each symbol, by its name.
 llvm::Expected<llvm::StringMap<uint64_t>> measureSymbols(llvm::StringRef object);
 
+struct ShippedSymbol {
+  std::string name;
+  bool isFunction = false;
+  uint64_t bytes = 0;
+};
+
+/// The symbols whose bytes ObjectSizes::shipped counts. Of several names for one place, the first
+/// is given.
+llvm::Expected<std::vector<ShippedSymbol>> listShippedSymbols(llvm::StringRef object);
+
 } // namespace phasewalk

@@ -174,7 +174,7 @@ void Tracer::after(const Any *ir, const PreservedAnalyses &preserved) {
 
 Expected<PassTrace> tracePasses(Module &module, const Step &step, size_t mostBytes) {
   Tracer tracer(module, mostBytes);
-  TRY(Optimizer(module.getTargetTriple(), &tracer.callbacks).run(module, step.pipeline()));
+  TRY(Optimizer(module.getTargetTriple(), &tracer.callbacks).take(module, step));
   if (tracer.isTooLarge)
     return inputError("The changes that " + step + " makes to this program are over the limit of " +
                       Twine(mostBytes >> 20) + " MiB for opening a step.");

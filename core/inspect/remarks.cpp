@@ -68,7 +68,7 @@ Expected<std::vector<Remark>> collectRemarks(Module &module, const Step &step) {
   auto owner = std::make_unique<Collector>();
   Collector &collector = *owner;
   module.getContext().setDiagnosticHandler(std::move(owner));
-  TRY(Optimizer(module.getTargetTriple()).run(module, step.pipeline()));
+  TRY(Optimizer(module.getTargetTriple()).take(module, step));
   return std::move(collector.remarks);
 }
 

@@ -17,7 +17,8 @@ void allowIncompleteIr(bool isAllowed) { optionNamed<bool>("allow-incomplete-ir"
 
 void setFewestJumpTableEntries(std::optional<unsigned> entries) {
   static cl::opt<unsigned> &option = optionNamed<unsigned>("min-jump-table-entries");
-  option = entries.value_or(option.getDefault().getValue());
+  if (entries || option.getNumOccurrences() == 0)
+    option = entries.value_or(option.getDefault().getValue());
 }
 
 } // namespace phasewalk::compat

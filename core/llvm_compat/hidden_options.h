@@ -9,7 +9,8 @@ namespace phasewalk::compat {
 /// Lets the parser of textual IR accept names that the text never defines.
 void allowIncompleteIr(bool isAllowed);
 
-/// The fewest cases for which a switch becomes a jump table. Nothing restores LLVM's default.
+/// The fewest cases for which a switch becomes a jump table. Nothing restores LLVM's default,
+/// unless a step has set the option.
 void setFewestJumpTableEntries(std::optional<unsigned> entries);
 
 } // namespace phasewalk::compat

@@ -86,7 +86,7 @@ Expected<Datum> choices(const Subject &subject) {
 Expected<Datum> commandLine(const Subject &subject) {
   TRY_SET(ArrayRef<Step> steps, subject.steps());
   ExportedLine line = exportSequence(subject.program, steps, subject.state.fingerprint);
-  return Datum::text(optCommand(line.pipeline));
+  return Datum::text(commandFor(steps, line, "input.bc"));
 }
 
 Expected<Datum> source(const Subject &subject) {

@@ -1,13 +1,19 @@
 #include "core/passes/opt_command.h"
 
-#include "core/passes/actions.h"
-#include "core/support/error.h"
+#include "core/codegen/targets.h"
+#include "core/module/options_in_force.h"
+#include "core/passes/legacy_passes.h"
+#include "core/passes/optimizer.h"
+#include "core/passes/searchable_options.h"
+#include "core/support/llvm_release.h"
+#include "core/support/names.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Allocator.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Regex.h"
 #include "llvm/Support/StringSaver.h"
+#include "llvm/TargetParser/Triple.h"
 
 using namespace llvm;
 
@@ -55,8 +61,8 @@ std::vector<std::string> splitCommands(StringRef text) {
 
 /// What follows the program's name, if the command is opt's or a part of one.
 std::optional<StringRef> argumentsOfOpt(StringRef command) {
-  // A prompt or a test's RUN line, a folder, and the name. An exported line that needs the learned
-  // inliner names Phasewalk in place of opt.
+  // A prompt or a test's RUN line, a folder, and the name. An exported line with steps that
+  // opt lacks names Phasewalk in place of opt.
   static const Regex program(R"(^(([^ ]*[$%>]|//|RUN:|time|[A-Z_]+=[^ ]*) )*)"
                              R"((("[^"]*|[^ ,(<"]*)[/\])?)"
                              R"((opt(-[0-9]+|\.exe)?"?|phasewalk emit)( |$))",
@@ -89,7 +95,10 @@ bool takesNextWord(StringRef word) {
 
 struct OptCommand {
   std::optional<std::string> pipeline;
+  /// The pipeline is the value of Phasewalk's `--actions=`, so it is a list of steps.
+  bool isList = false;
   std::vector<std::string> flags;
+  std::vector<std::string> options;
   /// Empty for the standard streams.
   std::string input;
   std::string output;
@@ -123,19 +132,21 @@ Expected<OptCommand> readArguments(StringRef arguments) {
       return inputError("This opt command takes more arguments from " +
                         word.take_front(longestQuoted) + ". Put them in its place.");
     } else if (!word.starts_with("-")) {
-      if (!command.flags.empty() && command.flags.back() == words[i - 1] && all_of(word, isDigit))
-        return refuseOption(command.flags.back());
-      (command.input.empty() ? command.input : command.strayWord) = word;
+      if (!command.options.empty() && command.options.back() == words[i - 1] &&
+          all_of(word, isDigit))
+        command.options.back() += ("=" + word).str();
+      else
+        (command.input.empty() ? command.input : command.strayWord) = word;
     } else if (name == "passes" || name == "p" || name == "actions") {
       while (value.ends_with(',') && i + 1 < words.size())
         value += words[++i];
       // As in opt, the last one counts.
       command.pipeline = value;
+      command.isList = name == "actions";
     } else if (name == "o") {
       command.output = value;
     } else if (!leavesCodeAlone(word)) {
-      TRY(refuseIfOption(word));
-      command.flags.push_back(word.str());
+      (isOptionWord(word) ? command.options : command.flags).push_back(word.str());
     }
   }
   return command;
@@ -155,30 +166,53 @@ Expected<PastedPart> passesOf(const OptCommand &command) {
                       StringRef(command.input).take_front(longestQuoted) + "' and '" +
                       StringRef(command.strayWord).take_front(longestQuoted) + "'.");
   if (command.pipeline)
-    return PastedPart{PastedPart::Pipeline, *command.pipeline};
+    return PastedPart{command.isList ? PastedPart::Flags : PastedPart::Pipeline, *command.pipeline};
   return PastedPart{PastedPart::Flags, join(command.flags, ",")};
+}
+
+/// These belong to the opt tool itself, so LLVM's libraries do not register them.
+bool isOptionOfTool(StringRef name) {
+  static const Regex ofTool("^(mtriple|march|mcpu|mattr|data-layout|aa-pipeline|load|"
+                            "load-pass-plugin|disable-.+|enable-.+|passes-ep-.+)$");
+  return ofTool.match(name);
+}
+
+/// An instance has the options of one back end, and may be asked to read a step for another.
+bool mayBeOfBackEnd(StringRef name) {
+  return findSearchableOption(name) || any_of(allTargets(), [&](const TargetRow &row) {
+           return name.contains(Triple::getArchTypePrefix(Triple(row.triple).getArch()).str() +
+                                "-");
+         });
 }
 
 } // namespace
 
-Error refuseOption(StringRef word) {
-  static const Regex choosesTarget("^(mtriple|march|mcpu|mattr|data-layout)$");
-  StringRef cure = choosesTarget.match(nameOfOption(word))
-                       ? "The target, processor and features are options of the program here: "
-                         "choose them there, and take this out."
-                       : "Take it out to run the passes without it.";
-  return inputError("Phasewalk cannot follow opt's option " + word.take_front(longestQuoted) +
-                    ", which may change the code. " + cure);
+bool isOptionWord(StringRef word) {
+  StringRef name = nameOfOption(word);
+  if (!word.starts_with("-") || name.find_first_of("<(") != StringRef::npos)
+    return false;
+  if (word.contains('=') || isOptionOfTool(name))
+    return true;
+  bool isPass = findAction(name) || findLegacyPass(name) || !errorToBool(checkPipeline(name));
+  return !isPass && (isKnownOption(name) || findSearchableOption(name));
 }
 
-Error refuseIfOption(StringRef word) {
-  // These belong to the opt tool itself, so LLVM's libraries do not register them.
-  static const Regex ofTool("^(mtriple|march|mcpu|mattr|data-layout|aa-pipeline|load|"
-                            "load-pass-plugin|disable-.+|enable-.+|passes-ep-.+)$");
+Expected<Step> readOption(StringRef word) {
+  static const Regex choosesTarget("^(mtriple|march|mcpu|mattr|data-layout)$");
   StringRef name = nameOfOption(word);
-  bool hasValue = word.contains('=') && name.find_first_of("<(") == StringRef::npos;
-  bool isOption = hasValue || ofTool.match(name);
-  return word.starts_with("-") && isOption ? refuseOption(word) : Error::success();
+  if (choosesTarget.match(name))
+    return inputError("Phasewalk cannot follow opt's option " + word.take_front(longestQuoted) +
+                      ". The target, processor and features are options of the program here: "
+                      "choose them there, and take this out.");
+  if (isKnownOption(name) || mayBeOfBackEnd(name)) {
+    TRY(refuseUnfitOption(name));
+    return Step::option(word.ltrim('-'));
+  }
+  if (word.starts_with("-"))
+    return inputError("Phasewalk cannot follow opt's option " + word.take_front(longestQuoted) +
+                      ", which " THIS_LLVM
+                      "'s passes do not have. Take it out to run the passes without it.");
+  return unknownName("option", name, to_vector(cl::getRegisteredOptions().keys()));
 }
 
 Expected<std::vector<PastedPart>> findOptCommands(StringRef text) {
@@ -203,6 +237,16 @@ Expected<std::vector<PastedPart>> findOptCommands(StringRef text) {
       return inputError("Two of these opt commands start from " +
                         StringRef(command.input).take_front(longestQuoted) +
                         ", so they are not one sequence. Give them one at a time.");
+    if (previous && !previous->options.empty() && previous->options != command.options)
+      return inputError(
+          "Only one of these opt commands has " +
+          StringRef(previous->options.front()).take_front(longestQuoted) +
+          ", but here an option holds for all later steps. Give each the same options.");
+    for (StringRef word : command.options) {
+      TRY_SET(Step option, readOption(word));
+      if (!previous || previous->options.empty())
+        parts.push_back({PastedPart::Flags, option.text()});
+    }
     TRY_SET(parts.emplace_back(), passesOf(command));
     // That is how CompilerGym writes an episode without steps.
     namesPasses |=

@@ -2,10 +2,12 @@
 //
 //   opt -S -passes=sroa a.ll | opt -gvn | llc     has the pipeline "sroa", and then the list "-gvn"
 //
-// An option that could change the code is refused by name, since no step would carry it.
+// Options of LLVM become `option<>` steps before the passes. One that no step can carry is refused
+// by name.
 #pragma once
 
-#include "llvm/ADT/StringRef.h"
+#include "core/passes/step.h"
+
 #include "llvm/Support/Error.h"
 
 #include <cstdint>
@@ -18,7 +20,7 @@ struct PastedPart {
   enum Kind : uint8_t {
     /// The value of `-passes=`, in which LLVM's names and nesting hold.
     Pipeline,
-    /// The flags of `opt -a -b`, which name actions.
+    /// The flags of `opt -a -b`, which name actions, or else steps as people type them.
     Flags,
     /// Not an `opt` command: another tool's, or steps that were typed next to one.
     Other,
@@ -30,10 +32,10 @@ struct PastedPart {
 /// The parts of the text in order, or none if it holds no `opt` command.
 llvm::Expected<std::vector<PastedPart>> findOptCommands(llvm::StringRef text);
 
-/// The error for an option of LLVM's, which no step can carry.
-llvm::Error refuseOption(llvm::StringRef word);
+/// Whether `word`, which was given where a pass's name could stand, is an option with its dash.
+bool isOptionWord(llvm::StringRef word);
 
-/// Fails if `word`, which was given where a pass's name could stand, has the form of an option.
-llvm::Error refuseIfOption(llvm::StringRef word);
+/// The step for `NAME` or `NAME=VALUE`, with or without dashes. Its value is checked when it runs.
+llvm::Expected<Step> readOption(llvm::StringRef word);
 
 } // namespace phasewalk

@@ -2,6 +2,7 @@
 
 #include "core/codegen/targets.h"
 #include "core/module/diagnostics.h"
+#include "core/module/options_in_force.h"
 #include "core/passes/clang_levels.h"
 #include "core/passes/inline_order.h"
 #include "core/passes/learned_inliner.h"
@@ -27,8 +28,8 @@ Error parsePipeline(ModulePassManager &passes, StringRef pipeline, TargetMachine
 } // namespace
 
 struct Optimizer::Machinery {
-  Machinery(StringRef triple, PassInstrumentationCallbacks *callbacks)
-      : target(createTargetMachine(triple)), builder(target.get(), {}, std::nullopt, callbacks) {
+  Machinery(std::unique_ptr<TargetMachine> machine, PassInstrumentationCallbacks *callbacks)
+      : target(std::move(machine)), builder(target.get(), {}, std::nullopt, callbacks) {
     builder.registerModuleAnalyses(moduleAnalyses);
     registerInlineOrder(moduleAnalyses);
     builder.registerCGSCCAnalyses(cgsccAnalyses);
@@ -44,6 +45,7 @@ struct Optimizer::Machinery {
     loopAnalyses.clear();
   }
 
+  std::string optionsKey;
   std::unique_ptr<TargetMachine> target;
   PassBuilder builder;
   // Outer managers refer to inner ones, so they are declared later and destroyed first.
@@ -56,27 +58,62 @@ struct Optimizer::Machinery {
 };
 
 Optimizer::Optimizer(StringRef triple, PassInstrumentationCallbacks *callbacks)
-    : machinery(std::make_unique<Machinery>(triple, callbacks)) {}
+    : triple(triple), callbacks(callbacks) {}
 Optimizer::~Optimizer() = default;
 
+Optimizer::Machinery &Optimizer::machineryFor(const OptionsInForce &options,
+                                              bool isPositionIndependent) {
+  selectBackEnd(triple);
+  std::unique_ptr<Machinery> &machinery = kept[isPositionIndependent][!options.key().empty()];
+  if (!machinery || machinery->optionsKey != options.key()) {
+    auto relocation = isPositionIndependent ? std::optional(Reloc::PIC_) : std::nullopt;
+    machinery = std::make_unique<Machinery>(
+        createTargetMachine(triple, CodeGenOptLevel::None, relocation), callbacks);
+    machinery->optionsKey = options.key();
+  }
+  return *machinery;
+}
+
+Error Optimizer::take(Module &module, const Step &step) {
+  if (step.kind() == Step::Kind::Option)
+    return addSetting(module, step.setting());
+  if (const std::optional<InliningDecision> &decision = step.decision()) {
+    decision->mark(module);
+    return Error::success();
+  }
+  if (step.kind() != Step::Kind::Only)
+    return run(module, step.pipeline());
+  // An earlier step may have inlined the function everywhere, and then there is nothing to do.
+  if (Function *function = module.getFunction(step.function()); function && !function->empty())
+    for (const Step &inner : step.innerSteps())
+      TRY(run(*function, inner.functionPipeline()).takeError());
+  return Error::success();
+}
+
 Error Optimizer::run(Module &module, StringRef pipeline) {
-  selectBackEnd(module.getTargetTriple());
+  TRY_SET(OptionsInForce options, OptionsInForce::of(module));
+  // Position-independent code pays more for a global's address. Clang's cost models know of that,
+  // and those of `opt` do not.
+  Machinery &machinery = machineryFor(options, pipeline.contains("clang<") &&
+                                                   module.getPICLevel() != PICLevel::NotPIC);
   ModulePassManager passes;
-  TRY(parsePipeline(passes, pipeline, machinery->target.get()));
+  TRY(parsePipeline(passes, pipeline, machinery.target.get()));
   return catchDiagnostics(module.getContext(), [&] {
-    passes.run(module, machinery->moduleAnalyses);
-    machinery->dropAnalyses();
+    passes.run(module, machinery.moduleAnalyses);
+    machinery.dropAnalyses();
   });
 }
 
 Expected<bool> Optimizer::run(Function &function, StringRef pipeline) {
-  FunctionPassManager &passes = machinery->functionPipelines[pipeline];
+  TRY_SET(OptionsInForce options, OptionsInForce::of(*function.getParent()));
+  Machinery &machinery = machineryFor(options);
+  FunctionPassManager &passes = machinery.functionPipelines[pipeline];
   if (passes.isEmpty())
-    TRY(PassBuilder(machinery->target.get()).parsePassPipeline(passes, pipeline));
+    TRY(PassBuilder(machinery.target.get()).parsePassPipeline(passes, pipeline));
   bool claimsChange = false;
   TRY(catchDiagnostics(function.getContext(), [&] {
-    claimsChange = !passes.run(function, machinery->functionAnalyses).areAllPreserved();
-    machinery->dropAnalyses();
+    claimsChange = !passes.run(function, machinery.functionAnalyses).areAllPreserved();
+    machinery.dropAnalyses();
   }));
   return claimsChange;
 }

@@ -1,7 +1,8 @@
 // Running LLVM's pipelines as `opt` does.
 #pragma once
 
-#include "llvm/ADT/StringRef.h"
+#include "core/passes/step.h"
+
 #include "llvm/Support/Error.h"
 
 #include <memory>
@@ -14,8 +15,10 @@ class PassInstrumentationCallbacks;
 
 namespace phasewalk {
 
+class OptionsInForce;
+
 /// Runs pipelines on modules of one triple. It is kept between steps because the target's cost
-/// models are slow to set up.
+/// models are slow to set up. Passes run with the options that their module has set.
 class Optimizer {
 public:
   /// `callbacks` are told of every pass that runs, and must outlive this.
@@ -23,6 +26,7 @@ public:
                      llvm::PassInstrumentationCallbacks *callbacks = nullptr);
   ~Optimizer();
 
+  llvm::Error take(llvm::Module &module, const Step &step);
   /// Runs `opt -passes=` text, with no analysis carried over from an earlier run.
   llvm::Error run(llvm::Module &module, llvm::StringRef pipeline);
   /// Runs a pipeline of function passes on one function. Returns whether they claim a change.
@@ -30,7 +34,15 @@ public:
 
 private:
   struct Machinery;
-  std::unique_ptr<Machinery> machinery;
+  /// LLVM reads some options as it sets up a target or a pass, so other options need other
+  /// machinery.
+  Machinery &machineryFor(const OptionsInForce &options, bool isPositionIndependent = false);
+
+  std::string triple;
+  llvm::PassInstrumentationCallbacks *callbacks;
+  /// By whether it is position independent, and whether it has options. Of those, the latest set is
+  /// kept.
+  std::unique_ptr<Machinery> kept[2][2];
 };
 
 /// Fails with LLVM's message if `pipeline` is not valid text for `opt -passes=`.

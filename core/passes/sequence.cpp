@@ -1,5 +1,6 @@
 #include "core/passes/sequence.h"
 
+#include "core/module/options_in_force.h"
 #include "core/passes/actions.h"
 #include "core/passes/legacy_passes.h"
 #include "core/passes/opt_command.h"
@@ -10,7 +11,6 @@
 
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Regex.h"
 
 #include <set>
@@ -122,6 +122,39 @@ StringRef withoutAdaptors(StringRef element) {
   return element;
 }
 
+Expected<Step> readStep(StringRef element);
+
+Expected<Step> readOnlyStep(const Step &written) {
+  Sequence inner;
+  for (const Step &each : written.innerSteps()) {
+    TRY_SET(Step step, readStep(each));
+    if (step.scope() != Step::Scope::Function)
+      return inputError("only<> takes passes that work on one function, and " + step.text() +
+                        " is not one.");
+    inner.push_back(step);
+  }
+  return Step::only(written.function(), inner);
+}
+
+/// The steps that Phasewalk adds to LLVM's syntax. Their keywords may be in any letter case.
+Expected<std::optional<Step>> readOwnStep(StringRef element) {
+  static constexpr std::pair<StringLiteral, StringLiteral> examples[] = {
+      {"option", "option<inline-threshold=25>"},
+      {"only", "only<main>(sroa,gvn)"},
+      {"force-inline", "force-inline<CALLEE> or force-inline<CALLEE;in=CALLER;call=1>"},
+      {"forbid-inline", "forbid-inline<CALLEE> or forbid-inline<CALLEE;in=CALLER;call=1>"}};
+  std::string keyword = element.take_until([](char c) { return c == '<' || c == '('; }).lower();
+  const auto *example = find_if(examples, [&](const auto &row) { return row.first == keyword; });
+  if (example == std::end(examples))
+    return std::nullopt;
+  Step step = keyword + element.drop_front(keyword.size()).str();
+  if (step.kind() == Step::Kind::Pipeline || element.contains("<>") || element.ends_with("()"))
+    return inputError("'" + element.take_front(80) + "' should look like " + example->second + ".");
+  if (step.kind() == Step::Kind::Option)
+    return readOption(step.setting());
+  return step.kind() == Step::Kind::Only ? readOnlyStep(step) : step;
+}
+
 Expected<Step> readStep(StringRef element) {
   if (const Action *action = actionSpelledAs(element))
     return action->name.str();
@@ -130,7 +163,11 @@ Expected<Step> readStep(StringRef element) {
   if (SmallVector<StringRef> parts; level.match(element, &parts))
     return (parts[1].empty() ? "default<" : parts[1].lower()) + "O" + parts[2].lower() + ">";
 
-  TRY(refuseIfOption(element));
+  TRY_SET(std::optional<Step> own, readOwnStep(element.ltrim('-')));
+  if (own)
+    return *own;
+  if (isOptionWord(element))
+    return readOption(element);
   element = withoutAdaptors(element.ltrim('-'));
   std::string problem = toString(checkPipeline(element));
   if (problem.empty())
@@ -139,8 +176,8 @@ Expected<Step> readStep(StringRef element) {
     return lower;
   if (element.find_first_of("(<") != StringRef::npos)
     return inputError("LLVM cannot read the step '" + element.take_front(80) + "': " + problem);
-  if (cl::getRegisteredOptions().contains(element))
-    return refuseOption(("-" + element).str());
+  if (isKnownOption(element))
+    return inputError(element + " is an option, and not a pass. Write option<" + element + ">.");
   auto names =
       map_to_vector(allActions(), [](const Action &action) -> StringRef { return action.name; });
   return unknownName("pass", element, names);
@@ -186,6 +223,8 @@ public:
   Error addList(StringRef text) {
     TRY_SET(auto elements, splitElements(text));
     llvm::erase_if(elements, onlyDropsAnalyses);
+    // Clang puts it before each option that it hands to LLVM.
+    llvm::erase(elements, "-mllvm");
     TRY(checkLength(elements.size()));
     for (StringRef element : elements) {
       std::string name = element.ltrim('-').lower();

@@ -9,6 +9,7 @@
 
 #include "core/codegen/object_size.h"
 #include "core/codegen/targets.h"
+#include "core/module/options_in_force.h"
 #include "core/rewards/code_keys.h"
 #include "core/support/error.h"
 
@@ -177,7 +178,9 @@ Expected<uint64_t> sumParts(const Subject &subject) {
   Triple triple(module->getTargetTriple());
   const TargetRow *target = targetFor(triple.str());
   bool recordsSymbolSizes = triple.isOSBinFormatELF() || triple.isOSBinFormatWasm();
-  if (!target || !target->has(TargetRow::SizesAddUp) || !recordsSymbolSizes)
+  // An option may make one function's code depend on the others, as the outliner does.
+  if (!target || !target->has(TargetRow::SizesAddUp) || !recordsSymbolSizes ||
+      !settingsOf(*module).empty())
     return measureCodeSize(subject);
 
   CodeMemo &memo = memoOf(subject.program);

@@ -1,5 +1,6 @@
 #include "core/search/search_run.h"
 
+#include "core/passes/clang_flags.h"
 #include "core/support/invariant.h"
 #include "core/support/names.h"
 
@@ -8,7 +9,7 @@ using namespace llvm;
 namespace phasewalk {
 
 Expected<std::unique_ptr<SearchRun>>
-SearchRun::start(StringRef algorithm, const json::Object &given, SearchSetting setting) {
+SearchRun::start(StringRef algorithm, const json::Object &given, const SearchSetting &setting) {
   TRY_SET(const AlgorithmSpec *spec, findRow(allAlgorithms(), "algorithm", algorithm));
   TRY_SET(GivenOptions checked, readOptions(spec->allOptions(), given));
   CommonOptions options = fillOptions(spec->commonOptions(), checked);
@@ -26,7 +27,13 @@ SearchRun::start(StringRef algorithm, const json::Object &given, SearchSetting s
   if (!areNamedOneByOne)
     llvm::erase_if(actions, [](const Step &step) { return step.has(Action::ChangesMeaning); });
 
-  std::unique_ptr<SearchRun> run(new SearchRun(options, *reward, {actions, set}, setting));
+  Form form = reward->cost->needsMinsize ? Form::Any : Form::Passes;
+  if (options.form && !readSpelling(StringRef(*options.form).trim().lower(), form))
+    return unknownName("form", *options.form, {"passes", "flags", "any"});
+  if (form == Form::Flags && (spec != &allAlgorithms().front() || set != NamedSet::All))
+    return inputError("Only `auto` can search for flags, and only with its default actions.");
+
+  std::unique_ptr<SearchRun> run(new SearchRun(options, *reward, {actions, set, form}, setting));
   if (areNamedOneByOne)
     run->search.referee.exempt(actions);
   for (const Step &step : excluded)
@@ -167,7 +174,8 @@ SearchReport SearchRun::describe(bool isResult) {
   report.best = leader;
   if (isResult) {
     INVARIANT(search.referee.allows(leader.actions), "An answer has no step that was banned.");
-    report.best = Best{leader.actions, leader.cost, leader.reward, line.forOpt(), line.verified};
+    report.best = Best{leader.actions, leader.cost,   leader.reward,
+                       line.pipeline,  line.verified, clangFlagsOf(leader.actions)};
     search.referee.describe(report);
   }
   algorithm->describe(report, isResult);

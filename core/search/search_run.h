@@ -10,8 +10,9 @@ namespace phasewalk {
 class SearchRun {
 public:
   /// Checks the options, and submits the first jobs.
-  static llvm::Expected<std::unique_ptr<SearchRun>>
-  start(llvm::StringRef algorithm, const llvm::json::Object &options, SearchSetting setting = {});
+  static llvm::Expected<std::unique_ptr<SearchRun>> start(llvm::StringRef algorithm,
+                                                          const llvm::json::Object &options,
+                                                          const SearchSetting &setting = {});
 
   /// Where workers get their jobs and leave their replies.
   Scheduler &scheduler() { return search.scheduler; }
@@ -29,7 +30,8 @@ public:
   std::vector<std::string> takeLog() { return search.takeLog(); }
 
 private:
-  SearchRun(CommonOptions options, const Reward &reward, ActionChoice choice, SearchSetting setting)
+  SearchRun(CommonOptions options, const Reward &reward, ActionChoice choice,
+            const SearchSetting &setting)
       : search(std::move(options), reward, std::move(choice), setting) {}
 
   Task<llvm::Error> run(const AlgorithmSpec &spec);

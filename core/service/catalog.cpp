@@ -32,6 +32,17 @@ ActionInfo describeAction(const Action &action) {
           .learned = action.has(Action::Learned)};
 }
 
+std::vector<std::string> wordsIn(StringRef text) {
+  SmallVector<StringRef> words;
+  SplitString(text, words);
+  return {words.begin(), words.end()};
+}
+
+LlvmOptionInfo describeLlvmOption(const SearchableOption &option) {
+  return {option.name.str(), option.description.str(), option.stage, wordsIn(option.values),
+          wordsIn(option.backEnds)};
+}
+
 Described describeFeature(const Feature &feature) {
   return {std::string(feature.name), std::string(feature.description)};
 }
@@ -78,14 +89,12 @@ TargetName targetNamed(StringRef name) {
 }
 
 TargetInfo describeTarget(const TargetRow &target) {
-  SmallVector<StringRef> flags;
-  SplitString(target.flags, flags);
   return {.name = targetNamed(target.name),
           .description = target.description.str(),
           .triple = target.triple.str(),
           .backEnd = target.backEnd.str(),
           .library = target.library.str(),
-          .flags = {flags.begin(), flags.end()},
+          .flags = wordsIn(target.flags),
           .cpuFlag = StringRef(target.has(TargetRow::CpuIsArch) ? "-march" : "-mcpu")};
 }
 
@@ -140,7 +149,8 @@ Expected<Catalog> catalog(Call &, Nothing &) {
                  .targets = describeAll(allTargets(), describeTarget),
                  .presets = describePresets(),
                  .limits = {limits::programBytes, limits::sequenceSteps},
-                 .llvmVersion = LLVM_VERSION_STRING};
+                 .llvmVersion = LLVM_VERSION_STRING,
+                 .llvmOptions = describeAll(allSearchableOptions(), describeLlvmOption)};
 }
 
 } // namespace phasewalk::methods

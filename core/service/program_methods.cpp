@@ -1,11 +1,15 @@
+#include "core/codegen/object_size.h"
 #include "core/codegen/targets.h"
 #include "core/execution/executable.h"
 #include "core/ir/prepare.h"
+#include "core/module/options_in_force.h"
+#include "core/passes/clang_flags.h"
 #include "core/rewards/code_size.h"
 #include "core/service/methods.h"
 #include "core/state/export.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -95,8 +99,13 @@ Expected<ExportedCommand> exportLine(Call &call, ExportLineRequest &request) {
   StateCache &states = program->states();
   TRY_SET(State * state, states.advance(states.start(), request.steps));
   TRY_SET(const Module *module, states.moduleOf(*state));
-  return ExportedCommand{line.forOpt(), optCommand(line.pipeline, request.input), line.verified,
-                         static_cast<int>(codegenLevelOf(*module))};
+  std::vector<StringRef> settings = settingsOf(*module);
+  return ExportedCommand{line.pipeline,
+                         commandFor(request.steps, line, request.input),
+                         line.verified,
+                         static_cast<int>(codegenLevelOf(*module)),
+                         {settings.begin(), settings.end()},
+                         clangFlagsOf(request.steps)};
 }
 
 Expected<Bytes> emitFile(Call &call, EmitRequest &request) {
@@ -106,6 +115,15 @@ Expected<Bytes> emitFile(Call &call, EmitRequest &request) {
   TRY_SET(std::string file,
           fileOf({*program, *state, call.service.assets}, request.steps, request.form));
   return Bytes{std::move(file)};
+}
+
+Expected<ObjectContents> weighObject(Call &, ObjectRequest &request) {
+  TRY_SET(ObjectSizes sizes, measureObject(request.object.data));
+  TRY_SET(std::vector<ShippedSymbol> symbols, listShippedSymbols(request.object.data));
+  ObjectContents contents{sizes.shipped(), {}};
+  for (const auto &[name, isFunction, bytes] : symbols)
+    contents.symbols.push_back({name, demangle(name), isFunction, bytes});
+  return contents;
 }
 
 Expected<std::vector<std::string>> quoteCommands(Call &, CommandsRequest &request) {

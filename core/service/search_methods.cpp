@@ -29,7 +29,7 @@ Expected<Nothing> startSearch(Call &call, StartSearchRequest &request) {
   const json::Object *options = request.options.json.getAsObject();
   TRY_SET(call.service.searches[request.id],
           SearchRun::start(request.algorithm, options ? *options : json::Object(),
-                           {request.workers, request.isIr}));
+                           {request.workers, request.isIr, request.backEnd}));
   return Nothing{};
 }
 

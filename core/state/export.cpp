@@ -13,31 +13,32 @@ std::string quoteForShell(StringRef word) {
   return "'" + join(split(word, '\''), "'\\''") + "'";
 }
 
-std::optional<std::string> ExportedLine::forOpt() const {
-  return needsOwnPasses(pipeline) ? std::nullopt : std::optional(pipeline);
-}
-
 ExportedLine exportSequence(Program &program, ArrayRef<Step> steps, Hash expected,
                             bool tryShortForm) {
+  auto isExpected = [&](Expected<LiveModule> replayed) {
+    std::optional<LiveModule> module = expectedToStdOptional(std::move(replayed));
+    return module && digestModule(**module).fingerprint == expected;
+  };
+  if (!all_of(steps, std::mem_fn(&Step::isKnownToOpt)))
+    return {std::nullopt, isExpected(program.states().replayAfresh("", steps))};
+
   ExportedLine line;
   for (Analyses analyses : {Analyses::Shared, Analyses::Fresh}) {
     if (line.verified || (analyses == Analyses::Shared && !tryShortForm))
       continue;
-    line.pipeline = joinPipeline(steps, analyses);
-    std::optional<LiveModule> replayed =
-        expectedToStdOptional(program.states().replayAfresh(line.pipeline));
-    line.verified = replayed && digestModule(**replayed).fingerprint == expected;
+    std::string pipeline = joinPipeline(steps, analyses);
+    line = {pipeline, isExpected(program.states().replayAfresh(pipeline))};
   }
   return line;
 }
 
-std::string optCommand(StringRef pipeline, StringRef input) {
+std::string commandFor(ArrayRef<Step> steps, const ExportedLine &line, StringRef input) {
   // A leading dash would make the file an option.
   std::string file = (input.starts_with("-") ? "./" : "") + input.str();
-  if (needsOwnPasses(pipeline))
-    return "phasewalk emit --actions=" + quoteForShell(pipeline) + " " + quoteForShell(file) +
-           " -o output.bc";
-  return "opt -passes=" + quoteForShell(pipeline) + " " + quoteForShell(file) + " -o output.bc";
+  auto texts = map_range(steps, [](const Step &step) -> StringRef { return step; });
+  return (line.pipeline ? "opt -passes=" + quoteForShell(*line.pipeline)
+                        : "phasewalk emit --actions=" + quoteForShell(join(texts, ","))) +
+         " " + quoteForShell(file) + " -o output.bc";
 }
 
 std::string compilerGymCommand(ArrayRef<Step> steps) {

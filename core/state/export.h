@@ -6,14 +6,11 @@
 namespace phasewalk {
 
 struct ExportedLine {
-  /// The steps in the syntax of `opt -passes=`.
-  std::string pipeline;
+  /// Text for `opt -passes=`, unless there is a step that only Phasewalk knows.
+  std::optional<std::string> pipeline;
   /// Running it from the start in a new context gave the expected code.
   bool verified = false;
   MESSAGE_FIELDS(VerifiedLine, pipeline, verified)
-
-  /// The pipeline, unless it has a step that only Phasewalk knows.
-  std::optional<std::string> forOpt() const;
 };
 
 struct ExportRequest {
@@ -32,8 +29,9 @@ ExportedLine exportSequence(Program &program, llvm::ArrayRef<Step> steps, Hash e
 /// The word as a POSIX shell must be given it.
 std::string quoteForShell(llvm::StringRef word);
 
-/// An `opt` command that a shell takes as it is.
-std::string optCommand(llvm::StringRef pipeline, llvm::StringRef input = "input.bc");
+/// A command that a shell takes as it is: `opt` if the steps have a pipeline, or else `phasewalk
+/// emit`.
+std::string commandFor(llvm::ArrayRef<Step> steps, const ExportedLine &line, llvm::StringRef input);
 
 /// The command as CompilerGym writes it, which LLVM 19's `opt` no longer takes.
 std::string compilerGymCommand(llvm::ArrayRef<Step> steps);

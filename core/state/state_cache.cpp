@@ -16,9 +16,9 @@ namespace {
 /// Saving costs about as much as a step, so a run of steps saves only this often.
 constexpr unsigned effortBetweenSnapshots = 8;
 
-/// A step that is not an action may be a whole pipeline, such as default<O3>.
+/// A step in LLVM's own syntax may be a whole pipeline, such as default<O3>.
 unsigned effortOf(const Step &step) {
-  return step.kind() == Step::Kind::Action ? 1 : effortBetweenSnapshots;
+  return step.kind() != Step::Kind::Pipeline ? 1 : effortBetweenSnapshots;
 }
 
 constexpr size_t bytesPerEdge = 64;
@@ -88,7 +88,7 @@ Expected<StateCache::StepRecord> StateCache::runStep(const State &from, const St
         record.untouched.push_back(position);
     }
   } else {
-    TRY(optimizer.run(*live, step.pipeline()));
+    TRY(optimizer.take(*live, step));
   }
   live.settle();
   return record;
@@ -175,7 +175,7 @@ Expected<State *> StateCache::advance(State &from, const Step &step) {
   ModuleDigest &digest = *taken;
   bool isNewCode = !validFingerprints.contains(digest.fingerprint);
   if (isNewCode) {
-    if (Error error = verify(*live))
+    if (Error error = step.kind() == Step::Kind::Option ? Error::success() : verify(*live))
       return blameStep(std::move(error));
     validFingerprints.insert(digest.fingerprint);
   }
@@ -240,12 +240,17 @@ Expected<Datum> StateCache::remember(State &state, StringRef name,
   return value;
 }
 
-Expected<LiveModule> StateCache::replayAfresh(StringRef pipeline) {
+Expected<LiveModule> StateCache::replayAfresh(StringRef pipeline, ArrayRef<Step> steps) {
   if (listener)
     listener("the exported line");
   TRY_SET(LiveModule module, LiveModule::restore(startSnapshot, names));
+  Optimizer fresh(module->getTargetTriple());
   if (!pipeline.empty())
-    TRY(Optimizer(module->getTargetTriple()).run(*module, pipeline));
+    TRY(fresh.run(*module, pipeline));
+  for (const Step &step : steps) {
+    TRY(fresh.take(*module, step));
+    module.settle();
+  }
   return module;
 }
 

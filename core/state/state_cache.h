@@ -76,7 +76,9 @@ public:
                                  llvm::function_ref<llvm::Expected<Datum>()> compute);
 
   /// Runs a whole pipeline from the start in a new context, using nothing that is cached.
-  llvm::Expected<LiveModule> replayAfresh(llvm::StringRef pipeline);
+  /// `steps` are taken after it.
+  llvm::Expected<LiveModule> replayAfresh(llvm::StringRef pipeline,
+                                          llvm::ArrayRef<Step> steps = {});
 
   /// Evicts until the cache is within its budget. This may invalidate every State pointer.
   void trim();

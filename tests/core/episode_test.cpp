@@ -123,7 +123,7 @@ TEST_CASE("the terminal action is last, ends the list, and is not recorded") {
 }
 
 TEST_CASE("an exported command quotes what a shell would read") {
-  CHECK(optCommand("function(sroa)", "it's.ll") ==
+  CHECK(commandFor({}, {"function(sroa)"}, "it's.ll") ==
         R"sh(opt -passes='function(sroa)' 'it'\''s.ll' -o output.bc)sh");
-  CHECK(optCommand("globaldce", "-a.ll") == "opt -passes=globaldce ./-a.ll -o output.bc");
+  CHECK(commandFor({}, {"globaldce"}, "-a.ll") == "opt -passes=globaldce ./-a.ll -o output.bc");
 }

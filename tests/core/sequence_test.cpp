@@ -90,7 +90,7 @@ TEST_CASE("an exported line is valid and reads back as the same steps") {
       CAPTURE(line);
       CHECK(llvm::toString(checkPipeline(line)).empty());
       CHECK(must(parseSequence(line)) == sequence);
-      CHECK(must(parseSequence(optCommand(line, "my file.bc"))) == sequence);
+      CHECK(must(parseSequence(commandFor(sequence, {line}, "my file.bc"))) == sequence);
     }
   }
 }

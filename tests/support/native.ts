@@ -51,8 +51,8 @@ export class NativeCore {
   readonly #child;
   readonly #lines;
 
-  constructor(preset: Preset = "native") {
-    this.#child = spawn(join(checkout, "build", preset, "phasewalk-native"), { stdio: ["pipe", "pipe", "inherit"] });
+  constructor(preset: Preset = "native", errors: "inherit" | "ignore" = "inherit") {
+    this.#child = spawn(join(checkout, "build", preset, "phasewalk-native"), { stdio: ["pipe", "pipe", errors] });
     this.#lines = createInterface({ input: this.#child.stdout })[Symbol.asyncIterator]();
     this.ended = new Promise((resolve) => this.#child.on("exit", resolve));
   }
@@ -77,6 +77,10 @@ export class NativeCore {
   async observe(program: Program, actions: (string | number)[], observations: string[]) {
     const episode = await this.call("configure", {});
     return (await this.call("step", { episode, actions, observations, history: [] }, program.id)).observations;
+  }
+
+  kill(): void {
+    this.#child.kill("SIGKILL");
   }
 
   close(): void {

@@ -63,7 +63,7 @@ export async function renderReference(): Promise<string> {
     "# Reference",
     "`npm run reference` makes this page from the tables in `core`. Scripts read the same tables from `catalog`, " +
       "and `phasewalk list TABLE` prints them.",
-    "[Presets](#presets) · [Programs](#programs) · [Actions](#actions) · [Observations](#observations) · " +
+    "[Presets](#presets) · [Programs](#programs) · [Actions](#actions) · [LLVM's options](#llvms-options) · [Observations](#observations) · " +
       "[Autophase features](#autophase-features) · [Rewards](#rewards) · [Searches](#searches)",
     "## Presets",
     table(
@@ -87,6 +87,18 @@ export async function renderReference(): Promise<string> {
           (row.changesMeaning ? " *changes meaning*" : ""),
         code(row.pipeline),
         row.group,
+        row.description,
+      ]),
+    ),
+    "## LLVM's options",
+    "Searches for bytes try these [as steps](bytes.md#recipes). A description says what the values in the table do.",
+    table(
+      ["Name", "Values", "Read by", "Back ends", "Description"],
+      catalog.llvmOptions.map((row) => [
+        code(row.name),
+        row.values.join(", "),
+        row.stage,
+        row.backEnds.join(", ") || "All",
         row.description,
       ]),
     ),

@@ -32,15 +32,17 @@ export { buildQuantiles, preprocess, readBuckets, tracesToNpz, writeBuckets } fr
 export type * from "./mlgo/mlgo-options.ts";
 export { trainPolicy } from "./mlgo/mlgo-training.ts";
 export { baselineStep } from "./program/baselines.ts";
+export { type FlagLines, spellFlags } from "./program/compiler-flags.ts";
 export { emitFile, type FileFormat, fileFormats, type StateChoice } from "./program/emit.ts";
 export { type NativeCommands, nativeCommands } from "./program/native-commands.ts";
 export { loadProgram, type Program, readBenchmarkSource } from "./program/program.ts";
 export { parseSequence, type ReadSequence, readSequence, type SequenceStart } from "./program/sequence.ts";
+export { type SizePair, type SizeReport, type SymbolSizes, size, weighObject } from "./program/size.ts";
 export { catalog, findByName, requireByName } from "./protocol/catalog.ts";
 export type * from "./protocol/catalog-types.ts";
 export type { SpaceDefinition, Value, Vector } from "./protocol/documents.ts";
 export type * from "./protocol/inspect-types.ts";
-export type { ExportedLine, Validation } from "./protocol/messages.generated.ts";
+export type { ExportedLine, LlvmOptionInfo, ObjectContents, Validation } from "./protocol/messages.generated.ts";
 export type * from "./protocol/mlgo-types.ts";
 export type * from "./protocol/search-types.ts";
 export { type EvaluateOptions, type Evaluation, evaluateAll } from "./search/evaluate.ts";

@@ -3,9 +3,11 @@
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, parse } from "node:path";
+import type { TargetInfo } from "phasewalk";
 import { cached, sha256 } from "../../wasm/toolchain/cache.ts";
 import { checkout, run } from "../../wasm/toolchain/shell.ts";
 import { installEnvironment, installTools } from "../../wasm/toolchain/tools.ts";
+import { fetchHeaders } from "../build/toolchain.ts";
 import { csmithPrograms } from "./csmith.ts";
 import { type Part, packageSources, type Source } from "./packages.ts";
 
@@ -63,6 +65,27 @@ export async function corpusFiles(part: Part): Promise<CorpusFile[]> {
   if (part === "training") sources.push(...bundledSources(), ...(await csmithSources()));
   const files: CorpusFile[] = [];
   for (const source of sources) files.push(await compile(native, source));
+  return files.filter(({ instructions }) => instructions > 0);
+}
+
+/** What makes native clang compile for the target as Phasewalk does, with the same C headers. */
+export async function flagsForTarget(row: TargetInfo): Promise<string[]> {
+  return [`--target=${row.triple}`, ...row.flags, "-nostdlibinc", "-isystem", String(await fetchHeaders(row))];
+}
+
+/** The packages' files of one part for a target. Those that need more than its C library has are left out. */
+export async function targetCorpusFiles(part: Part, row: TargetInfo): Promise<CorpusFile[]> {
+  if (row.library === "wasi") return wasmCorpusFiles(part);
+  const [native, target] = [await installEnvironment("native"), await flagsForTarget(row)];
+  const files: CorpusFile[] = [];
+  for (const source of await packageSources(part)) {
+    files.push(
+      ...(await compile(native, { ...source, flags: [...source.flags, ...target] }).then(
+        (file) => [file],
+        () => [],
+      )),
+    );
+  }
   return files.filter(({ instructions }) => instructions > 0);
 }
 

@@ -3,7 +3,7 @@
 // Each row names a function that gives an AlgorithmSpec. It is defined in the algorithm's own file.
 // The first, `auto`, is the default.
 #define ALGORITHMS(ROW)                                                                            \
-  ROW(evolveSpec)                                                                                  \
+  ROW(autoSpec)                                                                                    \
   ROW(greedySpec)                                                                                  \
   ROW(randomSearchSpec)                                                                            \
   ROW(tabularQSpec)                                                                                \

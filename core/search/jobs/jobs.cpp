@@ -2,6 +2,7 @@
 
 #include "core/check/checker.h"
 #include "core/search/jobs/body_jobs.h"
+#include "core/search/jobs/recipe_jobs.h"
 #include "core/state/export.h"
 #include "core/support/message_json.h"
 #include "core/support/names.h"
@@ -41,6 +42,9 @@ constexpr JobKind jobKinds[] = {
     jobKind<TraceRequest, trace>(),
     jobKind<PartsRequest, takeApart>(),
     jobKind<check::CheckRequest, check::checkSteps>(),
+    jobKind<check::ReachRequest, check::listRunFunctions>(),
+    jobKind<WeighRequest, weigh>(),
+    jobKind<CalleesRequest, listCallees>(),
     jobKind<ExportRequest, exportJob>(),
 };
 

@@ -13,6 +13,10 @@ OptionRows<CommonOptions> AlgorithmSpec::commonOptions() const {
                     "actions, or all."});
     rows.back().defaultValue = defaultActions.str();
   }
+  if (command == Command::Search)
+    rows.push_back({"form", &CommonOptions::form,
+                    "What the answer may be: passes for opt, flags for plain clang, or any recipe. "
+                    "It is any for the CodeSize rewards, and passes for the others."});
   if (command != Command::Explore)
     rows.insert(rows.end(),
                 {{"seconds", &CommonOptions::seconds, "How long to search, in seconds.", 0.001},

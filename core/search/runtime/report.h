@@ -24,7 +24,9 @@ struct Best {
   Nullable<std::string> pipeline;
   /// Whether the steps as one line, run from the start in a new instance, gave the same code.
   bool verified = false;
-  MESSAGE_FIELDS(Best, actions, cost, reward, pipeline, verified)
+  /// The arguments to add to `clang -Oz`, if plain clang can follow the steps.
+  std::optional<std::vector<std::string>> flags = std::nullopt;
+  MESSAGE_FIELDS(Best, actions, cost, reward, pipeline, verified, flags)
 };
 
 /// A candidate that failed the check.

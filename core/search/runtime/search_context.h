@@ -21,15 +21,21 @@ struct CommonOptions {
   bool validate = true;
   std::optional<ListText> exclude;
   ListText actions;
+  std::optional<std::string> form;
   std::optional<double> seconds;
   std::optional<uint64_t> evaluations;
   uint64_t seed = 0;
 };
 
+/// What an answer may be: text for `opt`, arguments for clang, or any recipe.
+enum class Form : uint8_t { Passes, Flags, Any };
+SPELLINGS(Form, "passes", "flags", "any")
+
 /// The steps that a search may choose from.
 struct ActionChoice {
   Sequence steps;
   NamedSet set = NamedSet::None;
+  Form form = Form::Passes;
 };
 
 /// What the engine knows and the coordinator cannot see, since it has no program of its own.
@@ -37,21 +43,26 @@ struct SearchSetting {
   size_t workers = 1;
   /// As Program::isIr.
   bool isIr = true;
+  /// The back end of its target, as in targets.def.
+  std::string backEnd = {};
 };
 
 class SearchContext {
 public:
   SearchContext(CommonOptions options, const Reward &reward, ActionChoice choice,
-                SearchSetting setting)
+                const SearchSetting &setting)
       : options(std::move(options)), reward(reward), actions(std::move(choice.steps)),
-        actionSet(choice.set), workers(setting.workers), referee(*this), isIr(setting.isIr) {}
+        actionSet(choice.set), form(choice.form), workers(setting.workers),
+        backEnd(setting.backEnd), referee(*this), isIr(setting.isIr) {}
 
   const CommonOptions options;
   const Reward &reward;
   const Sequence actions;
   /// The set that `actions` came from, if they were not listed.
   const NamedSet actionSet;
+  const Form form;
   const size_t workers;
+  const std::string backEnd;
   Scheduler scheduler;
   Referee referee;
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/mlgo/problem.h"
+#include "core/passes/searchable_options.h"
 #include "core/search/runtime/algorithm.h"
 #include "core/service/messages/spaces.h"
 
@@ -173,6 +174,19 @@ struct Limits {
   MESSAGE_FIELDS(Limits, programBytes, sequenceSteps)
 };
 
+/// An option of LLVM's that searches may set.
+struct LlvmOptionInfo {
+  std::string name;
+  std::string description;
+  /// What reads it.
+  SearchableOption::Stage stage = SearchableOption::Passes;
+  /// The values that searches try.
+  std::vector<std::string> values;
+  /// The back ends that searches use it with. Empty stands for all.
+  std::vector<std::string> backEnds;
+  MESSAGE_FIELDS(LlvmOptionInfo, name, description, stage, values, backEnds)
+};
+
 struct Catalog {
   std::vector<ActionInfo> actions;
   std::vector<ObservationInfo> observations;
@@ -187,8 +201,10 @@ struct Catalog {
   Limits limits;
   /// Such as "19.1.7".
   std::string llvmVersion;
+  std::vector<LlvmOptionInfo> llvmOptions;
   MESSAGE_FIELDS(CoreCatalog, actions, observations, rewards, defaultReward, autophaseFeatures,
-                 instCountFeatures, algorithms, problems, targets, presets, limits, llvmVersion)
+                 instCountFeatures, algorithms, problems, targets, presets, limits, llvmVersion,
+                 llvmOptions)
 };
 
 } // namespace phasewalk

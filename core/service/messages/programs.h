@@ -99,7 +99,11 @@ struct ExportedCommand {
   bool verified = false;
   /// The level that `llc` needs for the same machine code, from 0 to 3.
   int codegenLevel = 2;
-  MESSAGE_FIELDS(ExportedLine, pipeline, command, verified, codegenLevel)
+  /// The options of LLVM that the steps have set, as `NAME=VALUE`. `llc` needs those too.
+  std::vector<std::string> options = {};
+  /// The arguments to add to `clang -Oz`, if plain clang can follow the steps.
+  std::optional<std::vector<std::string>> flags = std::nullopt;
+  MESSAGE_FIELDS(ExportedLine, pipeline, command, verified, codegenLevel, options, flags)
 };
 
 enum class FileForm : uint8_t { Ir, Bitcode, Assembly, Object, ForLinking };
@@ -110,6 +114,29 @@ struct EmitRequest {
   /// For "wasm" the result is an object file, which the engine then links.
   FileForm form = FileForm::Ir;
   MESSAGE_FIELDS(EmitRequest, steps, form)
+};
+
+struct ObjectRequest {
+  Bytes object;
+  MESSAGE_FIELDS(ObjectRequest, object)
+};
+
+struct SymbolSize {
+  /// As in the object file.
+  std::string name;
+  /// As in the source, for C++ and Rust.
+  std::string label;
+  bool isFunction = false;
+  uint64_t bytes = 0;
+  MESSAGE_FIELDS(SymbolSize, name, label, isFunction, bytes)
+};
+
+struct ObjectContents {
+  /// As CodeSizeBytes.
+  uint64_t bytes = 0;
+  /// Unwind tables, padding and unnamed constants are in `bytes`, but in no symbol.
+  std::vector<SymbolSize> symbols;
+  MESSAGE_FIELDS(ObjectContents, bytes, symbols)
 };
 
 struct CommandsRequest {

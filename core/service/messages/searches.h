@@ -32,7 +32,8 @@ struct StartSearchRequest {
   size_t workers = 1;
   /// The program came as IR, which decides its baselines.
   bool isIr = true;
-  MESSAGE_FIELDS(StartSearchRequest, id, algorithm, options, workers, isIr)
+  std::string backEnd;
+  MESSAGE_FIELDS(StartSearchRequest, id, algorithm, options, workers, isIr, backEnd)
 };
 
 /// Jobs for one worker.

@@ -131,11 +131,11 @@ TEST_CASE("ProGraML prints no address for a struct whose name was stripped") {
 }
 
 TEST_CASE("ProGraML's JSON is in NetworkX's node-link form") {
-  Graph graph("target datalayout = \"e\"\ntarget triple = \"riscv64\"\ndeclare void @\"q\\22\"()");
+  Graph graph("target datalayout = \"e\"\ntarget triple = \"sparcv9\"\ndeclare void @\"q\\22\"()");
   CHECK(must(json::parse(graph.text)) == must(json::parse(R"({
     "directed": true, "multigraph": true,
     "graph": {"function": [{"name": "q\"", "module": 0}],
-              "module": [{"name": "-", "features": {"llvm_target_triple": ["riscv64"],
+              "module": [{"name": "-", "features": {"llvm_target_triple": ["sparcv9"],
                                                     "llvm_data_layout": ["e"]}}]},
     "nodes": [{"id": 0, "type": 0, "text": "[external]", "function": 0, "block": 0},
               {"id": 1, "type": 0, "text": "; undefined function", "function": 0, "block": 0,

@@ -1,15 +1,15 @@
-import { make, readStates, statesEqual, writeStates } from "phasewalk";
+import { currentVersions, make, readStates, statesEqual, writeStates } from "phasewalk";
 import { describe, expect, test } from "vitest";
 import { startSum, sum } from "../../support/sum.ts";
 
 const commandline = "opt -mem2reg -instsimplify input.bc -o output.bc";
 const state = { benchmark: "benchmark://user-v0/sum.ll", reward: 10, walltime: 1.5, commandline };
 
-test("a state is the benchmark, the reward, the time and the steps", async () => {
+test("a state is the benchmark, the reward, the time, the steps and the versions", async () => {
   const env = await startSum();
   await env.multistep(["mem2reg", "instsimplify"]);
   const taken = await env.state();
-  expect(taken).toEqual({ ...state, walltime: expect.any(Number) });
+  expect(taken).toEqual({ ...state, ...currentVersions, walltime: expect.any(Number) });
   expect(taken.walltime).toBeGreaterThan(0);
 });
 
@@ -32,9 +32,14 @@ describe("CSV", () => {
   const [sha, header] = [states[0].benchmark, "benchmark,reward,walltime,commandline"];
   const rows = `${sha},-0.25,1.5,opt -gvn\n"'=1+1",,0,"function(dce,adce)"\n`;
 
-  test("is written in CompilerGym's columns, and a formula stays text", () => {
-    expect(writeStates(states)).toBe(`${header}\n${rows}`);
-    expect(writeStates(states, { header: false })).toBe(rows);
+  test("is written in CompilerGym's columns and then the versions, and a formula stays text", () => {
+    const stamped = states.map((each) => ({ ...each, engine: "0.2.0", llvm: "19.1.7" }));
+    const wider = rows.replaceAll("\n", ",0.2.0,19.1.7\n");
+    expect(writeStates(stamped)).toBe(`${header},engine,llvm\n${wider}`);
+    expect(writeStates(stamped, { header: false })).toBe(wider);
+    for (const start of [`${header},engine,llvm\n`, "", `${header}\n`])
+      expect(readStates(start + wider)).toEqual(stamped);
+    expect(readStates(writeStates(states))).toEqual(states);
   });
 
   test.each([

@@ -85,11 +85,14 @@ test("an answer has a pipeline for opt, unless it is the unbeaten baseline", asy
   const unbeaten = await search({ benchmark: "matrix", reward: "CodeSizeOz", evaluations: 1 });
   expect(unbeaten.best.cost).toBeLessThanOrEqual(unbeaten.baselines.Oz);
   const only = await search({ benchmark: "matrix", actions: "clang<Oz>", algorithm: "greedy" });
-  expect(only.best).toMatchObject({ actions: ["clang<Oz>"], pipeline: null, verified: true });
+  expect(only.best).toMatchObject({ actions: expect.arrayContaining(["clang<Oz>"]), pipeline: null, verified: true });
 
-  const { best, baselines } = await search({ benchmark: "matrix", evaluations: 60 });
+  const onClang = await search({ benchmark: "matrix", form: "any", evaluations: 40 });
+  expect(onClang.best.cost).toBeLessThan(onClang.baselines.Oz);
+
+  const { best, baselines } = await search({ benchmark: "json", evaluations: 30 });
   expect(best.cost).toBeLessThan(baselines.Oz);
-  const data = nativeTool("opt", [`-passes=${best.pipeline}`], (await loadProgram({ benchmark: "matrix" })).bitcode);
+  const data = nativeTool("opt", [`-passes=${best.pipeline}`], (await loadProgram({ benchmark: "json" })).bitcode);
   expect((await loadProgram({ program: { name: "a.bc", data } })).instructions).toBe(best.cost);
 });
 

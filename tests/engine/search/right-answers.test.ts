@@ -165,7 +165,8 @@ test("a pass that clang never runs stays only where the check ran, unless the us
 });
 
 test("the exported line drops what an earlier step found out about globals", async () => {
-  const program = await csmithIr(44);
+  // The fault shows in loops that stay rolled.
+  const program = await csmithIr(44, "-O1");
   const sequence =
     "instcombine sroa early-cse-memssa simplifycfg-late instcombine iroutliner deadargelim globalopt " +
     "scc-oz-module-inliner iroutliner loop-rotate globalopt scc-oz-module-inliner";

@@ -35,8 +35,8 @@ test.each([
   ["IrInstructionCountOz", "IrInstructionCount"],
   ["CodeSizeOz", "CodeSizeBytes"],
 ])("auto's best by %s is exact, no worse than -Oz, and what opt gives", async (reward, cost) => {
-  const choice = { benchmark: "huffman", target: "x86-64" };
-  const { best, baselines, curve } = await search({ ...choice, reward, evaluations: 50 });
+  const choice = { benchmark: "json", target: "x86-64" };
+  const { best, baselines, curve } = await search({ ...choice, reward, form: "passes", evaluations: 50 });
   expect(best.cost).toBeLessThanOrEqual(baselines.Oz);
   expect(curve.at(-1).cost).toBe(best.cost);
 
@@ -66,8 +66,9 @@ test("Stop keeps the best that progress has shown", async () => {
 });
 
 test("tabular Q's caches change nothing: its table is that of running every pass natively", async () => {
-  const { table } = await search({ benchmark: "dijkstra", algorithm: "tabular-q", episodes: 150, validate: false });
   const { bitcode } = await loadProgram({ benchmark: "dijkstra" });
+  const program = { name: "dijkstra.bc", data: bitcode };
+  const { table } = await search({ program, algorithm: "tabular-q", episodes: 150, validate: false });
   const plain = await native.call("learnPlainly", { actions: table.actions, episodes: 150, bitcode });
   expect(table.entries.length).toBeGreaterThan(50);
   expect(table).toEqual({

@@ -1,4 +1,4 @@
-// The least that a Csmith program needs in order to run under qemu-user with no C library: an entry
+// The least that a small program needs in order to run under qemu-user with no C library: an entry
 // point, output, and the routines that back ends call. It is compiled without optimisation.
 #include <stdarg.h>
 #include <stddef.h>
@@ -39,7 +39,23 @@ void _start(void) { systemCall(exitCall, main(1, NULL), 0, 0); }
 
 static void put(char letter) { systemCall(writeCall, 1, (long)&letter, 1); }
 
-/// Csmith prints only its checksum, with %X.
+int putchar(int letter) {
+  put((char)letter);
+  return letter;
+}
+
+static void putText(const char *text, int most) {
+  for (; *text && most != 0; --most)
+    put(*text++);
+}
+
+int puts(const char *text) {
+  putText(text, -1);
+  return putchar('\n');
+}
+
+/// Runs are only compared with each other, so every integer is printed as Csmith's checksum is, and
+/// widths are ignored.
 int printf(const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
@@ -48,14 +64,40 @@ int printf(const char *format, ...) {
       put(*format);
       continue;
     }
-    ++format;
-    unsigned number = va_arg(arguments, unsigned);
-    for (int shift = 28; shift >= 0; shift -= 4)
-      put("0123456789ABCDEF"[(number >> shift) & 15]);
+    int precision = -1;
+    while (*++format < 'A' || *format == 'l') {
+      if (*format == '*')
+        precision = va_arg(arguments, int);
+      if (*format == '*' && format[-1] != '.')
+        precision = -1;
+    }
+    if (*format == 's') {
+      putText(va_arg(arguments, const char *), precision);
+    } else if (*format != 'f' && *format != 'g') {
+      unsigned number = va_arg(arguments, unsigned);
+      for (int shift = 28; shift >= 0; shift -= 4)
+        put("0123456789ABCDEF"[(number >> shift) & 15]);
+    }
   }
   va_end(arguments);
   return 0;
 }
+
+size_t strlen(const char *text) {
+  size_t length = 0;
+  while (text[length])
+    ++length;
+  return length;
+}
+
+int memcmp(const void *a, const void *b, size_t size) {
+  for (size_t at = 0; at < size; ++at)
+    if (((const unsigned char *)a)[at] != ((const unsigned char *)b)[at])
+      return ((const unsigned char *)a)[at] - ((const unsigned char *)b)[at];
+  return 0;
+}
+
+int bcmp(const void *a, const void *b, size_t size) { return memcmp(a, b, size); }
 
 int strcmp(const char *a, const char *b) {
   for (; *a && *a == *b; ++a)

@@ -2,8 +2,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { catalog, loadProgram, make, type ProgramChoice, requireByName, type Target } from "phasewalk";
-import { fetchHeaders } from "../../../web/build/toolchain.ts";
-import { unoptimised } from "../../../web/training/corpus.ts";
+import { flagsForTarget, unoptimised } from "../../../web/training/corpus.ts";
 import { nativeTool } from "../native.ts";
 import { textAndData } from "./object-size.ts";
 
@@ -27,9 +26,8 @@ export async function sizesAfter(choice: ProgramChoice, step: string): Promise<S
 /** One C file for one target, with the headers that Phasewalk has for it. `flags` holds its -D and -I. */
 export async function openSubject(path: string, target: Target, flags: string[] = []) {
   const row = requireByName(catalog.targets, "target", target);
-  const common = [`--target=${row.triple}`, ...row.flags, "-std=gnu17", "-w", ...flags];
-  const headers = ["-nostdlibinc", "-isystem", String(await fetchHeaders(row))];
-  const clang = (...more: string[]) => nativeTool("clang", [...common, ...headers, ...more, "-c", path, "-o", "-"]);
+  const common = [...(await flagsForTarget(row)), "-std=gnu17", "-w", ...flags];
+  const clang = (...more: string[]) => nativeTool("clang", [...common, ...more, "-c", path, "-o", "-"]);
   const asProgram = (data: Uint8Array): ProgramChoice => ({ program: { name: "native.bc", data } });
   const files = [basename(path), ...readdirSync(dirname(path)).filter((name) => name.endsWith(".h"))];
   return {

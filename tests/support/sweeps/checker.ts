@@ -19,9 +19,19 @@ export interface NativeCase {
 export const smallCsmith = ["--max-funcs", "5", "--max-block-depth", "3"];
 const secondsToFinish = 0.25;
 
-export async function csmithIr(seed: number): Promise<{ name: string; data: Buffer }> {
+export async function csmithIr(seed: number, ...flags: string[]): Promise<{ name: string; data: Buffer }> {
   const { file, include } = await csmithProgram(seed, smallCsmith);
-  const data = nativeTool("clang", ["-w", `-I${include}`, ...unoptimised, "-S", "-emit-llvm", file, "-o", "-"]);
+  const data = nativeTool("clang", [
+    "-w",
+    `-I${include}`,
+    ...unoptimised,
+    ...flags,
+    "-S",
+    "-emit-llvm",
+    file,
+    "-o",
+    "-",
+  ]);
   return { name: `csmith-${seed}.ll`, data };
 }
 

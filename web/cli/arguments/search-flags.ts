@@ -4,11 +4,18 @@ import type { Command } from "commander";
 import {
   type AlgorithmInfo,
   catalog,
+  currentVersions,
+  findByName,
   loadProgram,
+  type Program,
   type ProgramChoice,
+  quoteWord,
   readSequence,
   type SearchProgress,
   type SearchResult,
+  type SizePair,
+  size,
+  spellFlags,
 } from "phasewalk";
 import { stopSignal } from "../io/interruption.ts";
 import { clearStatus, describeValidation, note, reportFailure, showStatus, toJson } from "../io/output.ts";
@@ -71,6 +78,14 @@ export async function noteHowRead(text: string | undefined): Promise<void> {
 }
 
 /**
+ * V8 would spend most of a short search optimising LLVM's lukewarm functions, on the cores that the workers need. The
+ * setting is the whole process's, so the API leaves it alone.
+ */
+export function favourShortSearches(): void {
+  setFlagsFromString("--wasm-tiering-budget=400000000");
+}
+
+/**
  * Runs a search with the command line's flags, and prints its log and its result.
  * `checkOutputs` is called once the program's files have been read, and before any work.
  */
@@ -80,9 +95,7 @@ export async function runSearchCommand(
   flags: ProgramFlags & { reward?: string; actions?: string; sequence?: string },
   checkOutputs = (): void => {},
 ): Promise<SearchResult> {
-  // V8 would spend most of a short search optimising LLVM's lukewarm functions, on the cores that the workers need.
-  // The setting is the whole process's, so the API leaves it alone.
-  setFlagsFromString("--wasm-tiering-budget=400000000");
+  favourShortSearches();
   const { json, savePrepared: _, ...options } = flags;
   const choice = chooseProgram(paths, flags);
   checkOutputs();
@@ -104,21 +117,43 @@ export async function runSearchCommand(
 
   clearStatus();
   // A file that cannot be written must not cost the user what the search found.
-  await loadProgram({ ...choice, reward: flags.reward })
-    .then((program) => reportProgram(program, paths, flags))
-    .catch(reportFailure);
+  const program = await loadProgram({ ...choice, reward: flags.reward });
+  try {
+    reportProgram(program, paths, flags);
+  } catch (error) {
+    reportFailure(error as Error);
+  }
   for (const warning of result.warnings) note(warning);
-  console.log(json ? toJson(result) : summarise(result));
+  const isInInstructions = findByName(catalog.rewards, flags.reward ?? catalog.defaultReward)?.unit === "instructions";
+  // A program that has no target has no bytes.
+  const sizes =
+    isInInstructions && !signal.aborted
+      ? await size({ program, actions: result.best.actions }).catch(() => undefined)
+      : undefined;
+  const inBytes = sizes && { bytes: sizes.bytes, baseline: sizes.baseline };
+  console.log(json ? toJson({ ...result, size: inBytes }) : summarise(result, program, inBytes));
   return result;
 }
 
-function summarise(result: SearchResult): string {
-  const { actions, cost, reward, pipeline } = result.best;
+function howToUse({ actions, pipeline, flags }: SearchResult["best"], { choice }: Program): string[] {
+  if (flags) {
+    const { clang, rustc } = spellFlags(flags);
+    return [`For clang, as measured on LLVM ${currentVersions.llvm}: ${clang}`, `For rustc: ${rustc}`];
+  }
+  if (pipeline !== null) return [`For opt -passes=: ${pipeline}`];
+  const options = `${choice.minsize ? "--minsize " : ""}--actions=${quoteWord(actions.join())}`;
+  return [`To make the object, give the same program to: phasewalk emit ${options} -o FILE.o`];
+}
+
+function summarise(result: SearchResult, program: Program, inBytes: SizePair | undefined): string {
+  const { actions, cost, reward } = result.best;
   const baselines = Object.entries(result.baselines).map(([level, count]) => `-${level} ${count}`);
+  const advice = inBytes && inBytes.bytes >= inBytes.baseline ? " To save bytes, search with --reward=CodeSizeOz." : "";
   return [
     `${result.stopped ? "Stopped early. " : ""}Best: ${cost} (${baselines.join(", ")}), reward ${reward.toFixed(4)}`,
+    ...(inBytes ? [`In bytes: ${inBytes.bytes} (clang -Oz ${inBytes.baseline}).${advice}`] : []),
     `Steps: ${actions.join(",") || "none"}`,
-    pipeline === null ? "LLVM's opt cannot run these steps. `phasewalk emit` can." : `For opt -passes=: ${pipeline}`,
+    ...howToUse(result.best, program),
     ...(result.rejected ?? []).map((each) => `Rejected: ${each.cost}, for ${each.culprit}. ${each.reason}`),
     ...(result.validation ? [`Validation: ${describeValidation(result.validation)}`] : []),
   ].join("\n");

@@ -20,7 +20,7 @@ export function textOrFile(text: string): string {
   return text.startsWith("@") ? readInputText(text.slice(1)) : text;
 }
 
-function parseDeadline(text: string): number {
+export function parsePositive(text: string): number {
   if (parseNumber(text) <= 0) throw new InvalidArgumentError("It must be above 0.");
   return Number(text);
 }
@@ -29,7 +29,7 @@ export function addStepOptions(command: Command): Command {
   return command
     .option("--actions <list>", "the steps: names, LLVM pipeline elements, an opt command, or @FILE", textOrFile)
     .option("--reward <name>", "see `phasewalk list rewards`")
-    .option("--deadline <seconds>", "how long one pass may take (default: 30)", parseDeadline);
+    .option("--deadline <seconds>", "how long one pass may take (default: 30)", parsePositive);
 }
 
 /** The steps of --actions. It tells what was skipped or renamed. */

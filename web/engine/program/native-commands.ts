@@ -24,6 +24,8 @@ export interface NativeCommands {
   llc: string;
   /** Links that object, if the program can be run. It needs a WASI sysroot. */
   link?: string;
+  /** The arguments to add to `clang -Oz`, if plain clang can follow the steps. */
+  flags?: string[];
   /** Whether running the `opt` line afresh gave the same code as the steps. */
   verified: boolean;
 }
@@ -78,12 +80,19 @@ export async function nativeCommands(options: StateChoice & Places = {}): Promis
   const { program, steps, deadline } = await openState(choice);
   const input = program.choice.program && !program.differsFromInput ? pathIn(folder, program.name) : prepared;
   const request = { steps, expected: await fingerprintAfter(program, steps, deadline), input };
-  const { command, verified, codegenLevel } = await exportLine(frontSlot, request, { program, deadline });
+  const {
+    command,
+    verified,
+    codegenLevel,
+    options: llvmOptions,
+    flags,
+  } = await exportLine(frontSlot, request, { program, deadline });
 
   const settings = [
     ...(program.isPositionIndependent ? ["-relocation-model=pic"] : []),
     ...(program.hasFunctionSections ? ["-function-sections"] : []),
     ...(program.hasDataSections ? ["-data-sections"] : []),
+    ...llvmOptions.map((setting) => `-${setting}`),
   ];
   const linker = program.units.some((name) => languageOf(name) === "c++") ? "clang++" : "clang";
   const libraries = extraLibraries.map((name) => `-l${name}`);
@@ -102,5 +111,13 @@ export async function nativeCommands(options: StateChoice & Places = {}): Promis
       ...frontEndCommands(program, folder, asOperand(prepared)),
     ],
   });
-  return { input, clang, opt: command, llc, ...(!program.whyNotRunnable && { link }), verified };
+  return {
+    input,
+    clang,
+    opt: command,
+    llc,
+    ...(!program.whyNotRunnable && { link }),
+    ...(flags && { flags }),
+    verified,
+  };
 }

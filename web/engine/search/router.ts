@@ -68,7 +68,14 @@ export async function routeSearch(route: Route): Promise<SearchResult> {
   const ticker = setInterval(dispatcher.wake, progressMilliseconds);
   signal?.addEventListener("abort", dispatcher.wake);
   try {
-    await coordinatorSlot.call("startSearch", { id, algorithm, options, workers, isIr: route.program.source === "" });
+    await coordinatorSlot.call("startSearch", {
+      id,
+      algorithm,
+      options,
+      workers,
+      isIr: route.program.source === "",
+      backEnd: route.program.backEnd,
+    });
     for (;;) {
       const changed = dispatcher.nextChange();
       const idle = dispatcher.idle.filter((worker) => worker < workers);

@@ -22,7 +22,9 @@ export interface CommonSearchOptions<Progress> extends ProgramChoice, Pick<Optio
 
 export interface SearchOptions
   extends CommonSearchOptions<SearchProgress>,
-    Omit<OptionsByCommand["search"], "table" | "featuresIndices"> {
+    Omit<OptionsByCommand["search"], "table" | "featuresIndices" | "form"> {
+  /** What the answer may be: text for `opt`, arguments for plain clang, or any recipe. */
+  form?: "passes" | "flags" | "any" | undefined;
   algorithm?: "auto" | "greedy" | "random" | "tabular-q" | (string & {}) | undefined;
   /** For tabular-q, the Autophase features that tell states apart, by index or by name. */
   featuresIndices?: string | (number | string)[] | undefined;

@@ -1,4 +1,4 @@
-// `auto`: evolution from good openings.
+// The evolution has three phases:
 //
 //   1. Try -Oz, and the openings that did well on the training programs (library.h).
 //   2. Keep the few best sequences as a population. Append each mined ending to them, and then
@@ -9,9 +9,10 @@
 //
 // A candidate loses the steps that had no effect. If the cost is free to measure, the candidate is
 // also cut off at its best state.
+#include "core/search/algorithms/evolve/evolve.h"
+
 #include "core/search/algorithms/evolve/library.h"
 #include "core/search/algorithms/evolve/mutation.h"
-#include "core/search/runtime/algorithm.h"
 #include "core/search/runtime/shortening.h"
 #include "core/support/error.h"
 
@@ -39,10 +40,6 @@ constexpr uint64_t evaluationsPerMeasure = 16;
 
 /// A set of the library's endings, with one bit for each.
 using EndingSet = std::bitset<64>;
-
-struct EvolveOptions {
-  std::optional<ListText> start;
-};
 
 class Evolve final : public Algorithm {
 public:
@@ -73,7 +70,7 @@ private:
   bool startTrial();
   void judge(const Trial &trial, const JobReply &reply);
   double admit(Member member, const std::optional<Member> &parent);
-  static bool mayBreed(const Candidate &candidate);
+  bool mayBreed(const Candidate &candidate) const;
   void announce(const Candidate &candidate);
   Task<bool> measureLeader();
   void dropBanned();
@@ -108,7 +105,8 @@ Sequence Evolve::allowedActions() const {
       return step.has(Action::Faulty) || step.has(Action::Unsteady);
     });
   if (mayTakeAll)
-    append_range(allowed, stepsOf(Baseline::Oz, LevelsOf::Opt));
+    append_range(allowed, search.form == Form::Any ? search.baselineSteps(Baseline::Oz)
+                                                   : stepsOf(Baseline::Oz, LevelsOf::Opt));
   return allowed;
 }
 
@@ -134,12 +132,12 @@ Evolve::Evolve(SearchContext &search, const std::vector<Sequence> &starts)
     openings.push_back(mutator.allowedPartOf(opening));
 }
 
-/// An answer must be one that `opt` can run, unless it is the unbeaten baseline. So a level of
-/// clang's is no parent.
-bool Evolve::mayBreed(const Candidate &candidate) {
-  return none_of(allBaselines, [&](Baseline level) {
-    return level != Baseline::O0 && candidate.steps == stepsOf(level, LevelsOf::Clang);
-  });
+/// For the form `passes`, an answer must be one that `opt` can run, unless it is the unbeaten
+/// baseline. Then a level of clang's is no parent.
+bool Evolve::mayBreed(const Candidate &candidate) const {
+  return search.form == Form::Any || none_of(allBaselines, [&](Baseline level) {
+           return level != Baseline::O0 && candidate.steps == stepsOf(level, LevelsOf::Clang);
+         });
 }
 
 Evolve::Member &Evolve::pickMember() {
@@ -378,31 +376,11 @@ Task<Error> Evolve::run() {
   co_return Error::success();
 }
 
-MadeAlgorithm makeEvolve(SearchContext &search, const EvolveOptions &options) {
-  std::vector<Sequence> starts;
-  std::string listed = options.start.value_or("");
-  for (StringRef text : split(listed, '|')) {
-    TRY_SET(Sequence steps, parseSequence(text));
-    search.referee.exempt(steps);
-    if (!steps.empty())
-      starts.push_back(std::move(steps));
-  }
-  return std::make_unique<Evolve>(search, starts);
-}
-
 } // namespace
 
-AlgorithmSpec evolveSpec() {
-  return AlgorithmSpec{
-      .name = "auto",
-      .description =
-          "Starts from -Oz and from sequences that did well on other programs, and evolves them.",
-      .defaultActions = "all",
-      .defaultSeconds = 3}
-      .withOptions<EvolveOptions>(
-          {{"start", &EvolveOptions::start,
-            "Sequences of your own to start from as well, separated by |."}},
-          makeEvolve);
+std::unique_ptr<Algorithm> makeEvolution(SearchContext &search,
+                                         const std::vector<Sequence> &starts) {
+  return std::make_unique<Evolve>(search, starts);
 }
 
 } // namespace phasewalk
