@@ -14,6 +14,8 @@ import { addScore } from "./commands/score.ts";
 import { addExplore, addMinimise, addSearch } from "./commands/search.ts";
 import { addServe } from "./commands/serve.ts";
 import { addSite } from "./commands/site.ts";
+import { addSize } from "./commands/size.ts";
+import { addTune } from "./commands/tune.ts";
 import { addExecute, addValidate } from "./commands/validate.ts";
 import { watchStandardOutput } from "./io/interruption.ts";
 import { reportFailure } from "./io/output.ts";
@@ -28,10 +30,12 @@ for (const add of [
   addValidate,
   addExecute,
   addEmit,
+  addSize,
   addCommands,
   addExplore,
   addSearch,
   addMinimise,
+  addTune,
   addMlgo,
   addLink,
   addEvaluate,
