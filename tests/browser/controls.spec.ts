@@ -73,7 +73,7 @@ test("the keyboard stays in the list after a pass is added from it", async ({ pa
 test("a level in the filter adds that level", async ({ page }) => {
   await open(page, "program=gcd");
   for (const level of ["Oz", "-o3"]) await addStep(page, level);
-  await expectSteps(page, "gcd", ["default<Oz>", "default<O3>"]);
+  await expectSteps(page, "gcd", ["clang<Oz>", "clang<O3>"]);
 });
 
 test("a pasted opt command gives what opt gives, and an old list of passes says what was left out", async ({

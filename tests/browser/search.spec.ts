@@ -22,6 +22,7 @@ test("Beat -Oz makes the engine's best the sequence, and undo brings the user's 
     benchmark: "gcd",
     evaluations: 60,
     start: "sroa",
+    form: "any",
     validate: false,
   });
   await open(page, "program=gcd&passes=sroa&auto.evaluations=60");

@@ -1,6 +1,6 @@
 // An assignment's way from the teacher to the students and back.
 import { assignmentLink, readAssignment, toAssignment } from "../../../web/classroom/assignment.ts";
-import { classOf, linkTo, rowsOf, sample, samplePath } from "../../support/classroom.ts";
+import { assignment, classOf, linkTo, rowsOf, sample, samplePath } from "../../support/classroom.ts";
 import { expect, expectAccessible, expectSteps, instructionCount, open, palette, saved, test } from "../support.ts";
 import { button, field, file, pane, take } from "./classroom-support.ts";
 
@@ -73,7 +73,7 @@ test("from setting an assignment, through three hand-ins, to the gradebook", asy
 
 test("200 hand-ins that are dropped as a spreadsheet's text are marked, with progress", async ({ page }) => {
   await open(page, "program=gcd&classroom=mark");
-  await field(page, "Or paste its link").fill(sample("v1.assignment.txt"));
+  await field(page, "Or paste its link").fill(assignmentLink(assignment));
   const rows = classOf(200).map((made) => `${made.name}\t${linkTo(made)}\r\n`);
   const bytes = [...Buffer.from(`\uFEFFName\tLink\r\n${rows.join("")}`)];
   const seen = await page.evaluateHandle((bytes) => {

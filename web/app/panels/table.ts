@@ -29,6 +29,7 @@ export const panels: PanelRow[] = [
 
   // Measure: numbers about the selected state.
   { id: "cost", group: "Measure", title: "Cost", load: () => import("./cost/index.tsx") },
+  { id: "size", group: "Measure", title: "Bytes", load: () => import("./size/index.tsx") },
   { id: "features", group: "Measure", title: "Features", load: () => import("./features/index.tsx") },
   { id: "observations", group: "Measure", title: "Observations", load: () => import("./observations/index.tsx") },
   { id: "programl", group: "Measure", title: "ProGraML", load: () => import("./programl/index.tsx") },

@@ -1,17 +1,29 @@
 // The one button that searches with `auto`, and makes what it finds the sequence.
+import type { SearchOptions } from "phasewalk";
 import type { JSX } from "preact";
-import { beatOz, changeSetting, optionText, rules, searching, session, view } from "../state/index.ts";
+import {
+  beatOz,
+  changeSetting,
+  optionText,
+  rules,
+  searching,
+  session,
+  view,
+  wouldTurnToBytes,
+} from "../state/index.ts";
 import { Button, formatCount } from "../ui/index.ts";
 
-function start(): void {
+const longerSeconds = 30;
+
+function start(options?: SearchOptions): void {
   changeSetting("algorithm", undefined);
   view.value = "search";
-  void beatOz();
+  void beatOz(options);
 }
 
 export function BeatOz(): JSX.Element | null {
   if (!rules.value.searches) return null;
-  const { isRunning, progress } = searching.run.value ?? {};
+  const { isRunning, progress, result, options } = searching.run.value ?? {};
   const seconds = Number(optionText("auto", "seconds"));
   const offer = seconds > 0 ? `a ${formatCount(seconds)}-second search` : "an automatic search";
   const sofar = progress?.best ? `best so far: ${formatCount(progress.best.cost)}` : "starting…";
@@ -22,11 +34,21 @@ export function BeatOz(): JSX.Element | null {
         kind="primary"
         icon={isRunning ? "stop" : "spark"}
         disabled={!session.value}
-        onClick={isRunning ? searching.stop : start}
+        onClick={isRunning ? searching.stop : () => start()}
       >
         {isRunning ? "Stop" : "Beat -Oz"}
       </Button>
-      <span class="hint">{isRunning ? sofar : offer}</span>
+      {result && options?.algorithm === "auto" ? (
+        <button
+          type="button"
+          class="link-button hint"
+          onClick={() => start({ seconds: longerSeconds, seed: Number(options.seed ?? 0) + 1 })}
+        >
+          Keep going for {longerSeconds} seconds
+        </button>
+      ) : (
+        <span class="hint">{isRunning ? sofar : offer + (wouldTurnToBytes.value ? " for fewer bytes" : "")}</span>
+      )}
     </div>
   );
 }

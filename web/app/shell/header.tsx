@@ -4,7 +4,7 @@ import type { JSX } from "preact";
 import { ClassroomButton } from "../classroom/entry.tsx";
 import { OfflineButton } from "../offline/index.tsx";
 import { TargetChooser } from "../programs/target-chooser.tsx";
-import { choice, keptPrograms, openKey, openProgram, reward, setProgram, setReward } from "../state/index.ts";
+import { choice, chooseReward, keptPrograms, openKey, openProgram, reward, setProgram } from "../state/index.ts";
 import { Button, formatCount, isDark, Select } from "../ui/index.ts";
 import { showView } from "../ui/show-view.ts";
 import { Share } from "./share.tsx";
@@ -59,7 +59,7 @@ export function Header(): JSX.Element {
             label: name,
             group: `${cost} (${unit})`,
           }))}
-          onChange={setReward}
+          onChange={chooseReward}
         />
       </div>
       <div class="row">

@@ -1,12 +1,14 @@
 // The selected state's cost, beside LLVM's own levels.
-import type { Baseline } from "phasewalk";
+import { type Baseline, findTarget } from "phasewalk";
 import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
 import { BeatOz } from "../searching/beat-oz.tsx";
 import { loadError, reward, type State, selected, session, shown, taskRules, wrongPosition } from "../state/index.ts";
-import { formatAgainst, formatCount } from "../ui/index.ts";
+import { useLatest } from "../ui/hooks/use-latest.ts";
+import { formatAgainst, formatCount, useShown } from "../ui/index.ts";
 
 const levels: Baseline[] = ["O0", "O3", "Oz"];
+const bytesPauseMilliseconds = 400;
 
 /** Stands for a figure that is on its way, or that will not come. */
 const noFigure = (): string => (loadError.value ? "–" : "…");
@@ -32,6 +34,26 @@ function Bars({ cost }: { cost: number | undefined }): JSX.Element {
         </div>
       ))}
     </dl>
+  );
+}
+
+/** Fewer instructions can be more bytes, so a score in instructions shows both. */
+function Bytes(): JSX.Element | null {
+  const sizes = useShown(async (state, stop) => {
+    if (!findTarget(state.session.program.triple)) return undefined;
+    // Stepping quickly through a sequence should not wait for code generation.
+    await new Promise((resolve) => setTimeout(resolve, bytesPauseMilliseconds));
+    stop.throwIfAborted();
+    return Promise.all(
+      ["CodeSizeBytes", "CodeSizeOz"].map(async (name) => Number(await state.session.observe(state, name))),
+    );
+  });
+  const [bytes, oz] = useLatest(sizes.value) ?? [];
+  if (bytes === undefined || oz === undefined || sizes.status === "failed") return null;
+  return (
+    <p class={sizes.status === "pending" ? "hint muted" : "hint"} data-testid="bytes">
+      {formatCount(bytes)} bytes, {formatAgainst(bytes, oz, "-Oz")}
+    </p>
   );
 }
 
@@ -72,6 +94,7 @@ export function Score(): JSX.Element {
             </span>
           )}
         </p>
+        {countsInstructions && !taskRules.value && <Bytes key={session.value?.program.id} />}
       </div>
       <Bars cost={figures?.cost} />
       {!taskRules.value && <BeatOz />}

@@ -10,7 +10,7 @@ const presets: Record<string, Record<string, string>> = {
     showTopn: "5",
     maxStates: "20000",
   },
-  auto: { seconds: String(algorithmNamed("auto").defaultSeconds) },
+  auto: { seconds: String(algorithmNamed("auto").defaultSeconds), form: "any" },
   random: { seconds: "10" },
 };
 

@@ -16,13 +16,15 @@ import {
   search,
 } from "phasewalk";
 import { messageOf } from "./base/notices.ts";
-import { setSequence } from "./document/edits.ts";
+import { setting } from "./base/settings.ts";
+import { setReward, setSequence } from "./document/edits.ts";
 import { choice, reward, sequence, steps } from "./document/work.ts";
 import { hasCompiler, isHeld } from "./own-program.ts";
 import { keepsRules, withinRules } from "./search-rules.ts";
 import { chosenOptions } from "./search-settings.ts";
 import { last } from "./shown.ts";
 import { type KeptRun, keepResult, keptRunOf } from "./storage/results.ts";
+import { currentTarget } from "./target.ts";
 
 export interface SearchRun<Options, Progress, Result> {
   choice: ProgramChoice;
@@ -170,12 +172,31 @@ async function adopt(running: Promise<SearchResult | undefined>): Promise<void> 
   if (result.best.actions.join() !== sequence.peek().join()) setSequence(result.best.actions);
 }
 
+/** A link with no reward means instructions, so this records that the user picked that reward, and did not just get it. */
+const goal = setting("goal", "", ["", "chosen"]);
+
+export function chooseReward(name: string): void {
+  batch(() => {
+    setReward(name);
+    goal.value = name === catalog.defaultReward ? "chosen" : "";
+  });
+}
+
+/** What people want of their own code is fewer bytes, so Beat -Oz looks for that unless they have chosen a goal. */
+export const wouldTurnToBytes = computed(
+  () =>
+    !!choice.value.program && reward.value.name === catalog.defaultReward && !goal.value && !!currentTarget.value.row,
+);
+
 /** `auto`, which also starts from the user's own sequence. A result that is no better leaves theirs in place. */
-export function beatOz(): Promise<void> {
-  const own = last.peek();
-  const start = [chosenOptions("auto").start, own?.actions.join()].filter(Boolean).join("|");
-  const running = startSearch("auto", start ? { start } : {});
-  return adopt(running.then((result) => (result && result.best.cost < (own?.cost ?? Infinity) ? result : undefined)));
+export async function beatOz(options: SearchOptions = {}): Promise<void> {
+  const own = last.peek()?.actions ?? [];
+  if (wouldTurnToBytes.peek()) setReward("CodeSizeOz");
+  const start = [chosenOptions("auto").start, own.join()].filter(Boolean).join("|");
+  const running = startSearch("auto", { ...options, ...(start && { start }) });
+  // The user's sequence is weighed at the end, since the reward may just have changed.
+  const isBetter = ({ best }: SearchResult): boolean => best.cost < (last.peek()?.cost ?? Infinity);
+  return adopt(running.then((result) => (result && isBetter(result) ? result : undefined)));
 }
 
 /** Steps that are disabled or fail go too. */

@@ -3,7 +3,7 @@ import { useId, useRef, useState } from "preact/hooks";
 import { Button } from "./controls.tsx";
 
 /** A line of text, with a button that copies it. */
-export function Copyable({ label, text }: { label: string; text: string }): JSX.Element {
+export function Copyable({ label, text, verb }: { label: string; text: string; verb?: string }): JSX.Element {
   const id = useId();
   const field = useRef<HTMLInputElement>(null);
   const [outcome, setOutcome] = useState<{ text: string; message: string } | undefined>(undefined);
@@ -26,8 +26,8 @@ export function Copyable({ label, text }: { label: string; text: string }): JSX.
       </div>
       <div class="copyable">
         <input id={id} ref={field} class="mono" type="text" readOnly value={text} />
-        <Button icon="copy" label={`Copy ${label}`} onClick={copy}>
-          Copy
+        <Button icon="copy" label={verb ?? `Copy ${label}`} onClick={copy}>
+          {verb ?? "Copy"}
         </Button>
       </div>
     </div>

@@ -1,9 +1,10 @@
 // What the selected step changed, or how its state differs from any other.
-import { catalog } from "phasewalk";
+import { baselineStep } from "phasewalk";
 import type { JSX } from "preact";
 import { ComparisonView } from "../../diff/diff-view.tsx";
 import { compareOnWorker } from "../../diff/index.ts";
 import { CodeFormChoice, codeForm, codeOf } from "../../panel-parts/code-form.tsx";
+import { describeStep } from "../../panel-parts/describe-step.ts";
 import { type State, selected, setting, shown, steps, trace } from "../../state/index.ts";
 import { Await, Empty, formatCount, Loading, Panel, Select, useAsync } from "../../ui/index.ts";
 import { Welcome } from "./welcome.tsx";
@@ -18,8 +19,10 @@ function Difference({ state, other }: { state: State; other: State | string }): 
   const language = codeForm.value;
   const result = useAsync(
     async (stop) => {
-      const earlier =
-        typeof other === "string" ? await state.session.stateAfter([state.session.baselineStep(other)]) : other;
+      // Machine code is compared with clang's, even where instructions are compared with those of opt.
+      const stepOf = (level: string): string =>
+        language === "asm" ? baselineStep(level) : state.session.baselineStep(level);
+      const earlier = typeof other === "string" ? await state.session.stateAfter([stepOf(other)]) : other;
       const [before, after] = await Promise.all([codeOf(earlier, language), codeOf(state, language)]);
       stop.throwIfAborted();
       return compareOnWorker(before, after, language);
@@ -49,7 +52,7 @@ export default function ChangesPanel(): JSX.Element {
 
   const step = steps.value[position - 1];
   const other = levels.includes(chosen) ? chosen : trace.value[chosen ? Number(chosen) : position - 1]?.state;
-  const description = catalog.actions.find(({ name }) => name === step?.name)?.description;
+  const description = step && describeStep(step.name);
   const error = trace.value[position]?.error;
 
   function content(): JSX.Element {

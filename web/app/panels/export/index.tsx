@@ -2,6 +2,7 @@
 import { emitFile, type FileFormat, fileFormats, llvmName, nativeCommands, type StateChoice } from "phasewalk";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import { Flags } from "../../searching/take-home.tsx";
 import { messageOf, type State, shown } from "../../state/index.ts";
 import { Await, Button, Copyable, Loading, Note, Panel, plural, Section, saveFile, useAsync } from "../../ui/index.ts";
 
@@ -45,8 +46,9 @@ function Commands({ state }: { state: State }): JSX.Element {
       hint={`With ${llvmName}, these commands give exactly this IR and this object file.`}
     >
       <Await result={commands} label="Checking the commands…">
-        {({ input, clang, opt, llc, link, verified }) => (
+        {({ input, clang, opt, llc, link, flags, verified }) => (
           <div class="stack">
+            {flags && <Flags flags={flags} />}
             {input !== program.name && (
               <div class="row">
                 <Button icon="download" onClick={() => saveFile(input, program.bitcode)}>

@@ -5,6 +5,7 @@ import { SearchVerdict } from "../../programs/validation.tsx";
 import { BestCurve } from "../../searching/curve.tsx";
 import { SearchForm } from "../../searching/form.tsx";
 import { BestSeen, LoadButton, StepNames } from "../../searching/parts.tsx";
+import { TakeHome } from "../../searching/take-home.tsx";
 import {
   algorithmNamed,
   reward,
@@ -79,6 +80,7 @@ function Best({ run }: { run: SearchRun<unknown, SearchProgress, SearchResult> }
       >
         <StepNames actions={best.actions} />
       </Section>
+      {result && <TakeHome result={result} />}
       {result && <BestSeen result={result} />}
     </>
   );
