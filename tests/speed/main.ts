@@ -3,8 +3,9 @@
 import { buildTargets } from "../../wasm/toolchain/core-build.ts";
 import { announce, runScript } from "../../wasm/toolchain/shell.ts";
 
-const sections: Record<string, () => Promise<{ measure(): Promise<void> }>> = {
+const sections: Record<string, () => Promise<{ measure(parts?: string[]): Promise<void> }>> = {
   baselines: () => import("./baselines.ts"),
+  bytes: () => import("./bytes.ts"),
   explore: () => import("./explore.ts"),
   search: () => import("./search.ts"),
   checker: () => import("./checker.ts"),
@@ -28,10 +29,11 @@ process.env.PHASEWALK_TIMED = "1";
 runScript(async () => {
   const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(sections);
   await buildTargets("native", ["phasewalk-native"]);
-  for (const name of chosen) {
+  for (const word of chosen) {
+    const [name, parts] = word.split(":");
     const load = sections[name];
     if (!load) throw new Error(`There is no section '${name}'. Choose from: ${Object.keys(sections).join(", ")}.`);
     announce(`measuring: ${name}`);
-    await (await load()).measure();
+    await (await load()).measure(parts?.split(","));
   }
 });

@@ -1,7 +1,5 @@
 // What searches find in three seconds on two workers, each in a newly started process.
 import { phasewalkJson } from "../support/cli.ts";
-import { nativeTool } from "../support/native.ts";
-import { textAndData } from "../support/oracles/object-size.ts";
 import { heldOutFiles } from "./held-out.ts";
 import { geometricMean, printTable, withMeans } from "./report.ts";
 
@@ -11,7 +9,6 @@ const rivals = ["auto", "greedy", "random"];
 
 export async function measure(): Promise<void> {
   const counts = [];
-  const bytes = [];
   const sizes = [];
   const rewards = [];
   for (const file of await heldOutFiles()) {
@@ -29,10 +26,6 @@ export async function measure(): Promise<void> {
       small.seconds,
     ]);
 
-    const { best, baselines, seconds } = searchFor(file.path, "--reward=CodeSizeOz");
-    const clang = textAndData(nativeTool("clang", [...file.flags, "-Oz", "-c", file.source, "-o", "-"]));
-    bytes.push([file.name, clang, baselines.Oz, best.cost, best.cost / baselines.Oz, best.cost / clang, seconds]);
-
     const found = rivals.map((name) => searchFor(file.path, `--algorithm=${name}`, "--actions=compilergym").best);
     sizes.push([file.name, ...found.map(({ cost }) => cost / Oz)]);
     rewards.push(found.map(({ reward }) => reward));
@@ -41,10 +34,6 @@ export async function measure(): Promise<void> {
   printTable("auto: IR instructions", [
     ["program", "start", "clang -Oz", "auto", "auto ÷ clang", "evaluations", "seconds"],
     ...withMeans(counts, [4, 5, 6]),
-  ]);
-  printTable("auto: bytes, by CodeSizeOz", [
-    ["program", "clang -Oz", "baseline", "auto", "auto ÷ baseline", "auto ÷ clang", "seconds"],
-    ...withMeans(bytes, [4, 5, 6]),
   ]);
   const scores = rivals.map((_, column) => geometricMean(rewards.map((row) => Math.max(0, row[column]))));
   printTable("On CompilerGym's 124 actions: instructions ÷ those of clang -Oz", [
