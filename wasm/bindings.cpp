@@ -22,9 +22,9 @@ Service *newService(const val &onWork) {
 }
 
 template <typename Request, typename Result, llvm::Expected<Result> (*Method)(Call &, Request &)>
-Typed<Outcome<Result>>
-callMethod(Service &service, Typed<Request> js,
-           const std::string &programId) { // NOLINT(performance-unnecessary-value-param)
+// NOLINTNEXTLINE(performance-unnecessary-value-param): Embind passes values.
+Typed<Outcome<Result>> callMethod(Service &service, Typed<Request> js,
+                                  const std::string &programId) {
   Request request;
   bool isWhole = fromJs(js, request);
   Outcome<Result> outcome;
@@ -77,7 +77,7 @@ template <Command Which> void bindOptions(emscripten::value_object<OptionsByComm
   using Options = Typed<std::integral_constant<Command, Which>>;
   emscripten::register_type<Options>(optionsTypeOf(Which).c_str());
   object.field(
-      spellingOf(Which).data(), +[](const OptionsByCommand &) { return Options(val()); },
+      spellingOf(Which).str().c_str(), +[](const OptionsByCommand &) { return Options(val()); },
       +[](OptionsByCommand &, Options) {}); // NOLINT(performance-unnecessary-value-param)
 }
 

@@ -8,7 +8,7 @@ namespace phasewalk {
 namespace {
 
 /// The typed array for each type of tensor. A Uint8Array is read as bytes, so that row comes first.
-constexpr std::pair<DType, StringLiteral> arrayTypes[] = {
+constexpr std::pair<DType, const char *> arrayTypes[] = {
     {DType::Bytes, "Uint8Array"},     {DType::Bool, "Uint8Array"},
     {DType::Int8, "Int8Array"},       {DType::Int32, "Int32Array"},
     {DType::Int64, "BigInt64Array"},  {DType::Float32, "Float32Array"},
@@ -21,9 +21,8 @@ val viewOf(StringRef bytes) {
 }
 
 bool readTensor(const val &array, Datum &datum) {
-  const auto *type = find_if(arrayTypes, [&](const auto &row) {
-    return array.instanceof(val::global(row.second.data()));
-  });
+  const auto *type = find_if(
+      arrayTypes, [&](const auto &row) { return array.instanceof(val::global(row.second)); });
   if (type == std::end(arrayTypes))
     return false;
   val bytes =
@@ -71,9 +70,9 @@ val tensorToJs(const Tensor &tensor) {
   // The contract promises ordinary numbers, never BigInt.
   if (tensor.dtype == DType::Int64)
     return tensorToJs(Tensor::of(DType::Int32, tensor.elements(), tensor.shape));
-  StringRef type =
+  const char *type =
       find_if(arrayTypes, [&](const auto &row) { return row.first == tensor.dtype; })->second;
-  val elements = val::global(type.data()).new_(bytesToJs(tensor.bytes)["buffer"]);
+  val elements = val::global(type).new_(bytesToJs(tensor.bytes)["buffer"]);
   if (tensor.shape.size() < 2)
     return elements;
   val rows = val::array();

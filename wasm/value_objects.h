@@ -85,6 +85,7 @@ template <typename Message, Use Where, size_t Index>
 void bindField(emscripten::value_object<Message> &object) {
   using Field =
       std::remove_reference_t<decltype(std::get<Index>(std::declval<Message>().fields()))>;
+  // NOLINTNEXTLINE(bugprone-dynamic-static-initializers): it is a constant.
   static constexpr auto read = [](Message &message, const val &js) {
     if constexpr (Where == Use::InRequest)
       if (!fromJs(js, std::get<Index>(message.fields())) && mistypedField.empty())
@@ -113,16 +114,15 @@ void bindField(emscripten::value_object<Message> &object) {
         +[](const Message &message) {
           return Typed<Field>(toJs(std::get<Index>(message.fields())));
         },
-        +[](Message &message, Typed<Field> js) {
-          read(message, js);
-        }); // NOLINT(performance-unnecessary-value-param)
+        // NOLINTNEXTLINE(performance-unnecessary-value-param): Embind passes values.
+        +[](Message &message, Typed<Field> js) { read(message, js); });
   }
 }
 
 template <IsMessage Message, Use Where> void bindMessage() {
   if (!isFirstTime<Message>())
     return;
-  emscripten::value_object<Message> object(Message::messageName.data());
+  emscripten::value_object<Message> object(Message::messageName.str().c_str());
   [&]<size_t... Index>(std::index_sequence<Index...>) {
     (bindField<Message, Where, Index>(object), ...);
   }(std::make_index_sequence<std::tuple_size_v<decltype(Message().fields())>>());

@@ -9,6 +9,7 @@
 #include "core/state/program.h"
 #include "core/support/error.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/InlineModelFeatureMaps.h"
 #include "llvm/Analysis/MLInlineAdvisor.h"
 #include "llvm/Analysis/NoInferenceModelRunner.h"

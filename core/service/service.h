@@ -52,6 +52,7 @@ class Service {
 public:
   explicit Service(WorkListener listener = {}) : listener(std::move(listener)) {}
 
+  // NOLINTBEGIN(performance-unnecessary-value-param): a method may move from its request.
   template <typename Request, typename Result>
   Outcome<Result> call(llvm::Expected<Result> (*method)(Call &, Request &),
                        llvm::StringRef programId, std::type_identity_t<Request> request) {
@@ -66,6 +67,7 @@ public:
     trim();
     return outcome;
   }
+  // NOLINTEND(performance-unnecessary-value-param)
 
   WorkListener listener;
   Assets assets;

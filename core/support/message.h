@@ -50,11 +50,13 @@ template <size_t Size> struct Literal {
 
 /// A field that always holds the same string, which tells the members of a variant apart.
 template <Literal Text> struct Tag {
+  // NOLINTNEXTLINE(bugprone-dynamic-static-initializers): it is a constant.
   static constexpr llvm::StringRef tag = Text.text;
 };
 
 /// A string whose TypeScript type is narrower than `string`, such as the name of a table's row.
 template <Literal Type> struct Name : std::string {
+  // NOLINTNEXTLINE(bugprone-dynamic-static-initializers): it is a constant.
   static constexpr llvm::StringRef nameType = Type.text;
   Name(llvm::StringRef name = "") : std::string(name) {}
 };
@@ -78,6 +80,7 @@ struct FileData {
 /// JSON that users write, such as the definition of a space. The core checks it itself, so that it
 /// can explain what is wrong. `Type` is declared in web/engine/protocol/documents.ts.
 template <Literal Type> struct Document {
+  // NOLINTNEXTLINE(bugprone-dynamic-static-initializers): it is a constant.
   static constexpr llvm::StringRef documentType = Type.text;
   llvm::json::Value json = nullptr;
 };
@@ -128,6 +131,7 @@ template <IsSpelledEnum Enum> bool readSpelling(llvm::StringRef text, Enum &valu
 std::vector<std::string> splitFieldList(llvm::StringRef list);
 
 template <IsMessage Message> const std::vector<std::string> &fieldNamesOf() {
+  // NOLINTNEXTLINE(bugprone-dynamic-static-initializers): a worker has one thread.
   static const std::vector<std::string> names = splitFieldList(Message::fieldList);
   return names;
 }

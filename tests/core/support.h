@@ -4,6 +4,8 @@
 #include "core/ir/prepare.h"
 #include "core/state/subject.h"
 
+#include "llvm/IR/Module.h"
+
 #include <doctest/doctest.h>
 
 #include <ostream>

@@ -65,7 +65,7 @@ int printf(const char *format, ...) {
       continue;
     }
     int precision = -1;
-    while (*++format < 'A' || *format == 'l') {
+    for (++format; *format < 'A' || *format == 'l'; ++format) {
       if (*format == '*')
         precision = va_arg(arguments, int);
       if (*format == '*' && format[-1] != '.')

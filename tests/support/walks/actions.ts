@@ -53,10 +53,14 @@ async function append(scene: Scene, enter: (text: string) => Promise<void>) {
 /** In the order of the list, which is by time. */
 async function listedPrograms(page: Page) {
   await openView(page, "Program", "Your programs");
-  const [listings, sources] = [await stored(page, "programs"), await stored(page, "sources")];
-  const keys = Object.keys(listings).filter((key) => !listings[key].isEarlier);
-  await expect(programNames(page)).toHaveCount(Math.min(keys.length, 50));
-  const programs = keys.map((key) => ({ ...listings[key], files: [sources[key].program].flat() }));
+  let programs = [];
+  // Another tab may still be storing its last edit, so both are read again until they agree.
+  await expect(async () => {
+    const [listings, sources] = [await stored(page, "programs"), await stored(page, "sources")];
+    const keys = Object.keys(listings).filter((key) => !listings[key].isEarlier);
+    expect(await programNames(page).count()).toBe(Math.min(keys.length, 50));
+    programs = keys.map((key) => ({ ...listings[key], files: [sources[key].program].flat() }));
+  }).toPass({ timeout: 60_000 });
   return programs.sort((a, b) => b.time - a.time).slice(0, 50);
 }
 

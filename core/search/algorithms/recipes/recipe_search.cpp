@@ -30,7 +30,7 @@ namespace phasewalk {
 namespace {
 
 /// The share of the budget that goes to dropping needless steps at the end.
-constexpr double minimisingShare = 0.05;
+constexpr double shorteningShare = 0.05;
 /// Near misses are drawn from this many changes, those that lost least.
 constexpr size_t mostNearMisses = 24;
 
@@ -278,7 +278,7 @@ Task<Error> RecipeSearch::run() {
   co_await fillFirstRound();
 
   uint64_t climbingBudget =
-      budget - static_cast<uint64_t>(minimisingShare * static_cast<double>(budget));
+      budget - static_cast<uint64_t>(shorteningShare * static_cast<double>(budget));
   double began = search.seconds;
   for (;;) {
     if (co_await search.referee.review()) {
@@ -309,7 +309,7 @@ Task<Error> RecipeSearch::run() {
   }
 
   if (budget == 0)
-    search.grant(std::max(minimisingShare * (search.seconds - began), 0.01), 0);
+    search.grant(std::max(shorteningShare * (search.seconds - began), 0.01), 0);
   // Of recipes that are equally good, the leader is the shortest.
   if (leader && leader->cost() == search.best.cost && search.referee.allows(leader->recipe.steps()))
     search.best = {leader->recipe.steps(), leader->cost(), leader->weight.fingerprint};
