@@ -1,5 +1,6 @@
 import { defineConfig } from "@playwright/test";
 import { findChromium } from "../support/chromium.ts";
+import { shortRunsFlag } from "../support/short-runs.ts";
 
 // The tests drive the built site. The timeouts only catch hangs.
 export default defineConfig({
@@ -14,6 +15,6 @@ export default defineConfig({
     viewport: { width: 1440, height: 900 },
     // It would store the whole site for every test. offline.spec.ts allows it.
     serviceWorkers: "block",
-    launchOptions: { executablePath: findChromium() },
+    launchOptions: { executablePath: findChromium(), args: [`--js-flags=${shortRunsFlag}`] },
   },
 });

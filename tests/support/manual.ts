@@ -16,6 +16,7 @@ import { checkout } from "../../wasm/toolchain/shell.ts";
 import { readAssignment } from "../../web/classroom/assignment.ts";
 import { sample } from "./classroom.ts";
 import { cliPath } from "./cli.ts";
+import { shortRunsFlag } from "./short-runs.ts";
 
 export interface Example {
   page: string;
@@ -120,7 +121,7 @@ export class ReaderProject {
 
   async runScript(interpreter: string, name: string, code: string): Promise<void> {
     await writeFile(join(this.folder, name), code);
-    const printed = this.shell(`"${interpreter}" ${name}`);
+    const printed = this.shell(`"${interpreter}" ${interpreter === process.execPath ? shortRunsFlag : ""} ${name}`);
     for (const [, line] of code.matchAll(/(?:\/\/|#) prints (.*)/g)) {
       assert(printed.split("\n").includes(line), `It should print '${line}', but printed:\n${printed}`);
     }

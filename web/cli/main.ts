@@ -1,4 +1,5 @@
 // The `phasewalk` command. Each subcommand is a file in the folder `commands`.
+import { setFlagsFromString } from "node:v8";
 import { Command } from "commander";
 import { catalog, llvmName } from "phasewalk";
 import { respellClangFlags } from "./arguments/clang-flags.ts";
@@ -47,6 +48,10 @@ for (const add of [
   addSite,
 ])
   add(root);
+
+// By default V8 spends most of a short command optimising functions of LLVM that will hardly run again, on the cores that
+// the workers need. The setting is the whole process's, so the API leaves it alone.
+setFlagsFromString("--wasm-tiering-budget=400000000");
 
 watchStandardOutput();
 root.parseAsync(respellClangFlags(root, process.argv.slice(2)), { from: "user" }).catch(reportFailure);

@@ -34,7 +34,7 @@ function project(entries = []) {
   const shell = (script) => inShell(folder, script, tools);
   const tune = (more = "") => {
     const { status, stdout, stderr } = shell(
-      `phasewalk tune compile_commands.json --seconds=1 --output=out --json ${more}`,
+      `phasewalk tune compile_commands.json --evaluations=16 --output=out --json ${more}`,
     );
     expect(status, stderr).toBe(0);
     return { ...JSON.parse(stdout), stderr };
@@ -87,7 +87,7 @@ test("flags that make the test fail are dropped, and stay dropped", () => {
   expect(["main.o", "lib/regex.o"].map(bytesOf)).toEqual([files[0].before, files[1].after]);
   expect(tune().files).toEqual(files);
 
-  const broken = shell("phasewalk tune compile_commands.json --seconds=1 --output=out --test=false");
+  const broken = shell("phasewalk tune compile_commands.json --evaluations=16 --output=out --test=false");
   expect([broken.status, broken.stderr]).toEqual([1, expect.stringContaining("fails even without any new flags")]);
   expect(shell("grep -c mllvm out/flags.mk").stdout).toBe("0\n");
 });

@@ -1,5 +1,4 @@
 // What the subcommands that search share: flags made from the core's tables, and stopping early.
-import { setFlagsFromString } from "node:v8";
 import type { Command } from "commander";
 import {
   type AlgorithmInfo,
@@ -78,14 +77,6 @@ export async function noteHowRead(text: string | undefined): Promise<void> {
 }
 
 /**
- * V8 would spend most of a short search optimising LLVM's lukewarm functions, on the cores that the workers need. The
- * setting is the whole process's, so the API leaves it alone.
- */
-export function favourShortSearches(): void {
-  setFlagsFromString("--wasm-tiering-budget=400000000");
-}
-
-/**
  * Runs a search with the command line's flags, and prints its log and its result.
  * `checkOutputs` is called once the program's files have been read, and before any work.
  */
@@ -95,7 +86,6 @@ export async function runSearchCommand(
   flags: ProgramFlags & { reward?: string; actions?: string; sequence?: string },
   checkOutputs = (): void => {},
 ): Promise<SearchResult> {
-  favourShortSearches();
   const { json, savePrepared: _, ...options } = flags;
   const choice = chooseProgram(paths, flags);
   checkOutputs();

@@ -4,7 +4,6 @@ import { once } from "node:events";
 import { resolve } from "node:path";
 import type { Command } from "commander";
 import { PhasewalkError } from "phasewalk";
-import { favourShortSearches } from "../arguments/search-flags.ts";
 import { parseNumber, parsePositive } from "../arguments/steps.ts";
 import { stopSignal } from "../io/interruption.ts";
 import { note, toJson } from "../io/output.ts";
@@ -17,7 +16,8 @@ import { fullReport, nameOf, reportOn, type Skipped, sizeTable, totalsOf } from 
 import { tuneFile } from "../tune/tune-file.ts";
 
 interface TuneFlags {
-  seconds: number;
+  seconds?: number;
+  evaluations?: number;
   output: string;
   test?: string;
   workers?: number;
@@ -28,6 +28,8 @@ interface Done {
   unit: Unit;
   tuned: Tuned;
 }
+
+const defaultSeconds = 5;
 
 const hasFlags = ({ tuned }: Done): boolean => tuned.flags.length > 0 && !tuned.failsTest;
 
@@ -67,18 +69,19 @@ async function dropWhatFails(all: Done[], command: string, folder: string, signa
   }
 }
 
-async function tune(database: string, { seconds, output, test, workers, json }: TuneFlags): Promise<void> {
-  favourShortSearches();
+async function tune(database: string, flags: TuneFlags): Promise<void> {
+  const { evaluations, seconds = evaluations ? undefined : defaultSeconds, output, test, workers, json } = flags;
   const units = readDatabase(database);
   checkOutputFolder(output);
   const record = readRecord(output);
   const signal = stopSignal();
+  const settings = { seconds, evaluations, workers, signal };
   const done: Done[] = [];
   const skipped: Skipped[] = [];
   for (const [index, unit] of units.entries()) {
     const earlier = record.get(keyOf(unit));
     const tell = (news: string): void => note(`[${index + 1}/${units.length}] ${nameOf(unit)}: ${news}`);
-    const tuned = await tuneFile(unit, earlier, { seconds, workers, signal }).catch(({ message: reason }: Error) => {
+    const tuned = await tuneFile(unit, earlier, settings).catch(({ message: reason }: Error) => {
       if (signal.aborted) return;
       tell(`skipped. ${reason}`);
       skipped.push({ file: nameOf(unit), reason });
@@ -106,7 +109,12 @@ export function addTune(root: Command): void {
     .command("tune")
     .description("find flags that make each file of a project smaller with its own clang")
     .argument("<compile_commands.json>", "as Bear or CMake writes it")
-    .option("--seconds <number>", "how long to search each file", parsePositive, 5)
+    .option("--seconds <number>", `how long to search each file (default: ${defaultSeconds})`, parsePositive)
+    .option(
+      "--evaluations <number>",
+      "how many candidates to try for each file, which gives the same flags on any machine",
+      parsePositive,
+    )
     .option("--test <command>", "a shell command that builds and tests. Flags that make it fail are dropped")
     .option("--output <folder>", "for the report, and the includes for Make and CMake", "phasewalk-tune")
     .option("--workers <number>", "how many run passes (default: one for each core)", parseNumber)

@@ -12,7 +12,9 @@ const version = 1;
 const tunedSchema = v.object({
   /** A hash of the compiler, the command and the preprocessed code. */
   digest: v.string(),
-  seconds: v.number(),
+  /** The limits of the search. */
+  seconds: v.optional(v.number()),
+  evaluations: v.optional(v.number()),
   compiler: v.string(),
   /** What the checker said of the search's answer. */
   check: v.string(),

@@ -7,7 +7,8 @@ import type { Unit } from "./database.ts";
 import type { Tuned } from "./record.ts";
 
 export interface TuneSettings {
-  seconds: number;
+  seconds: number | undefined;
+  evaluations: number | undefined;
   workers?: number | undefined;
   signal: AbortSignal;
 }
@@ -66,8 +67,11 @@ export async function tuneFile(
     .update(JSON.stringify([currentVersions, compiler, unit.command]))
     .update(ir)
     .digest("hex");
-  const { seconds, workers, signal } = settings;
-  if (earlier?.digest === digest && earlier.seconds >= seconds) return earlier;
+  const { seconds, evaluations, workers, signal } = settings;
+  const wasLongEnough = (["seconds", "evaluations"] as const).every(
+    (limit) => (earlier?.[limit] ?? 0) >= (settings[limit] ?? 0),
+  );
+  if (earlier?.digest === digest && wasLongEnough) return earlier;
 
   const program = { name: `${basename(unit.source)}.ll`, data: ir };
   const sections = unit.command.filter((word) => /^-f(no-)?(function|data)-sections$/.test(word));
@@ -78,6 +82,7 @@ export async function tuneFile(
     form: "flags",
     run: false,
     seconds,
+    evaluations,
     workers,
     signal,
   });
@@ -97,6 +102,7 @@ export async function tuneFile(
   return {
     digest,
     seconds,
+    evaluations,
     compiler,
     check,
     before,
