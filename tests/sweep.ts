@@ -9,6 +9,7 @@ import { withBrowser } from "./support/chromium.ts";
 import { bundledCases, csmithCases, interpretAsNative, searchAndRun } from "./support/sweeps/checker.ts";
 import { searchWhileKilling } from "./support/sweeps/killing.ts";
 import { mixOfSettings, settingsFor, trySettings } from "./support/sweeps/options.ts";
+import { followRustRecipe } from "./support/sweeps/rustc.ts";
 import { walkSanitized } from "./support/sweeps/sanitized.ts";
 import { compareWithOpt, loadCsmith, validateSearch, validateSeed } from "./support/sweeps/sequences.ts";
 import { compareWithLlvm, searchAndEmulate } from "./support/sweeps/targets.ts";
@@ -47,6 +48,9 @@ const sweeps: Record<string, () => Promise<(() => Promise<string | undefined>)[]
     return catalog.targets.flatMap((row) =>
       Array.from({ length: 20 }, (_, turn) => () => trySettings(row, mixOfSettings(row, turn), turn)),
     );
+  },
+  async rustc() {
+    return [followRustRecipe];
   },
   async csmith() {
     const { files, include } = await csmithPrograms(100);

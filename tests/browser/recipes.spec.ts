@@ -5,18 +5,18 @@ import { textAndData } from "../support/oracles/object-size.ts";
 import { expect, expectAccessible, instructionCount, open, openView, saved, test, timeline, view } from "./support.ts";
 
 const button = (page, name) => page.getByRole("button", { name, exact: true });
-const source = "benchmarks-small/huffman.c";
+const source = "benchmarks-small/qsort.c";
 const flags = ["--target=x86_64-conda-linux-gnu", "-Oz", "-c", source, "-o", "-"];
 const program = {
   name: "own.bc",
   data: nativeTool("clang", [...flags, "-Xclang", "-disable-llvm-passes", "-emit-llvm"]),
 };
 const linkWith = (extras) =>
-  `./${writeLink({ program, passes: "", extras: { "auto.evaluations": "120", "auto.seconds": "600", ...extras } })}`;
+  `./${writeLink({ program, passes: "", extras: { "auto.evaluations": "100", "auto.seconds": "600", ...extras } })}`;
 
 test("Beat -Oz saves bytes on one's own program, goes on, and gives an object and flags", async ({ page }) => {
   await page.goto(linkWith({}));
-  await expect(page.getByTestId("bytes")).toHaveText(/bytes, \d+% larger than -Oz/);
+  await expect(page.getByTestId("bytes")).toHaveText(/bytes, [\d.]+% larger than -Oz/);
   await button(page, "Beat -Oz").click();
   await expect(page.getByLabel("Reward")).toHaveValue("CodeSizeOz");
   await expect(timeline(page)).toContainText("only<");

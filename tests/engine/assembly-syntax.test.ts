@@ -24,6 +24,9 @@ test.each(catalog.targets)("the assembly of $name is cut into the functions of t
   await env.reset();
   const [ir, assembly] = [String(await env.observe("Ir")), String(await env.observe("asm"))];
   await env.close();
-  expect([...functionStarts(assembly, "asm").keys()]).toEqual([...functionStarts(ir, "ir").keys()]);
+  expect([...functionStarts(ir, "ir").keys()]).toEqual(["gcd", "main"]);
+  // WebAssembly's back end renames a `main` that has no arguments, and calls it from one that has.
+  const renamed = name === "wasm32" ? ["__original_main"] : [];
+  expect([...functionStarts(assembly, "asm").keys()]).toEqual(["gcd", ...renamed, "main"]);
   expect(keysOf(assembly).filter((key) => key.includes("%bb."))).toEqual([]);
 });

@@ -55,8 +55,10 @@ const contenders: Record<string, [title: string, (subject: Subject) => number]> 
   peer: ["The greedy script", greedyScript],
 };
 
-/** The whole takes over an hour, so each row can be measured alone. */
-export async function measure(names = Object.keys(contenders)): Promise<void> {
+/** The whole takes over an hour, so `parts` can name rows to measure, and `half` for every second file. */
+export async function measure(parts = Object.keys(contenders)): Promise<void> {
+  const names = parts.filter((part) => part !== "half");
+  const files = (await heldOutFiles()).filter((_, index) => !parts.includes("half") || index % 2 === 0);
   const folder = mkdtempSync(join(tmpdir(), "phasewalk-bytes-"));
   const saved = (ratio: number) => `${(100 * (1 - ratio)).toFixed(2)}%`;
   const rows = [];
@@ -64,7 +66,7 @@ export async function measure(names = Object.keys(contenders)): Promise<void> {
     const byTarget: number[][] = [];
     for (const target of judgedTargets) {
       const ratios = [];
-      for (const file of await heldOutFiles()) {
+      for (const file of files) {
         const subject = await openSubject(file, requireByName(catalog.targets, "target", target), folder);
         ratios.push(bytesOf(subject) / subject.bytesWith([]));
         announce(`${title}, ${target}, ${file.name}: ${saved(ratios.at(-1))}`);

@@ -66,6 +66,7 @@ Expected<Weight> weigh(Program &program, const Assets &assets, const WeighReques
   StateCache &states = program.states();
   TRY_SET(State * state, states.advance(states.start(), request.steps));
   std::vector<uint64_t> bodies;
+  bodies.reserve(state->bodies.size());
   for (const Digest &body : state->bodies)
     bodies.push_back(body.fingerprint.low);
   Weight weight{state->fingerprint, Hash::of(bodies)};

@@ -84,6 +84,7 @@ void SearchContext::warn(const Twine &message) {
 
 std::vector<std::string> SearchContext::describeWarnings() const {
   std::vector<std::string> described;
+  described.reserve(warnings.size());
   for (const auto &[text, count] : warnings)
     described.push_back(count == 1 ? text : text + " (" + std::to_string(count) + " times)");
   return described;

@@ -72,6 +72,9 @@ test("a graph pans and zooms by keyboard and mouse", async ({ page }) => {
   await expect.poll(async () => (await place()).x).toBeCloseTo(start.x + 110, 1);
   await stage.press("+");
   await expect.poll(async () => (await place()).scale).toBeCloseTo(start.scale * 1.4);
+  await page.setViewportSize({ width: 1400, height: 860 });
+  await expectAccessible(page);
+  expect((await place()).scale).toBeCloseTo(start.scale * 1.4);
   await page.mouse.wheel(0, 400);
   await expect.poll(async () => (await place()).scale).toBeLessThan(start.scale);
 });
@@ -109,7 +112,7 @@ test("the remarks are the engine's, and can be filtered and saved", async ({ pag
 test("-Oz and -O3 are walked pass by pass, beside the user's steps", async ({ page }) => {
   await open(page, `program=${benchmark}&passes=mem2reg,gvn&view=pipelines`);
   for (const level of ["O3", "Oz"]) {
-    const trace = await tracePasses({ benchmark, step: `default<${level}>` });
+    const trace = await tracePasses({ benchmark, step: `clang<${level}>` });
     const changes = trace.runs.filter((run) => run.changed);
     await page.getByRole("radio", { name: `-${level}` }).check();
     const list = page.getByRole("listbox", { name: `Passes of -${level}` });

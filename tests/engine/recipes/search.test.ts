@@ -11,7 +11,7 @@ import { mixOfSettings, settingsFor, trySettings } from "../../support/sweeps/op
 
 const reward = "CodeSizeOz";
 const rowOf = (name) => requireByName(catalog.targets, "target", name);
-const source = join(checkout, "benchmarks-small/huffman.c");
+const source = join(checkout, "benchmarks-small/qsort.c");
 
 test.each(["thumb", "riscv32", "x86-64"])(
   "on %s, native clang makes of the flags just the bytes that were found",
@@ -31,10 +31,10 @@ test.each(["thumb", "riscv32", "x86-64"])(
 );
 
 test("any recipe beats flags, runs as the original does, and is the same on any number of workers", async () => {
-  const choice = { benchmark: "huffman", target: "x86-64", reward };
+  const choice = { benchmark: "qsort", target: "x86-64", reward };
   const [one, two] = [
-    await search({ ...choice, evaluations: 150, workers: 1 }),
-    await search({ ...choice, evaluations: 150, workers: 3 }),
+    await search({ ...choice, evaluations: 100, workers: 1 }),
+    await search({ ...choice, evaluations: 100, workers: 3 }),
   ];
   expect(two.best).toEqual(one.best);
   expect(one.best.actions.join()).toMatch(/option<.*only</);

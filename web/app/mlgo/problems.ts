@@ -39,7 +39,7 @@ export const words: Record<ProblemName, Words> = {
     brief: (label) => label.replace(/^(.*) needs a register for (\S+)$/, "$2 in $1"),
     action: (position) => (position === evictNothing ? "go without" : "evict"),
     whyNone: "The allocator always finds a free register in this program.",
-    example: "json",
+    example: "edit-distance",
   },
 };
 

@@ -14,8 +14,10 @@ const mostUnfolded = 12;
 
 /** The step for one of the compiler's levels, such as `Oz` or `-O2`, which is no pass's name. */
 export function levelNamed(query: string): string | undefined {
-  const [, level] = /^-*O([0-3sz])$/i.exec(query.trim()) ?? [];
-  return level && session.value?.baselineStep(`O${level.toLowerCase()}`);
+  const [, digit] = /^-*O([0-3sz])$/i.exec(query.trim()) ?? [];
+  const level = digit && `O${digit.toLowerCase()}`;
+  // The program may still be loading.
+  return level && (session.value?.baselineStep(level) ?? `clang<${level}>`);
 }
 
 /** The best match first: by the whole name, its start, a part of it, and then the explanation. */

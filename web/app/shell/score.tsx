@@ -49,7 +49,10 @@ function Bytes(): JSX.Element | null {
     );
   });
   const [bytes, oz] = useLatest(sizes.value) ?? [];
-  if (bytes === undefined || oz === undefined || sizes.status === "failed") return null;
+  if (sizes.status === "failed") return null;
+  // The line keeps its room, so that the views below do not move when the figure arrives.
+  if (bytes === undefined || oz === undefined)
+    return sizes.status === "pending" ? <p class="hint muted">Counting bytes…</p> : null;
   return (
     <p class={sizes.status === "pending" ? "hint muted" : "hint"} data-testid="bytes">
       {formatCount(bytes)} bytes, {formatAgainst(bytes, oz, "-Oz")}

@@ -151,6 +151,7 @@ std::vector<Change> RecipeSearch::changesByLoss() const {
   append_range(sorted, make_second_range(effects));
   stable_sort(sorted, [](const Effect &a, const Effect &b) { return a.loss < b.loss; });
   std::vector<Change> changes;
+  changes.reserve(sorted.size());
   for (Effect &effect : sorted)
     changes.push_back(std::move(effect.change));
   return changes;

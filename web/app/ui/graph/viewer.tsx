@@ -1,7 +1,7 @@
 // Shows a scene: drag or arrow keys to pan, wheel or + and − to zoom.
 import "./viewer.css";
 import { select } from "d3-selection";
-import { type ZoomTransform, zoom, zoomIdentity } from "d3-zoom";
+import { type ZoomTransform, zoom, zoomIdentity, zoomTransform } from "d3-zoom";
 import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { notify } from "../../state/index.ts";
@@ -52,11 +52,18 @@ export function GraphViewer({ scene, title, summary, fileName, focus = 0, visit 
   const showAll = (): void => show({ ...scene, x: 0, y: 0 }, fitScale);
   const zoomBy = (factor: number): void => zoomer.scaleBy(target(), factor);
 
+  /** The view that the viewer last chose by itself. Once the user has left it, a change of size keeps the user's. */
+  const chosen = useRef<ZoomTransform | undefined>(undefined);
+  useLayoutEffect(() => {
+    chosen.current = undefined;
+  }, [scene, focus, visit]);
   useLayoutEffect(() => {
     const box = scene.boxes[focus];
-    if (!box || width === 0 || height === 0) return;
+    if (!box || !stage.current || width === 0 || height === 0) return;
     target().call(zoomer.scaleExtent([Math.min(0.25, fitScale), 4]));
+    if (chosen.current && chosen.current !== zoomTransform(stage.current)) return;
     show(box, visit > 0 ? 1 : fitScale >= smallestFit ? fitScale : readableScale);
+    chosen.current = zoomTransform(stage.current);
   }, [scene, focus, visit, width, height]);
 
   function onKeyDown(event: KeyboardEvent): void {
