@@ -14,6 +14,7 @@ const csmithSeeds = 24;
 /** Each setting is run in this many programs whose code it changes, if there are that many. */
 const programsPerSetting = 2;
 const settingsPerMix = 12;
+const rareShapes = join(checkout, "tests/support/oracles/rare-shapes.c");
 
 /** The settings that the search for recipes may use with the back end. */
 export function settingsFor({ backEnd }: TargetInfo): string[] {
@@ -48,7 +49,7 @@ function compile(row: TargetInfo, bitcode: Buffer, level: string, settings: stri
   );
 }
 
-/** The bundled C programs and Csmith's, without those that do not link with the small runtime or do not finish. */
+/** The bundled C programs, Csmith's and `rareShapes`, without those that do not link with the small runtime or do not finish. */
 async function findSubjects(row: TargetInfo): Promise<Subject[]> {
   const folder = join(checkout, "benchmarks-small");
   const sources = readdirSync(folder)
@@ -58,6 +59,7 @@ async function findSubjects(row: TargetInfo): Promise<Subject[]> {
     const { file, include } = await csmithProgram(seed, ["--max-funcs", "6"]);
     sources.push([file, `-I${include}`]);
   }
+  sources.push([rareShapes]);
   const flags = [...(await flagsForTarget(row)), "-w", "-Oz", "-Xclang", "-disable-llvm-passes", "-c", "-emit-llvm"];
   const subjects: Subject[] = [];
   for (const source of sources) {
@@ -80,14 +82,19 @@ const subjectsFor = (row: TargetInfo) => found.get(row) ?? found.set(row, findSu
 async function tryOnWasm(settings: string[], wanted: number): Promise<string | undefined> {
   const actions = [...settings.map((setting) => `option<${setting}>`), "clang<Oz>"];
   let runs = 0;
-  for (const { name: benchmark } of catalog.benchmarks.toReversed().slice(3)) {
-    const choice = { benchmark, minsize: true };
+  const bundled = catalog.benchmarks
+    .toReversed()
+    .slice(3)
+    .map(({ name }) => ({ benchmark: name }));
+  for (const subject of [...bundled, { program: { name: "rare-shapes.c", data: readFileSync(rareShapes) } }]) {
+    const choice = { ...subject, minsize: true };
     const [atOz, made] = await Promise.all(
       [["clang<Oz>"], actions].map((actions) => emitFile({ ...choice, actions, format: "o" })),
     );
     if (Buffer.from(made.data).equals(atOz.data)) continue;
     const { status, errors } = await validate({ ...choice, actions });
-    if (status !== "passed") return `wasm32, ${benchmark}, ${settings.join(" ")}: ${errors.join(" ")}`;
+    if (status !== "passed")
+      return `wasm32, ${subject.benchmark ?? rareShapes}, ${settings.join(" ")}: ${errors.join(" ")}`;
     if (++runs === wanted) break;
   }
   return runs > 0 ? undefined : `wasm32, ${settings.join(" ")}: it changes no program, so there is no evidence for it.`;

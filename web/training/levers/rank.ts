@@ -12,6 +12,20 @@ const passesWork = 2.5;
 /** An option is tried with the first batch if its gains add up to this many times its losses. */
 const safeOdds = 4;
 
+/** These change no program that `npm run sweep -- options` runs, so no code that was made with them has been seen to work. */
+const withoutEvidence: Record<string, string[]> = {
+  AArch64: ["bonus-inst-threshold=0", "hoist-common-insts=true", "regalloc-csr-first-time-cost=32"],
+  ARM: [
+    "bonus-inst-threshold=3",
+    "hoist-common-insts=true",
+    "simplifycfg-hoist-cond-stores=false",
+    "split-spill-mode=size",
+  ],
+  RISCV: ["bonus-inst-threshold=0", "join-globalcopies=false", "phi-node-folding-threshold=4"],
+  WebAssembly: ["hoist-common-insts=true", "jump-threading-threshold=12"],
+  X86: ["hoist-common-insts=true"],
+};
+
 interface Row {
   kind: "Options" | "FunctionPasses" | "ModulePasses";
   items: string;
@@ -61,6 +75,7 @@ async function rankOptions(scales: Scales, backEnd: string): Promise<Row[]> {
   const isForTarget = ({ backEnds }: LlvmOptionInfo): boolean => backEnds.length === 0 || backEnds.includes(backEnd);
   for (const option of catalog.llvmOptions.filter(isForTarget)) {
     for (const items of option.values.map((value) => `${option.name}=${value}`)) {
+      if (withoutEvidence[backEnd]?.includes(items)) continue;
       const gains = await scales.gainsOf(stepsOf(option, items), option.stage === "passes");
       const [gain, loss] = [meanGain(gains), meanGain(gains.map((each) => -each))];
       const worth = gain / (option.stage === "back end" ? 1 : passesWork);
