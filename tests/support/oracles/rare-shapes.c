@@ -100,6 +100,7 @@ APART void storedTwice(int *to, int a, int b) {
 
 APART void manyStreams(const int *a, const int *b, long long *c, int count, int stride) {
   for (int i = 0; i < count; i++)
+    // NOLINTNEXTLINE(bugprone-implicit-widening-of-multiplication-result): the indices are small.
     c[i] += a[i] + a[i + 1] * b[i + stride] + a[i + stride] - b[2 * i] + c[i + stride] + b[i + 3];
 }
 
