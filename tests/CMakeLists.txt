@@ -15,4 +15,12 @@ else()
   file(GLOB native_sources CONFIGURE_DEPENDS native/*.cpp)
   add_executable(phasewalk-native ${native_sources})
   link_core(phasewalk-native ${back_ends})
+
+  # The table that users' passes call is compiled again, under AddressSanitizer.
+  file(GLOB table_sources CONFIGURE_DEPENDS ../core/user_passes/*.cpp)
+  add_executable(pass-api-calls pass_api/random_calls.cpp ${table_sources})
+  set_target_properties(pass-api-calls PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  target_compile_options(pass-api-calls PRIVATE -O0 -fsanitize=address)
+  target_link_options(pass-api-calls PRIVATE -fsanitize=address)
+  target_link_libraries(pass-api-calls PRIVATE core)
 endif()

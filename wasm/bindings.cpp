@@ -6,19 +6,31 @@
 //                                                 or      { need: { kind: "program" } }
 #include "core/search/algorithms/table.h"
 #include "core/service/methods.h"
+#include "core/user_passes/session.h"
 #include "wasm/value_objects.h"
 
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/ErrorHandling.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 #include <emscripten/heap.h>
 
 namespace phasewalk {
 namespace {
 
-/// `onWork` is called with the name of each pass or observation, before it runs.
-Service *newService(const val &onWork) {
-  return new Service([onWork](llvm::StringRef name) { onWork(name.str()); });
+/// The user's pass that is running, for `askLlvm`.
+PassSession *runningPass = nullptr;
+
+/// `host` is a CoreHost, which web/engine/protocol/instance.ts describes.
+Service *newService(const val &host) {
+  auto *service =
+      new Service([host](llvm::StringRef name) { host.call<void>("onWork", name.str()); });
+  service->takePrinted = [host] { return host.call<std::string>("takePrinted"); };
+  service->passInterpreter = [host](const PassFile &file, PassSession &session) {
+    llvm::SaveAndRestore running(runningPass, &session);
+    return host.call<std::string>("runPass", file.name, file.source);
+  };
+  return service;
 }
 
 template <typename Request, typename Result, llvm::Expected<Result> (*Method)(Call &, Request &)>
@@ -100,6 +112,8 @@ EMSCRIPTEN_BINDINGS(phasewalk) {
   bindOptions<Command::Explore>(options);
   bindOptions<Command::Minimise>(options);
 
+  emscripten::function(
+      "askLlvm", +[](const std::string &request) { return runningPass->answer(request); });
   emscripten::function(
       "memorySize", +[] { return static_cast<double>(emscripten_get_heap_size()); });
 }

@@ -281,11 +281,7 @@ Expected<std::vector<std::string>> SequenceCheck::listRunFunctions() {
 
 Expected<SequenceCheck> prepareCheck(Program &program, const CheckRequest &request) {
   StateCache &cache = program.states();
-  if (!program.checkMemo) {
-    // Takes a copy, because moduleOf would replace the cache's live module with the start.
-    TRY_SET(LiveModule original, cache.copyOf(cache.start()));
-    program.checkMemo = std::make_shared<CheckMemo>(*original, program.workListener());
-  }
+  TRY(suiteOf(program).takeError());
   if (CheckMemo &memo = *program.checkMemo;
       memo.results.size() + memo.headers.size() > mostRemembered) {
     memo.results.clear();
@@ -301,6 +297,15 @@ Expected<SequenceCheck> prepareCheck(Program &program, const CheckRequest &reque
 }
 
 } // namespace
+
+Expected<TestSuite *> suiteOf(Program &program) {
+  if (!program.checkMemo) {
+    // Takes a copy, because moduleOf would replace the cache's live module with the start.
+    TRY_SET(LiveModule original, program.states().copyOf(program.states().start()));
+    program.checkMemo = std::make_shared<CheckMemo>(*original, program.workListener());
+  }
+  return &program.checkMemo->suite;
+}
 
 Expected<Verdict> checkSteps(Program &program, const CheckRequest &request) {
   TRY_SET(SequenceCheck check, prepareCheck(program, request));

@@ -22,6 +22,10 @@ namespace phasewalk::check {
 /// failed verdict instead.
 llvm::Expected<Verdict> checkSteps(Program &program, const CheckRequest &request);
 
+class TestSuite;
+/// The inputs that the checks of this program use. They are made when they are first asked for.
+llvm::Expected<TestSuite *> suiteOf(Program &program);
+
 struct ReachRequest {
   Sequence steps;
   MESSAGE_FIELDS(ReachRequest, steps)

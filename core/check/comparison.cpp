@@ -4,6 +4,7 @@
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 
@@ -298,6 +299,7 @@ Comparison::Outcome Comparison::run(const TestCase &test) {
 
   // The candidate is not to blame if the reference goes on to undefined behaviour, or if it differs
   // from itself when it takes the other choices that IR allows.
+  SaveAndRestore unwatched(reference.watcher, {});
   if (!otherReference)
     otherReference.emplace(reference.code, Role::OtherReference);
   if (runInStep(test, *otherReference) != Same)

@@ -35,6 +35,8 @@ public:
 
   Comparison(const Code &before, const Code &after);
   Outcome run(const TestCase &test);
+  /// Whether both versions have the input's functions, with the same signatures.
+  bool canCall(const Input &input) const;
 
   /// Set when `run` says that they differ.
   Difference difference;
@@ -43,7 +45,6 @@ public:
   Machine candidate;
 
 private:
-  bool canCall(const Input &input) const;
   Outcome runInStep(const TestCase &test, Machine &other);
 
   // Each of these fills in `difference` when it returns false.

@@ -94,6 +94,9 @@ StepKind kindOf(const Step &step) {
                      })};
     if (step.kind() == Step::Kind::Option)
       entry->second.isRunByClang = !addsPassToPipelines(step.setting(), runByClang);
+    // A user's pass cannot ask which symbols are internal, so it has no right to rely on callers.
+    if (step.kind() == Step::Kind::UserPass)
+      entry->second = {.keepsEachFunction = true};
   }
   return entry->second;
 }

@@ -89,6 +89,16 @@ private:
   const MachineFunction *current = nullptr;
 };
 
+struct PrecedingPassManager : legacy::PassManager {
+  explicit PrecedingPassManager(const EmitOptions &options) : options(options) {}
+  void add(Pass *pass) override {
+    if (Pass *first = options.precede ? options.precede(*pass) : nullptr)
+      PassManager::add(first);
+    PassManager::add(pass);
+  }
+  const EmitOptions &options;
+};
+
 /// Does what TargetMachine::addPassesToEmitFile does, but lets the caller add passes and inspect
 /// the machine code.
 Expected<std::string> generate(Module &module, LLVMTargetMachine &target,
@@ -102,7 +112,7 @@ Expected<std::string> generate(Module &module, LLVMTargetMachine &target,
       module.getContext().emitError("the machine verifier rejects " + function.getName());
   };
   {
-    legacy::PassManager passes;
+    PrecedingPassManager passes(options);
     passes.add(new TargetLibraryInfoWrapperPass(target.getTargetTriple()));
     TargetPassConfig *pipeline = target.createPassConfig(passes);
     auto *machineModule = new MachineModuleInfoWrapperPass(&target);
@@ -137,6 +147,13 @@ Expected<std::string> generate(Module &module, LLVMTargetMachine &target,
 }
 
 } // namespace
+
+std::string printMachineIr(const MachineFunction &function) {
+  std::string text;
+  raw_string_ostream out(text);
+  MachineIrPrinter(*function.getFunction().getParent(), out)(function);
+  return text;
+}
 
 CodeGenOptLevel codegenLevelOf(const Module &module) {
   const auto *flag =

@@ -14,6 +14,7 @@
 namespace llvm {
 class MachineFunction;
 class Module;
+class Pass;
 class TargetMachine;
 class TargetPassConfig;
 namespace legacy {
@@ -48,7 +49,12 @@ struct EmitOptions {
   /// May add passes of its own, before the pipeline is built.
   llvm::function_ref<void(llvm::legacy::PassManagerBase &, llvm::TargetPassConfig &)> addPasses =
       {};
+  /// It is called just before each pass is added to the pipeline, and may give one to go first.
+  llvm::function_ref<llvm::Pass *(const llvm::Pass &)> precede = {};
 };
+
+/// A function's machine code as text.
+std::string printMachineIr(const llvm::MachineFunction &function);
 
 /// Generates code for a copy of the module. It is position independent if the module's flags say
 /// so.

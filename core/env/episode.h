@@ -55,8 +55,10 @@ struct Transition {
   /// Set once the time limit is reached: whether that alone ended the episode.
   Nullable<bool> truncated;
   bool terminal = false;
+  /// What the steps printed, if any of them is one that prints.
+  std::optional<std::string> output;
   MESSAGE_FIELDS(Transition, episode, steps, indices, observations, rewards, rewardNoise, changed,
-                 done, truncated, terminal)
+                 done, truncated, terminal, output)
 };
 
 /// The rules of episodes on one program. It holds no state of its own.

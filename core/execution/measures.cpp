@@ -1,5 +1,6 @@
 #include "core/execution/measures.h"
 
+#include "core/check/whole_run.h"
 #include "core/codegen/object_size.h"
 #include "core/execution/executable.h"
 #include "core/execution/host_job.h"
@@ -70,6 +71,12 @@ Error checkDone(const HostAnswer &answer) {
   return answer.error ? stepError(*answer.error) : Error::success();
 }
 
+Error behavesDifferently() {
+  return stepError("Once optimised, the program behaves differently, so its speed does not count. "
+                   "The usual cause is undefined behaviour. Validate the steps, or clang<O3> "
+                   "and clang<Oz>, which are the baselines.");
+}
+
 /// Runs the state, and fails unless it prints and ends as the unoptimised program does.
 Expected<HostAnswer> faithfulRun(const Subject &subject, const HostJob &job) {
   TRY_SET(KeptAnswer original, askOfStart(subject, job));
@@ -81,11 +88,19 @@ Expected<HostAnswer> faithfulRun(const Subject &subject, const HostJob &job) {
     return std::tie(kept.answer.exitCode, kept.answer.stdoutBytes, kept.outputHash);
   };
   if (behaviourOf(run) != behaviourOf(original))
-    return stepError(
-        "Once optimised, the program behaves differently, so its speed does not count. "
-        "The usual cause is undefined behaviour. Validate the steps, or clang<O3> "
-        "and clang<Oz>, which are the baselines.");
+    return behavesDifferently();
   return run.answer;
+}
+
+/// The state's run in the checker's interpreter, if that can make it. It is made only once.
+Expected<std::optional<check::WholeRun>> interpretOnce(const Subject &subject) {
+  auto compute = [&]() -> Expected<Datum> {
+    TRY_SET(const Module *module, subject.module());
+    bool isOriginal = &subject.state == &subject.program.states().start();
+    return Datum::text(encode(check::runMain(*module, isOriginal)));
+  };
+  TRY_SET(Datum text, subject.program.states().remember(subject.state, "interpreting", compute));
+  return decodeText<std::optional<check::WholeRun>>(text.as<Tensor>()->bytes);
 }
 
 std::vector<double> secondsIn(const HostAnswer &run) {
@@ -157,6 +172,14 @@ Expected<Datum> runtimeNoise(const Subject &subject) {
 }
 
 Expected<Datum> executedInstructions(const Subject &subject) {
+  TRY_SET(std::optional<check::WholeRun> original, interpretOnce(subject.atStart()));
+  if (original) {
+    TRY_SET(std::optional<check::WholeRun> interpreted, interpretOnce(subject));
+    if (interpreted && interpreted->behaviour != original->behaviour)
+      return behavesDifferently();
+    if (interpreted)
+      return Datum::integer(interpreted->executed);
+  }
   TRY_SET(HostAnswer run, faithfulRun(subject, counting));
   return Datum::integer(run.executed.value_or(0));
 }

@@ -244,6 +244,8 @@ struct Body {
 
 } // namespace
 
+std::vector<FlowBlock> drawBlocks(Function &function) { return Side(&function).graph; }
+
 ControlFlow compareControlFlow(Module &before, Module &after,
                                const std::optional<std::string> &function) {
   MapVector<std::string, std::array<Body, 2>, StringMap<unsigned>> bodies;

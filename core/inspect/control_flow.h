@@ -16,6 +16,7 @@
 #include <vector>
 
 namespace llvm {
+class Function;
 class Module;
 } // namespace llvm
 
@@ -69,6 +70,9 @@ struct ControlFlow {
   std::vector<FlowBlock> after;
   MESSAGE_FIELDS(ControlFlow, functions, function, before, after)
 };
+
+/// The blocks of one function, with nothing marked. Strips its metadata.
+std::vector<FlowBlock> drawBlocks(llvm::Function &function);
 
 /// Draws `function` or, if neither module has it, the first that changed. Strips its metadata.
 ControlFlow compareControlFlow(llvm::Module &before, llvm::Module &after,

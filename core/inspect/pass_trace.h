@@ -1,9 +1,6 @@
 // A step opened up: each pass that it really runs, on what, and the code before and after.
 //
 //   default<Oz>  runs  ... simplifycfg on gcd (-2), sroa on gcd (-13), early-cse on gcd (same) ...
-//
-// The step runs whole, under LLVM's instrumentation. Running its passes one at a time would not
-// be the same, since they share analyses and the inliner revisits functions.
 #pragma once
 
 #include "core/passes/step.h"
@@ -23,6 +20,8 @@ class Module;
 
 namespace phasewalk {
 
+class UserPasses;
+
 /// A part of PassTrace::code, in bytes.
 struct Excerpt {
   size_t start = 0;
@@ -32,35 +31,48 @@ struct Excerpt {
 
 struct PassRun {
   /// `Scc` is a group of functions that call each other, and most often just one.
-  enum Scope : uint8_t { Module, Scc, Function, Loop };
+  /// `Machine` is a function once instructions have been selected for it.
+  enum Scope : uint8_t { Module, Scc, Function, Loop, Machine };
 
-  /// Its name in pipeline text.
+  /// Its name in pipeline text. A pass of the back end has the name that LLVM prints.
   std::string pass;
   Scope scope = Module;
   /// The functions that it ran on, or nothing for a module.
   std::string functions;
   /// The name of a loop's header.
   std::string loop;
-  /// How many the whole module has afterwards.
+  /// How many the whole module has afterwards, or in the back end, the one function.
   int64_t instructions = 0;
   /// How many instructions this run added.
   int64_t change = 0;
+  /// How many stores of registers to the stack it added. Only machine code has those.
+  int64_t spills = 0;
   /// The IR of those functions or the module, before and after, if the run changed it.
   std::optional<std::pair<Excerpt, Excerpt>> code;
-  MESSAGE_FIELDS(TracedRun, pass, scope, functions, loop, instructions, change, code)
+  MESSAGE_FIELDS(TracedRun, pass, scope, functions, loop, instructions, change, spills, code)
 };
 
-SPELLINGS(PassRun::Scope, "module", "scc", "function", "loop")
+SPELLINGS(PassRun::Scope, "module", "scc", "function", "loop", "machine")
+
+constexpr size_t mostTraceBytes = size_t{256} << 20;
 
 struct PassTrace {
-  std::vector<PassRun> runs;
-  std::string code;
-  /// Of the module at the end.
-  Hash fingerprint;
+  /// Adds the text to `code`, unless that would take it past `mostBytes`.
+  Excerpt keep(llvm::StringRef text);
+  /// Fails if any text could not be kept. `work` names what was traced.
+  llvm::Error checkSize(llvm::StringRef work) const;
+
+  size_t mostBytes = mostTraceBytes;
+  bool isTooLarge = false;
+  std::vector<PassRun> runs = {};
+  std::string code = {};
+  /// Of the module's IR at the end.
+  Hash fingerprint = {};
 };
 
 /// Runs `step` on `module`. Fails if the code of its changes takes more than `mostBytes`.
 llvm::Expected<PassTrace> tracePasses(llvm::Module &module, const Step &step,
-                                      size_t mostBytes = size_t{256} << 20);
+                                      const UserPasses *userPasses = nullptr,
+                                      size_t mostBytes = mostTraceBytes);
 
 } // namespace phasewalk

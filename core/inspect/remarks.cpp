@@ -9,6 +9,7 @@
 #include "llvm/IR/DiagnosticHandler.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -28,7 +29,7 @@ Remark describe(const DiagnosticInfoIROptimization &info) {
   if (const auto *block = dyn_cast_or_null<BasicBlock>(info.getCodeRegion()))
     remark.block = block->getName();
   if (info.isLocationAvailable())
-    remark.location = info.getLocationStr();
+    remark.location = sys::path::remove_leading_dotslash(info.getLocationStr());
   // Unlike getMsg, this keeps the extra arguments, which often hold the reason.
   for (const auto &argument : info.getArgs())
     remark.message += argument.Val;
@@ -65,6 +66,8 @@ private:
 } // namespace
 
 Expected<std::vector<Remark>> collectRemarks(Module &module, const Step &step) {
+  if (step.kind() == Step::Kind::UserPass)
+    return std::vector<Remark>();
   auto owner = std::make_unique<Collector>();
   Collector &collector = *owner;
   module.getContext().setDiagnosticHandler(std::move(owner));

@@ -27,7 +27,7 @@ struct Remark {
   std::string name;
   std::string function;
   std::string block;
-  /// "file:line:column", if the module has debug information.
+  /// "file:line:column", if the module has line tables.
   std::string location;
   std::string message;
   /// How many times it was made, word for word.

@@ -160,13 +160,44 @@ const StringMap<Rewrite> &rewrites() {
   return table;
 }
 
-/// Every release adds fields to debug information, which LLVM 19 would reject. Loading strips it
-/// anyway, so its nodes are emptied before they are parsed.
-std::optional<std::string> emptyDebugInfo(Site &site) {
+/// Of "line: 3, atomGroup: 1, scope: !7", the fields whose names are in `kept`.
+std::string keepFields(StringRef fields, StringRef kept) {
+  std::vector<std::string> all(1);
+  for (int depth = 0; !fields.empty();) {
+    StringRef token = nextIrToken(fields);
+    fields = fields.drop_front(token.size());
+    depth += int{token == "(" || token == "{"} - int{token == ")" || token == "}"};
+    if (token == "," && depth == 0)
+      all.emplace_back();
+    else
+      all.back() += token;
+  }
+  erase_if(all, [&](StringRef field) {
+    return !is_contained(split(kept, ' '), field.split(':').first.trim());
+  });
+  return join(all, ",");
+}
+
+/// Every release adds fields to debug information, which LLVM 19 would reject. So its nodes are
+/// emptied before they are parsed, but for the few fields that make a line table, if that is kept.
+std::optional<std::string> emptyDebugInfo(Site &site, bool keepsLines) {
+  static constexpr std::array<StringLiteral, 3> lineTableNodes[] = {
+      {"!DILocation", "line column scope inlinedAt", ""},
+      {"!DIFile", "filename directory source", ""},
+      {"!DILexicalBlock", "scope file line column", ""},
+      {"!DILexicalBlockFile", "scope file discriminator", ""},
+      {"!DISubprogram", "name file line scopeLine spFlags isDefinition unit",
+       ", type: !DISubroutineType(types: !{})"},
+      {"!DICompileUnit", "file", ", language: DW_LANG_C, emissionKind: LineTablesOnly"}};
   bool isRecord = site.keyword.starts_with("#dbg_");
-  if (!(isRecord || site.keyword.starts_with("!DI")) || site.keyword == "!DIAssignID" ||
-      !takeArguments(site.rest))
+  if (!(isRecord || site.keyword.starts_with("!DI")) || site.keyword == "!DIAssignID")
     return std::nullopt;
+  std::optional<StringRef> fields = takeArguments(site.rest);
+  if (!fields)
+    return std::nullopt;
+  for (auto [node, kept, added] : lineTableNodes)
+    if (keepsLines && site.keyword == node)
+      return (node + "(" + keepFields(*fields, kept) + added + ")").str();
   if (site.keyword == "!DILocation")
     return "!DILocation(scope: !{})";
   return isRecord ? "" : "!{}";
@@ -220,7 +251,8 @@ StringRef nextIrToken(StringRef text) {
   return text.take_front(length == 0 || text.substr(length).starts_with(":") ? length + 1 : length);
 }
 
-std::string rewriteNewerIr(StringRef text, std::set<std::string> &changed, TextSize *size) {
+std::string rewriteNewerIr(StringRef text, std::set<std::string> &changed, TextSize *size,
+                           bool keepsLines) {
   // IR that still calls these intrinsics is older, and the parser needs their operands intact.
   bool emptiesDebugInfo = !text.contains("@llvm.dbg.");
   const StringMap<Rewrite> &table = rewrites();
@@ -243,7 +275,7 @@ std::string rewriteNewerIr(StringRef text, std::set<std::string> &changed, TextS
       replacement = " " + std::string(token.count('\n'), '\n');
       changed.insert("/* comments */");
     } else if (emptiesDebugInfo) {
-      replacement = emptyDebugInfo(site);
+      replacement = emptyDebugInfo(site, keepsLines);
     }
 
     if (replacement) {

@@ -26,8 +26,9 @@ struct TextSize {
 };
 
 /// Returns the rewritten text, and adds the spellings that it changed to `changed`. It gives up
-/// once `size` is past a limit.
+/// once `size` is past a limit. Debug information is emptied, or with `keepsLines`, cut down to
+/// line tables.
 std::string rewriteNewerIr(llvm::StringRef text, std::set<std::string> &changed,
-                           TextSize *size = nullptr);
+                           TextSize *size = nullptr, bool keepsLines = false);
 
 } // namespace phasewalk

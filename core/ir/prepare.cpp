@@ -2,6 +2,7 @@
 
 #include "core/codegen/emit.h"
 #include "core/codegen/targets.h"
+#include "core/ir/line_tables.h"
 #include "core/module/diagnostics.h"
 #include "core/module/entry_point.h"
 #include "core/module/live_module.h"
@@ -212,6 +213,8 @@ Expected<PreparedProgram> prepareProgram(ArrayRef<IrFile> files, const ProgramOp
         "Inlined the always_inline functions of libraries, or the code might not link.");
   if (!options.exports.empty())
     TRY(exportOnly(module, options.exports));
+  if (files.front().keepsLines && module.debug_compile_units().empty())
+    useOwnTextAsSource(module, files.front().name);
 
   prepared.differsFromInput = files.size() > 1 || files.front().isCompiled || read.hadDebugInfo ||
                               !prepared.notes.empty() || setsProcessor || options.minsize ||

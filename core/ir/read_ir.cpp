@@ -2,6 +2,7 @@
 
 #include "core/codegen/targets.h"
 #include "core/ir/embedded_bitcode.h"
+#include "core/ir/line_tables.h"
 #include "core/ir/newer_ir.h"
 #include "core/ir/newer_module.h"
 #include "core/ir/partial_ir.h"
@@ -12,7 +13,6 @@
 
 #include "llvm/AsmParser/LLParser.h"
 #include "llvm/Bitcode/BitcodeReader.h"
-#include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/SourceMgr.h"
 #include "llvm/Target/TargetMachine.h"
@@ -70,7 +70,7 @@ Expected<std::unique_ptr<Module>> parseText(const IrFile &file, LLVMContext &con
   original.consume_front("\xEF\xBB\xBF");
 
   TextSize size;
-  std::string text = rewriteNewerIr(original, read.rewritten, &size);
+  std::string text = rewriteNewerIr(original, read.rewritten, &size, file.keepsLines);
   if (size.nesting > limits::irNesting)
     return inputError(file.name + " is over the limit of " + Twine(limits::irNesting) +
                       " levels of nested brackets.");
@@ -135,18 +135,12 @@ std::string placeOfInvalid(const IrFile &file, StringRef message) {
   return file.name.str();
 }
 
-/// Removes all named metadata but the flags that code generation reads.
+/// Removes all named metadata but the flags that code generation reads, and the list of the units
+/// that line tables belong to.
 void stripNamedMetadata(Module &module) {
-  SmallVector<MDNode *> flags;
-  if (NamedMDNode *named = module.getModuleFlagsMetadata())
-    append_range(flags, named->operands());
-  while (!module.named_metadata_empty())
-    module.eraseNamedMetadata(&*module.named_metadata_begin());
-  for (MDNode *flag : flags) {
-    StringRef key = cast<MDString>(flag->getOperand(1))->getString();
-    if (key != "Debug Info Version" && key != "Dwarf Version")
-      module.getOrInsertModuleFlagsMetadata()->addOperand(flag);
-  }
+  for (NamedMDNode &named : make_early_inc_range(module.named_metadata()))
+    if (named.getName() != "llvm.module.flags" && named.getName() != "llvm.dbg.cu")
+      named.eraseFromParent();
 }
 
 } // namespace
@@ -164,10 +158,12 @@ Expected<ReadModule> readIr(const IrFile &file, LLVMContext &context) {
   Module &module = *read.module;
   TRY(checkInstructions(file.name, module.getInstructionCount()));
 
-  read.hadDebugInfo = StripDebugInfo(module);
+  read.hadDebugInfo = !file.keepsLines && stripLineTables(module);
   if (Error unknown = lowerNewerIntrinsics(module, read.rewritten))
     return malformed(file, file.name + ": " + toString(std::move(unknown)));
   respellAttributes(module, read.rewritten);
+  if (file.keepsLines)
+    keepOnlyLineTables(module);
   if (Error invalid = verify(module)) {
     std::string message = toString(std::move(invalid));
     return malformed(file, placeOfInvalid(file, message) + ": " + message);

@@ -23,6 +23,8 @@ struct IrFile {
   llvm::StringRef data;
   /// Whether the bundled Clang produced it, in which case rewrites are not reported to the user.
   bool isCompiled = false;
+  /// Of its debug information, the line tables stay.
+  bool keepsLines = false;
 };
 
 struct ReadModule {

@@ -23,6 +23,13 @@ bool hasEntry(const Module &module) {
 
 } // namespace
 
+const Function *findMain(const Module &module) {
+  for (StringRef name : {entryWithout, entryWithArguments, StringLiteral("main")})
+    if (defines(module, name))
+      return dyn_cast_or_null<Function>(module.getNamedValue(name)->getAliaseeObject());
+  return nullptr;
+}
+
 void addEntryPoint(Module &module) {
   Function *main = module.getFunction("main");
   if (main && defines(module, "main") && !hasEntry(module))
@@ -34,7 +41,7 @@ std::optional<std::string> whyNotRunnable(const Module &module) {
   if (Triple(triple).getArch() != Triple::wasm32)
     return "Only wasm32 programs run here, and this one " +
            (triple.empty() ? "names no target." : "is for " + triple + ".");
-  if (!hasEntry(module) && !defines(module, "main"))
+  if (!findMain(module))
     return "The program has no main function, or does not export it.";
   return std::nullopt;
 }

@@ -5,10 +5,14 @@
 #include <string>
 
 namespace llvm {
+class Function;
 class Module;
 } // namespace llvm
 
 namespace phasewalk {
+
+/// The exported `main`, under whichever name the target gives it, or null.
+const llvm::Function *findMain(const llvm::Module &module);
 
 /// A sentence for the user, if the module alone shows that it cannot be run.
 std::optional<std::string> whyNotRunnable(const llvm::Module &module);

@@ -7,6 +7,7 @@
 #include "core/passes/inline_order.h"
 #include "core/passes/learned_inliner.h"
 #include "core/support/error.h"
+#include "core/user_passes/user_pass.h"
 
 #include "llvm/IR/Module.h"
 #include "llvm/Passes/PassBuilder.h"
@@ -57,8 +58,9 @@ struct Optimizer::Machinery {
   StringMap<FunctionPassManager> functionPipelines;
 };
 
-Optimizer::Optimizer(StringRef triple, PassInstrumentationCallbacks *callbacks)
-    : triple(triple), callbacks(callbacks) {}
+Optimizer::Optimizer(StringRef triple, const UserPasses *userPasses,
+                     PassInstrumentationCallbacks *callbacks)
+    : triple(triple), userPasses(userPasses), callbacks(callbacks) {}
 Optimizer::~Optimizer() = default;
 
 Optimizer::Machinery &Optimizer::machineryFor(const OptionsInForce &options,
@@ -80,6 +82,10 @@ Error Optimizer::take(Module &module, const Step &step) {
   if (const std::optional<InliningDecision> &decision = step.decision()) {
     decision->mark(module);
     return Error::success();
+  }
+  if (step.kind() == Step::Kind::UserPass) {
+    PassReport report = runUserPass(module, step.passName(), userPasses);
+    return report.fault ? stepError(*report.fault) : Error::success();
   }
   if (step.kind() != Step::Kind::Only)
     return run(module, step.pipeline());

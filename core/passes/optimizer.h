@@ -16,13 +16,14 @@ class PassInstrumentationCallbacks;
 namespace phasewalk {
 
 class OptionsInForce;
+class UserPasses;
 
 /// Runs pipelines on modules of one triple. It is kept between steps because the target's cost
 /// models are slow to set up. Passes run with the options that their module has set.
 class Optimizer {
 public:
-  /// `callbacks` are told of every pass that runs, and must outlive this.
-  explicit Optimizer(llvm::StringRef triple,
+  /// `callbacks` are told of each of LLVM's passes that runs. Both pointers must outlive this.
+  explicit Optimizer(llvm::StringRef triple, const UserPasses *userPasses = nullptr,
                      llvm::PassInstrumentationCallbacks *callbacks = nullptr);
   ~Optimizer();
 
@@ -39,6 +40,7 @@ private:
   Machinery &machineryFor(const OptionsInForce &options, bool isPositionIndependent = false);
 
   std::string triple;
+  const UserPasses *userPasses;
   llvm::PassInstrumentationCallbacks *callbacks;
   /// By whether it is position independent, and whether it has options. Of those, the latest set is
   /// kept.

@@ -141,6 +141,7 @@ Expected<std::optional<Step>> readOwnStep(StringRef element) {
   static constexpr std::pair<StringLiteral, StringLiteral> examples[] = {
       {"option", "option<inline-threshold=25>"},
       {"only", "only<main>(sroa,gvn)"},
+      {"pass", "pass<NAME>, for the program's file NAME.pass.js"},
       {"force-inline", "force-inline<CALLEE> or force-inline<CALLEE;in=CALLER;call=1>"},
       {"forbid-inline", "forbid-inline<CALLEE> or forbid-inline<CALLEE;in=CALLER;call=1>"}};
   std::string keyword = element.take_until([](char c) { return c == '<' || c == '('; }).lower();

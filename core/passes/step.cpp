@@ -33,6 +33,9 @@ Step::Parsed Step::parse(StringRef text) {
   } else if (StringRef rest = text; rest.consume_front("option<") && rest.consume_back(">")) {
     step.kind = Kind::Option;
     step.argument = rest;
+  } else if (rest = text; rest.consume_front("pass<") && rest.consume_back(">")) {
+    step.kind = Kind::UserPass;
+    step.argument = rest;
   } else if (rest = text;
              rest.consume_front("only<") && rest.consume_back(")") && rest.contains(">(")) {
     auto [function, inner] = rest.split(">(");
@@ -77,7 +80,8 @@ StringRef Step::functionPipeline() const {
 
 bool Step::isKnownToOpt() const {
   if (!parsed->isKnownToOpt)
-    parsed->isKnownToOpt = !isMark() && kind() != Kind::Only && !needsOwnPasses(pipeline());
+    parsed->isKnownToOpt =
+        (kind() == Kind::Action || kind() == Kind::Pipeline) && !needsOwnPasses(pipeline());
   return *parsed->isKnownToOpt;
 }
 

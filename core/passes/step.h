@@ -8,6 +8,7 @@
 //   option<disable-lsr>         Option     Module     no-op-module
 //   force-inline<hash>          Inlining   Module     no-op-module
 //   only<main>(sroa,gvn)        Only       Module     function(sroa),function(gvn)
+//   pass<peephole>              UserPass   Module     no-op-module
 //
 // Each distinct text is parsed once in an instance, so a Step is as cheap to copy and compare as a
 // pointer. What people type goes through readSequence (sequence.h), which checks it first.
@@ -26,7 +27,7 @@ namespace phasewalk {
 
 class Step {
 public:
-  enum class Kind : uint8_t { Action, Pipeline, Option, Inlining, Only };
+  enum class Kind : uint8_t { Action, Pipeline, Option, Inlining, Only, UserPass };
   /// What LLVM's PassBuilder says that its passes run on. Loop passes count as function passes.
   enum class Scope : uint8_t { Function, Module };
 
@@ -55,6 +56,8 @@ public:
   /// For an Only, the function and what is run on it.
   llvm::StringRef function() const { return parsed->argument; }
   llvm::ArrayRef<Step> innerSteps() const { return parsed->inner; }
+  /// For a UserPass, the NAME of its file NAME.pass.js.
+  llvm::StringRef passName() const { return parsed->argument; }
   /// Empty unless its kind is Inlining.
   const std::optional<InliningDecision> &decision() const { return parsed->decision; }
 

@@ -153,4 +153,6 @@ Expected<Catalog> catalog(Call &, Nothing &) {
                  .llvmOptions = describeAll(allSearchableOptions(), describeLlvmOption)};
 }
 
+Expected<PassApi> passApi(Call &, Nothing &) { return describePassApi(); }
+
 } // namespace phasewalk::methods

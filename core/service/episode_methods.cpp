@@ -9,12 +9,34 @@
 using namespace llvm;
 
 namespace phasewalk::methods {
+namespace {
+
+Error addOutput(Call &call, Program &program, const TransitRequest &request,
+                Transition &transition) {
+  for (auto [index, step] : enumerate(transition.steps)) {
+    if (!mayPrint(step, program.userPasses()))
+      continue;
+    if (request.episode.length > 0 && !request.history)
+      return unmet(NeedsSteps{});
+    Sequence before = request.history.value_or(Sequence());
+    append_range(before, ArrayRef(transition.steps).take_front(index));
+    TRY_SET(StepOutput watched,
+            phasewalk::watchOutput(program, before, step, call.service.takePrinted));
+    transition.output = transition.output.value_or("") + watched.output;
+  }
+  return Error::success();
+}
+
+} // namespace
 
 Expected<Transition> step(Call &call, TransitRequest &request) {
   TRY_SET(Program * program, call.program());
-  return Environment(*program, call.service.assets, request.wrappers)
-      .step(request.episode, {request.actions, request.observations, request.rewards},
-            request.history);
+  TRY_SET(Transition transition,
+          Environment(*program, call.service.assets, request.wrappers)
+              .step(request.episode, {request.actions, request.observations, request.rewards},
+                    request.history));
+  TRY(addOutput(call, *program, request, transition));
+  return transition;
 }
 
 Expected<Transition> fail(Call &call, TransitRequest &request) {

@@ -9,6 +9,7 @@
 #include "core/service/messages/searches.h"
 #include "core/service/messages/spaces.h"
 #include "core/service/service.h"
+#include "core/user_passes/api.h"
 
 namespace phasewalk::methods {
 

@@ -46,7 +46,8 @@ Expected<Prepared> prepare(Call &, PrepareRequest &request) {
   std::vector<IrFile> files;
   files.reserve(request.files.size());
   for (const GivenFile &file : request.files)
-    files.push_back({file.name, file.data.data, file.isCompiled});
+    files.push_back(
+        {file.name, file.data.data, file.isCompiled, request.keepsLines.value_or(false)});
   ProgramOptions options{request.minsize,
                          request.exports,
                          request.cpu.value_or(""),
@@ -70,8 +71,10 @@ Expected<Prepared> prepare(Call &, PrepareRequest &request) {
 
 Expected<Nothing> open(Call &call, OpenRequest &request) {
   call.isSupply = true;
+  auto userPasses = std::make_shared<UserPasses>(
+      request.passFiles.value_or(std::vector<PassFile>()), call.service.passInterpreter);
   TRY_SET(Program program, Program::open(std::move(request.bitcode.data), std::move(request.source),
-                                         call.service.listener));
+                                         call.service.listener, std::move(userPasses)));
   call.service.programs.emplace_front(call.programId, std::move(program));
   return Nothing{};
 }

@@ -6,6 +6,7 @@
 
 #include "core/state/subject.h"
 #include "core/support/error.h"
+#include "core/user_passes/user_pass.h"
 
 #include <list>
 
@@ -70,6 +71,10 @@ public:
   // NOLINTEND(performance-unnecessary-value-param)
 
   WorkListener listener;
+  /// Gives all that LLVM has printed since the listener was last called. The core has no files, so
+  /// only its host can know.
+  std::function<std::string()> takePrinted = [] { return std::string(); };
+  PassInterpreter passInterpreter;
   Assets assets;
   /// By id, with the most recently used first.
   std::list<std::pair<std::string, Program>> programs;

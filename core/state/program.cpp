@@ -7,9 +7,12 @@ using namespace llvm;
 
 namespace phasewalk {
 
-Expected<Program> Program::open(std::string bitcode, std::string source, WorkListener listener) {
+Expected<Program> Program::open(std::string bitcode, std::string source, WorkListener listener,
+                                std::shared_ptr<const UserPasses> userPasses) {
   Program program;
-  TRY_SET(program.cache, StateCache::open(std::move(bitcode), LocalNames::Discard, listener));
+  program.ownPasses = std::move(userPasses);
+  TRY_SET(program.cache, StateCache::open(std::move(bitcode), LocalNames::Discard, listener,
+                                          StateCache::defaultBudget, program.userPasses()));
   program.openWorkbenches = std::make_shared<EvaluatorWorkbenches>(*program.cache, listener);
   program.sourceText = std::move(source);
   program.listener = std::move(listener);
@@ -18,7 +21,8 @@ Expected<Program> Program::open(std::string bitcode, std::string source, WorkLis
 
 Expected<std::pair<StateCache *, State *>> Program::namedState(ArrayRef<Step> steps) {
   if (!namedCache) {
-    TRY_SET(namedCache, StateCache::open(cache->startBitcode(), LocalNames::Keep, listener));
+    TRY_SET(namedCache, StateCache::open(cache->startBitcode(), LocalNames::Keep, listener,
+                                         StateCache::defaultBudget, userPasses()));
   }
   TRY_SET(State * plain, cache->advance(cache->start(), steps));
   TRY_SET(State * named, namedCache->advance(namedCache->start(), steps));

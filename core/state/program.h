@@ -15,10 +15,12 @@ class Program {
 public:
   /// `source` is what the program was compiled from, if anything.
   static llvm::Expected<Program> open(std::string bitcode, std::string source = {},
-                                      WorkListener listener = {});
+                                      WorkListener listener = {},
+                                      std::shared_ptr<const UserPasses> userPasses = {});
 
   StateCache &states() { return *cache; }
   EvaluatorWorkbenches &workbenches() { return *openWorkbenches; }
+  const UserPasses *userPasses() const { return ownPasses.get(); }
   const std::string &source() const { return sourceText; }
   /// It came as IR, and none of it as C or C++.
   bool isIr() const { return sourceText.empty(); }
@@ -44,6 +46,7 @@ private:
 
   std::string sourceText;
   WorkListener listener;
+  std::shared_ptr<const UserPasses> ownPasses;
   std::unique_ptr<StateCache> cache;
   std::unique_ptr<StateCache> namedCache;
   std::shared_ptr<EvaluatorWorkbenches> openWorkbenches;

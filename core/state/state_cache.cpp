@@ -16,9 +16,11 @@ namespace {
 /// Saving costs about as much as a step, so a run of steps saves only this often.
 constexpr unsigned effortBetweenSnapshots = 8;
 
-/// A step in LLVM's own syntax may be a whole pipeline, such as default<O3>.
+/// A step in LLVM's own syntax may be a whole pipeline, such as default<O3>, and a user's pass is
+/// interpreted.
 unsigned effortOf(const Step &step) {
-  return step.kind() != Step::Kind::Pipeline ? 1 : effortBetweenSnapshots;
+  bool isSlow = step.kind() == Step::Kind::Pipeline || step.kind() == Step::Kind::UserPass;
+  return isSlow ? effortBetweenSnapshots : 1;
 }
 
 constexpr size_t bytesPerEdge = 64;
@@ -38,17 +40,19 @@ bool isInState(const Module &module, const State &state, LocalNames names) {
 } // namespace
 
 Expected<std::unique_ptr<StateCache>> StateCache::open(std::string bitcode, LocalNames names,
-                                                       WorkListener listener, size_t budget) {
+                                                       WorkListener listener, size_t budget,
+                                                       const UserPasses *userPasses) {
   Snapshot start{std::move(bitcode), {}};
   TRY_SET(LiveModule module, LiveModule::restore(start, names));
-  return std::unique_ptr<StateCache>(
-      new StateCache(std::move(start), std::move(module), names, std::move(listener), budget));
+  return std::unique_ptr<StateCache>(new StateCache(std::move(start), std::move(module), names,
+                                                    std::move(listener), budget, userPasses));
 }
 
 StateCache::StateCache(Snapshot start, LiveModule module, LocalNames names, WorkListener listener,
-                       size_t budget)
+                       size_t budget, const UserPasses *userPasses)
     : startSnapshot(std::move(start)), names(names), listener(std::move(listener)), budget(budget),
-      optimizer(module->getTargetTriple()), live(std::move(module)) {
+      userPasses(userPasses), optimizer(module->getTargetTriple(), userPasses),
+      live(std::move(module)) {
   startAfresh(digestModule(*live));
   liveState = startState;
 }
@@ -244,7 +248,7 @@ Expected<LiveModule> StateCache::replayAfresh(StringRef pipeline, ArrayRef<Step>
   if (listener)
     listener("the exported line");
   TRY_SET(LiveModule module, LiveModule::restore(startSnapshot, names));
-  Optimizer fresh(module->getTargetTriple());
+  Optimizer fresh(module->getTargetTriple(), userPasses);
   if (!pipeline.empty())
     TRY(fresh.run(*module, pipeline));
   for (const Step &step : steps) {

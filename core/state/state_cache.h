@@ -51,9 +51,11 @@ class StateCache {
 public:
   static constexpr size_t defaultBudget = size_t{64} << 20;
 
+  /// `userPasses` must outlive the cache.
   static llvm::Expected<std::unique_ptr<StateCache>> open(std::string bitcode, LocalNames names,
                                                           WorkListener listener = {},
-                                                          size_t budget = defaultBudget);
+                                                          size_t budget = defaultBudget,
+                                                          const UserPasses *userPasses = nullptr);
 
   Optimizer &passRunner() { return optimizer; }
   State &start() { return *startState; }
@@ -88,7 +90,7 @@ public:
 
 private:
   StateCache(Snapshot start, LiveModule module, LocalNames names, WorkListener listener,
-             size_t budget);
+             size_t budget, const UserPasses *userPasses);
   void startAfresh(const ModuleDigest &digest);
   llvm::Error makeLive(State &state);
   struct StepRecord {
@@ -106,6 +108,7 @@ private:
   LocalNames names;
   WorkListener listener;
   size_t budget;
+  const UserPasses *userPasses;
   Optimizer optimizer;
 
   std::unordered_map<Hash, State> states;

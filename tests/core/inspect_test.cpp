@@ -211,7 +211,8 @@ TEST_CASE("a trace follows a function that a pass replaces") {
 
 TEST_CASE("a trace that is over its limit is refused") {
   LiveModule module = must(openIr(sumIr).namedCopy({}));
-  CHECK(StringRef(errorOf(tracePasses(*module, "default<Oz>", 1000))).contains("over the limit"));
+  CHECK(StringRef(errorOf(tracePasses(*module, "default<Oz>", nullptr, 1000)))
+            .contains("over the limit"));
 }
 
 TEST_CASE("names survive the inlining of a function with a noalias argument") {

@@ -19,6 +19,10 @@ namespace llvm {
 class Module;
 } // namespace llvm
 
+namespace phasewalk {
+struct Listing;
+} // namespace phasewalk
+
 namespace phasewalk::check {
 
 /// A register of the running function or, with `constantBit`, one of its constants.
@@ -81,6 +85,8 @@ enum class Opcode : uint8_t {
   Unreachable,
   /// `a` is an index of `unsupported`.
   Unsupported,
+  /// `a` is an index of `watches`. Only code that was lowered with a listing has these.
+  Watch,
 };
 
 enum class Promise : uint8_t {
@@ -124,6 +130,8 @@ struct Edge {
   uint32_t block = 0;
   uint32_t firstOp = 0;
   uint32_t opCount = 0;
+  /// How many instructions that block has in the IR.
+  uint32_t instructions = 0;
   /// The assignments that the block's phis make on this edge: pairs of a register and its new
   /// value.
   llvm::SmallVector<std::pair<Slot, Slot>, 0> moves = {};
@@ -193,6 +201,17 @@ struct CallSite {
   LandingPad pad;
 };
 
+/// A place at which a run tells its watcher where it is.
+struct Watch {
+  /// In the listing of the module.
+  unsigned row = 0;
+  /// The instruction has been carried out, and is not about to be.
+  bool isDone = false;
+  /// The cells to show: its result, or what it stores, returns or branches on.
+  Slot slot = 0;
+  llvm::SmallVector<Part, 1> parts = {};
+};
+
 struct FunctionCode {
   std::string name;
   uint64_t address = 0;
@@ -218,6 +237,7 @@ struct FunctionCode {
   std::vector<CallSite> calls;
   std::vector<std::pair<Computation, std::array<Slot, 3>>> computations;
   std::vector<std::string> unsupported;
+  std::vector<Watch> watches;
   uint32_t registerCount = 0;
   uint32_t blockCount = 0;
   /// The numbers of its first edge and first block, when those of the whole module are counted.
@@ -270,6 +290,8 @@ struct Code {
   std::string obstacle;
 };
 
-Code lowerModule(const llvm::Module &module, AddressSpace &addresses);
+/// With a listing of the module, the code can be watched as it runs.
+Code lowerModule(const llvm::Module &module, AddressSpace &addresses,
+                 const Listing *listing = nullptr);
 
 } // namespace phasewalk::check

@@ -2,6 +2,7 @@
 #include "core/check/lowering/lowering.h"
 
 #include "core/check/machine/machine.h"
+#include "core/module/listing.h"
 
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/InstIterator.h"
@@ -384,6 +385,28 @@ void FunctionLowering::lowerInstruction(const Instruction &instruction) {
   }
 }
 
+void FunctionLowering::emitWatch(const Value &place, Watch watch) {
+  if (!module.listing)
+    return;
+  watch.row = module.listing->rowOf(place);
+  emit({.code = Opcode::Watch, .a = static_cast<uint32_t>(code.watches.size())});
+  code.watches.push_back(std::move(watch));
+}
+
+void FunctionLowering::emitWatchOfValue(const Instruction &instruction) {
+  if (!module.listing || localsInRegisters.contains(&instruction))
+    return;
+  bool showsOperand = isa<StoreInst, ReturnInst, BranchInst, SwitchInst>(instruction) &&
+                      instruction.getNumOperands() > 0;
+  const Value *shown = showsOperand ? instruction.getOperand(0) : &instruction;
+  Watch watch{.isDone = true};
+  if (shown->getType()->isSized() && !isa<InvokeInst>(instruction)) {
+    watch.slot = slotOf(shown);
+    append_range(watch.parts, partsOf(shown->getType()));
+  }
+  emitWatch(instruction, std::move(watch));
+}
+
 void FunctionLowering::lower() {
   for (const llvm::Argument &parameter : function.args())
     slotOf(&parameter);
@@ -399,11 +422,21 @@ void FunctionLowering::lower() {
     emitPromises(operandOf(&parameter),
                  function.getAttributes().getParamAttrs(parameter.getArgNo()), slotOf(&parameter));
 
+  emitWatch(function, {.parts = {code.parameters.begin(), code.parameters.end()}});
+
   std::vector<uint32_t> blockStarts = {0};
+  std::vector<uint32_t> blockSizes;
   for (const BasicBlock &block : function) {
+    blockSizes.push_back(block.size());
     for (const Instruction &instruction : block) {
+      emitWatch(instruction, {});
       size_t opsBefore = code.ops.size();
+      // Nothing that follows a terminator is reached.
+      if (instruction.isTerminator())
+        emitWatchOfValue(instruction);
       lowerInstruction(instruction);
+      if (!instruction.isTerminator())
+        emitWatchOfValue(instruction);
       if (!std::exchange(failed, false))
         continue;
       code.ops.resize(opsBefore);
@@ -417,6 +450,7 @@ void FunctionLowering::lower() {
   for (Edge &edge : code.edges) {
     edge.firstOp = blockStarts[edge.block];
     edge.opCount = blockStarts[edge.block + 1] - edge.firstOp;
+    edge.instructions = blockSizes[edge.block];
   }
 }
 

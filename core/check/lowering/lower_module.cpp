@@ -40,8 +40,9 @@ std::string placementName(const GlobalVariable &variable, uint64_t size) {
 
 } // namespace
 
-ModuleLowering::ModuleLowering(const Module &module, AddressSpace &addresses)
-    : layout(module.getDataLayout()), module(module), addresses(addresses),
+ModuleLowering::ModuleLowering(const Module &module, AddressSpace &addresses,
+                               const Listing *listing)
+    : layout(module.getDataLayout()), listing(listing), module(module), addresses(addresses),
       knownLibrary(Triple(module.getTargetTriple())), scratch("", module.getContext()) {
   scratch.setDataLayout(layout);
   scratch.setTargetTriple(module.getTargetTriple());
@@ -406,8 +407,8 @@ Code ModuleLowering::lower() {
   return std::move(code);
 }
 
-Code lowerModule(const Module &module, AddressSpace &addresses) {
-  return ModuleLowering(module, addresses).lower();
+Code lowerModule(const Module &module, AddressSpace &addresses, const Listing *listing) {
+  return ModuleLowering(module, addresses, listing).lower();
 }
 
 } // namespace phasewalk::check

@@ -13,7 +13,7 @@ namespace phasewalk::check {
 
 class ModuleLowering {
 public:
-  ModuleLowering(const llvm::Module &module, AddressSpace &addresses);
+  ModuleLowering(const llvm::Module &module, AddressSpace &addresses, const Listing *listing);
   Code lower();
 
   /// The cells that make up a value of the type. Returns nothing for a type that the interpreter
@@ -33,6 +33,7 @@ public:
   static Conduct conductOf(llvm::AttributeList attributes);
 
   const llvm::DataLayout &layout;
+  const Listing *listing;
   Code code;
 
 private:
@@ -100,6 +101,10 @@ private:
   /// that slot is `into` or else a new register. Otherwise it is the value's own.
   Slot emitPromises(Operand value, llvm::AttributeSet attributes,
                     std::optional<Slot> into = std::nullopt);
+
+  // These two emit nothing unless the module has a listing.
+  void emitWatch(const llvm::Value &place, Watch watch);
+  void emitWatchOfValue(const llvm::Instruction &instruction);
 
   void lowerInstruction(const llvm::Instruction &instruction);
   void lowerTerminator(const llvm::Instruction &instruction);

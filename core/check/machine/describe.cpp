@@ -16,13 +16,8 @@ std::string withOffset(const std::string &name, int64_t offset) {
   return offset == 0 ? name : name + (offset < 0 ? "[" : "[+") + std::to_string(offset) + "]";
 }
 
-template <typename Parts>
-std::string describeValues(Machine &machine, ArrayRef<Cell> values, const Parts &parts) {
-  constexpr size_t mostShown = 8;
-  std::vector<std::string> words;
-  for (auto [value, part] : zip(values.take_front(mostShown), parts))
-    words.push_back(describeValue(machine, value, part));
-  return join(words, ", ") + (values.size() > mostShown ? ", …" : "");
+std::vector<Part> partsOf(ArrayRef<Argument> arguments) {
+  return {arguments.begin(), arguments.end()};
 }
 
 } // namespace
@@ -63,11 +58,19 @@ std::string describeValue(Machine &machine, const Cell &value, Part part) {
   return text;
 }
 
+std::string describeValues(Machine &machine, ArrayRef<Cell> values, ArrayRef<Part> parts) {
+  constexpr size_t mostShown = 8;
+  std::vector<std::string> words;
+  for (auto [value, part] : zip(values.take_front(mostShown), parts))
+    words.push_back(describeValue(machine, value, part));
+  return join(words, ", ") + (values.size() > mostShown ? ", …" : "");
+}
+
 std::string describeStop(Machine &machine) {
   switch (machine.stop) {
   case Stop::CallsUnknown:
     return "calls " + describePlace(machine, machine.callee) + "(" +
-           describeValues(machine, machine.arguments, machine.describeArguments()) + ")";
+           describeValues(machine, machine.arguments, partsOf(machine.describeArguments())) + ")";
   case Stop::Returned:
     return machine.results.empty()
                ? "returns"
@@ -99,7 +102,7 @@ std::string describeInput(Machine &machine, const Input &input, ArrayRef<Choice>
   std::string text = readableName(machine.entry->name);
   // A demangled name ends in the types of its parameters.
   text = StringRef(text).take_until([](char each) { return each == '('; }).str() + "(" +
-         describeValues(machine, machine.entryArguments, machine.entry->parameters) + ")";
+         describeValues(machine, machine.entryArguments, partsOf(machine.entry->parameters)) + ")";
   for (uint64_t earlier : input.calls) {
     if (earlier == machine.entry->address)
       break;

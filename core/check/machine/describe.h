@@ -9,6 +9,9 @@ namespace phasewalk::check {
 std::string describePlace(Machine &machine, uint64_t address);
 /// Such as `-4`, `1.5`, `null` or `&table[+8]`.
 std::string describeValue(Machine &machine, const Cell &value, Part part);
+/// The first few, with commas between them.
+std::string describeValues(Machine &machine, llvm::ArrayRef<Cell> values,
+                           llvm::ArrayRef<Part> parts);
 /// Why it has stopped, such as `returns 5` or `calls send(&buffer, 3)`.
 std::string describeStop(Machine &machine);
 std::string describeAccess(Machine &machine, const Access &access);

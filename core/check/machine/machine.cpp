@@ -141,6 +141,7 @@ const FunctionCode *Machine::functionAt(uint64_t address) const {
 void Machine::reset(const Input &nextInput, int64_t nextFuel, Recorder *nextRecorder) {
   input = &nextInput;
   fuel = nextFuel;
+  executed = 0;
   recorder = nextRecorder;
   memory.reset(nextInput, recorder, role == Role::OtherReference);
   stop = Stop::None;
@@ -193,6 +194,7 @@ const Op *Machine::take(const FunctionCode &function, uint32_t index, Cell *fram
   if (recorder)
     recorder->noteEdge(function.firstEdge + index);
   fuel -= edge.opCount;
+  executed += edge.instructions;
   if (fuel < 0)
     halt(Stop::OutOfFuel, "does not finish");
   return &function.ops[edge.firstOp];
@@ -568,6 +570,14 @@ Stop Machine::run() {
       case Opcode::Unsupported:
         halt(Stop::Unsupported, function.unsupported[op.a]);
         break;
+      case Opcode::Watch: {
+        // Watching is free, so that a run gets as far as it does unwatched.
+        ++fuel;
+        const Watch &watch = function.watches[op.a];
+        if (watcher)
+          watcher(watch, {&at(watch.slot), watch.parts.size()});
+        break;
+      }
       }
     }
   }

@@ -12,6 +12,7 @@
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/Twine.h"
 
+#include <functional>
 #include <map>
 
 namespace phasewalk::check {
@@ -110,6 +111,7 @@ public:
   /// The arguments of the unknown call, with all that its site and its declaration say of them.
   std::vector<Argument> describeArguments() const;
   Conduct conductOfCall() const;
+  size_t callDepth() const { return frames.size(); }
   bool isReference() const { return role != Role::Candidate; }
 
   const Code &code;
@@ -121,6 +123,10 @@ public:
   uint32_t culprit = 0;
   bool isCulpritAnAddress = false;
   int64_t fuel = 0;
+  /// The instructions of all the blocks that the run has entered.
+  int64_t executed = 0;
+  /// It is called at each Watch of the running function, with the cells that the watch shows.
+  std::function<void(const Watch &, llvm::ArrayRef<Cell>)> watcher;
 
   /// The call that is being made.
   uint64_t callee = 0;

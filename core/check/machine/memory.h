@@ -88,12 +88,15 @@ public:
   bool checkType(Object &object, uint64_t address, unsigned bytes, uint16_t type, bool writes);
 
   Cell readInput(Key key, Part part) {
+    hasReadInput = true;
     return recorder ? recorder->take(key, part) : Cell{input->read(key, part.bytes())};
   }
   Page &pageAt(Object &object, uint64_t address) {
     uint32_t number = static_cast<uint32_t>(address) / pageBytes;
     return object.lastPageNumber == number ? *object.lastPage : findPage(object, number);
   }
+  /// Whether any run in this memory has used a value that was made up.
+  bool hasReadInput = false;
   /// The addresses of the pages of visible objects that have been written to.
   std::vector<uint64_t> changedPages;
   size_t bytesInUse() const { return (allPages.size() - freePages.size()) * sizeof(Page); }

@@ -4,6 +4,7 @@
 #include "core/passes/sequence.h"
 #include "core/support/hash.h"
 #include "core/support/needs.h"
+#include "core/user_passes/user_pass.h"
 
 namespace phasewalk {
 
@@ -25,10 +26,12 @@ struct PrepareRequest {
   /// As -ffunction-sections and -fdata-sections.
   std::optional<bool> functionSections;
   std::optional<bool> dataSections;
+  /// Prepares the copy of the program that has line tables.
+  std::optional<bool> keepsLines;
   /// Anything else that tells this program from another. It goes into the program's id.
   std::string context;
   MESSAGE_FIELDS(PrepareRequest, files, minsize, exports, cpu, features, functionSections,
-                 dataSections, context)
+                 dataSections, keepsLines, context)
 };
 
 struct Prepared {
@@ -59,7 +62,8 @@ struct OpenRequest {
   FileData bitcode;
   /// The C or C++ that it was compiled from, if any.
   std::string source;
-  MESSAGE_FIELDS(OpenRequest, bitcode, source)
+  std::optional<std::vector<PassFile>> passFiles;
+  MESSAGE_FIELDS(OpenRequest, bitcode, source, passFiles)
 };
 
 struct AssetRequest {
