@@ -1,8 +1,9 @@
 // Builds the engine and the command line.
 //
 // The engine goes inside the site, and the package exports that same copy, so LLVM ships once.
-import { copyFileSync, mkdirSync, rmSync } from "node:fs";
+import { copyFileSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { type BuildOptions, build } from "esbuild";
 import { checkout, npmTool, run } from "../../wasm/toolchain/shell.ts";
 import { resultOf } from "../engine/protocol/calls.ts";
@@ -11,6 +12,7 @@ import { buildEncoder } from "./encoder.ts";
 import { manifest } from "./manifest.ts";
 import { linkModules, writeModules } from "./modules.ts";
 import { writeNotices } from "./notices.ts";
+import { renderPassTypes } from "./pass-types.ts";
 import { buildPrograms } from "./programs.ts";
 import { buildToolchain } from "./toolchain.ts";
 
@@ -26,6 +28,10 @@ export async function buildEngine(backEnds: string[]): Promise<void> {
   const [{ core, gluePath, bytes: moduleBytes }] = modules;
   copyFileSync(join(checkout, "core/observations/inst2vec/inst2vec-1.bin"), join(engineFolder, "data/inst2vec-1.bin"));
   copyFileSync(join(checkout, "core/mlgo/policies/regalloc-1.policy"), join(engineFolder, "data/regalloc-1.policy"));
+  copyFileSync(
+    fileURLToPath(import.meta.resolve("@jitl/quickjs-wasmfile-release-sync/wasm")),
+    join(engineFolder, "data/quickjs.wasm"),
+  );
   const tables = resultOf(core({ method: "catalog", request: {} }));
   const targets = tables.targets.filter(({ backEnd }) => backEnds.includes(backEnd));
   const catalog: Catalog = {
@@ -37,6 +43,12 @@ export async function buildEngine(backEnds: string[]): Promise<void> {
     moduleBytes,
   };
 
+  const guest = await build({
+    ...common,
+    entryPoints: ["web/engine/user-passes/guest.ts"],
+    format: "iife",
+    write: false,
+  });
   await build({
     ...common,
     entryPoints: [
@@ -52,6 +64,7 @@ export async function buildEngine(backEnds: string[]): Promise<void> {
     alias: { "phasewalk-glue": gluePath },
     define: {
       BUILT_CATALOG: JSON.stringify(catalog),
+      BUILT_GUEST: JSON.stringify(guest.outputFiles[0]?.text),
       BUILT_TOOLCHAIN: JSON.stringify(await buildToolchain(tables.targets, engineFolder)),
     },
   });
@@ -69,6 +82,7 @@ export async function buildEngine(backEnds: string[]): Promise<void> {
   });
   copyFileSync(join(checkout, "web/cli/python/phasewalk_gym.py"), join(checkout, "dist/phasewalk_gym.py"));
   copyFileSync(join(checkout, "web/agent/api.d.ts"), join(checkout, "dist/agent.d.ts"));
+  writeFileSync(join(checkout, "dist/pass.d.ts"), renderPassTypes(resultOf(core({ method: "passApi", request: {} }))));
   await writeNotices(join(checkout, "dist/site"));
   await run(npmTool("tsc"), ["-p", "web/engine/tsconfig.json"]);
 }

@@ -30,7 +30,8 @@ function filesOfBackEnds(all: SiteFile[], { backEnds, targets, benchmarks }: Cat
   const entries = backEnds.slice(1).map(({ name, files }) => {
     const programs = targets
       .filter(({ backEnd }) => backEnd === name)
-      .flatMap((target) => benchmarks.map((program) => `engine/data/${program.name}.${target.name}.bc`));
+      .flatMap((target) => benchmarks.map((program) => `engine/data/${program.name}.${target.name}`))
+      .flatMap((stem) => [`${stem}.bc`, `${stem}.lines.bc`]);
     const paths = [...files.map((file) => `engine/core/${file}`), ...programs];
     return [name, all.filter(({ path }) => paths.includes(path))] as const;
   });

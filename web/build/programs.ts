@@ -20,7 +20,12 @@ async function compile(
   row: TargetInfo,
   headers?: Headers,
 ): Promise<Uint8Array | undefined> {
-  const command = clangCommand(file, languageOf(file) as Language, { row, triple: row.triple, isBundled: true });
+  const command = clangCommand(file, languageOf(file) as Language, {
+    row,
+    triple: row.triple,
+    isBundled: true,
+    keepsLines: true,
+  });
   const inputs = [manifest.devDependencies["@yowasp/clang"], ...(headers ? [headers.key] : []), ...command, source];
   const folder = await cached(`programs/${file}-${sha256(inputs.join("\0")).slice(0, 12)}`, async (folder) => {
     announce(`compiling ${file} for ${row.name}`);
@@ -41,7 +46,7 @@ async function compile(
   return existsSync(path) ? readFileSync(path) : undefined;
 }
 
-/** Writes each program's module and source into `folder`, and describes them, smallest first. */
+/** Writes each program's source, and its module with and without line tables, into `folder`, and describes them, smallest first. */
 export async function buildPrograms(
   table: TargetInfo[],
   modules: BuiltModule[],
@@ -67,7 +72,9 @@ export async function buildPrograms(
       const request = { files, minsize: false, exports: [], features: [], context: "" };
       const { core } = modules.find(({ name }) => name === row.backEnd) as BuiltModule;
       const prepared = resultOf(core({ method: "prepare", request }));
+      const lined = resultOf(core({ method: "prepare", request: { ...request, keepsLines: true } }));
       writeFileSync(join(folder, `${name}.${row.name}.bc`), prepared.bitcode);
+      writeFileSync(join(folder, `${name}.${row.name}.lines.bc`), lined.bitcode);
       targets.push(row.name);
       if (isDefault) instructions = prepared.instructions;
     }

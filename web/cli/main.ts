@@ -7,6 +7,7 @@ import { addCommands, addEmit } from "./commands/emit.ts";
 import { addEnv } from "./commands/env.ts";
 import { addEvaluate } from "./commands/evaluate.ts";
 import { addGrade } from "./commands/grade.ts";
+import { addLines } from "./commands/lines.ts";
 import { addLink } from "./commands/link.ts";
 import { addList } from "./commands/list.ts";
 import { addMlgo } from "./commands/mlgo.ts";
@@ -32,6 +33,7 @@ for (const add of [
   addExecute,
   addEmit,
   addSize,
+  addLines,
   addCommands,
   addExplore,
   addSearch,

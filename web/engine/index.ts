@@ -25,8 +25,18 @@ export {
   writeLink,
 } from "./formats/share-link.ts";
 export { currentVersions, firstRelease, llvmName, type Versions, whyFigureMoved } from "./formats/versions.ts";
-export { collectRemarks, compareControlFlow, tracePasses } from "./inspect/inspect.ts";
+export { analyseFunction, callGraph, describeValue } from "./inspect/analyses.ts";
+export {
+  collectRemarks,
+  compareControlFlow,
+  describePassApi,
+  stepThrough,
+  traceBackEnd,
+  tracePasses,
+  watchStep,
+} from "./inspect/inspect.ts";
 export type * from "./inspect/inspect-options.ts";
+export { lines, mapLines, traceLine } from "./inspect/lines.ts";
 export { collectTrajectories, evaluatePolicy, loadForProblem, replayDecisions, traceDecisions } from "./mlgo/mlgo.ts";
 export { buildQuantiles, preprocess, readBuckets, tracesToNpz, writeBuckets } from "./mlgo/mlgo-data.ts";
 export type * from "./mlgo/mlgo-options.ts";
@@ -49,16 +59,18 @@ export { type EvaluateOptions, type Evaluation, evaluateAll } from "./search/eva
 export { explore, minimise, search } from "./search/search.ts";
 export type * from "./search/search-options.ts";
 export { addBenchmark, type Benchmark, listBenchmarks } from "./source/benchmarks.ts";
-export { CompileError, type Diagnostic } from "./source/diagnostics.ts";
+export { CompileError, type Diagnostic, readDiagnostics } from "./source/diagnostics.ts";
 export { areRunsHeld, HeldError, holdRuns, releaseRuns } from "./source/held-runs.ts";
 export type { ProgramChoice } from "./source/program-choice.ts";
 export {
   filesOf,
   isModule,
+  isPassFile,
   isProgramFile,
   nameOfProgram,
   type ProgramFile,
   type ProgramFiles,
+  stepOfPassFile,
 } from "./source/program-files.ts";
 export { type ProgramOptions, runSettingsOf } from "./source/program-options.ts";
 export { type ClangCommand, readClangCommand } from "./source/read-flags.ts";

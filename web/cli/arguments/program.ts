@@ -1,10 +1,11 @@
 // The PROGRAM argument and its options, which most subcommands share.
 import { existsSync } from "node:fs";
-import { dirname, isAbsolute, join, relative, resolve } from "node:path";
+import { basename, dirname, isAbsolute, join, relative, resolve } from "node:path";
 import type { Command } from "commander";
 import {
   catalog,
   filesOf,
+  isPassFile,
   movePaths,
   PhasewalkError,
   type Program,
@@ -12,7 +13,7 @@ import {
   type ProgramOptions,
 } from "phasewalk";
 import { commonFolder, isFile, readWithIncludes } from "../io/includes.ts";
-import { readInputText } from "../io/input-files.ts";
+import { readInputFile, readInputText } from "../io/input-files.ts";
 import { note } from "../io/output.ts";
 import { checkOutput, writeOutput } from "../io/output-files.ts";
 
@@ -27,7 +28,7 @@ export const targetNames = catalog.targets.map(({ name }) => name).join(", ");
 
 const programArgument: [string, string] = [
   "<program...>",
-  "a bundled program's name (see `phasewalk list programs`), or .c, .cpp, .ll and .bc files",
+  "a bundled program's name (see `phasewalk list programs`), or .c, .cpp, .ll and .bc files, and any NAME.pass.js",
 ];
 
 export function programCommand(root: Command, name: string, summary: string, argument = programArgument): Command {
@@ -96,7 +97,8 @@ function readFiles(paths: string[], { I = [], flags }: ProgramFlags): Pick<Progr
 }
 
 /** The folder that `readFiles` named the files from, as a path that works in this one. */
-export function folderOf({ choice }: Program, [first]: string[]): string | undefined {
+export function folderOf({ choice }: Program, paths: string[]): string | undefined {
+  const first = paths.find((name) => !isPassFile({ name }));
   const [file] = filesOf(choice.program);
   if (!file || first === undefined) return undefined;
   const folder = resolve(first, ...file.name.split(/[\\/]/).map(() => ".."));
@@ -114,11 +116,21 @@ export function chooseProgram(paths: string[], flags: ProgramFlags): ProgramChoi
   const { target, D, std, cpu, features, minsize, args, stdin, runTimeout, runtimeRuns, runtimeWarmups } = flags;
   const running = { args, stdin, runTimeout, runtimeRuns, runtimeWarmups };
   const options = { target, D, std, cpu, features, flags: flags.flags, minsize, export: flags.export, ...running };
-  const [first = "", second] = paths;
+  const passes = paths.filter((name) => isPassFile({ name }));
+  const [first = "", second] = paths.filter((name) => !passes.includes(name));
+  if (first === "" && passes.length > 0) throw new PhasewalkError(`Name a program for ${passes[0]} to run on.`);
   if (!isPath(first) && second !== undefined) {
     throw new PhasewalkError(`Name one bundled program, or files. '${second}' is one too many.`);
   }
-  const chosen = isPath(first) ? readFiles(paths, flags) : { benchmark: first };
+  // A pass is known by its file's own name, so it may be anywhere on the disk.
+  const passFiles = passes.map((path) => ({ name: basename(path), data: readInputFile(path) }));
+  const code: ProgramChoice = isPath(first)
+    ? readFiles(
+        paths.filter((name) => !passes.includes(name)),
+        flags,
+      )
+    : { benchmark: first };
+  const chosen = passes.length > 0 ? { ...code, program: [...filesOf(code.program), ...passFiles] } : code;
   checkOutput(flags.savePrepared);
   return { ...options, ...chosen };
 }

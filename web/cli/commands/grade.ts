@@ -7,7 +7,6 @@ import { PhasewalkError } from "phasewalk";
 import {
   type Assignment,
   hashOfAssignment,
-  readAssignment,
   rewardOf,
   whyCostsMoved,
   withNewTarget,
@@ -19,6 +18,7 @@ import { gather, isHidden } from "../../classroom/gather.ts";
 import { gradebookOf } from "../../classroom/gradebook.ts";
 import { type Mark, markAll, summaryOf } from "../../classroom/marking.ts";
 import { readNumber } from "../../classroom/measures.ts";
+import { readForMarking } from "../../classroom/passes/marking-file.ts";
 import { readInputFile } from "../io/input-files.ts";
 import { clearStatus, formatTable, note, showStatus, toJson } from "../io/output.ts";
 import { checkOutput, isStream, writeOutput } from "../io/output-files.ts";
@@ -34,11 +34,11 @@ const handInsPerLine = 50;
 
 const isLink = (argument: string): boolean => argument.includes("#v=");
 
-function openAssignment(argument: string): Assignment {
-  if (isLink(argument)) return readAssignment(argument);
+function openAssignment(argument: string): ReturnType<typeof readForMarking> {
+  if (isLink(argument)) return readForMarking(argument);
   const data = readInputFile(argument);
   try {
-    return readAssignment(data);
+    return readForMarking(data);
   } catch (error) {
     throw new PhasewalkError(`${argument}: ${(error as Error).message}`);
   }
@@ -104,7 +104,7 @@ async function checkGradebookPath(path: string, inputs: string[]): Promise<void>
 
 async function grade(given: string, sources: string[], { csv, newTarget, json }: GradeFlags): Promise<void> {
   if (json && csv === "-") throw new PhasewalkError("--json and --csv=- both want standard output. Give --csv a file.");
-  const opened = openAssignment(given);
+  const { assignment: opened, hidden } = openAssignment(given);
   const assignment = newTarget === undefined ? opened : withNewTarget(opened, readNumber(newTarget));
   const own = [given, csv ?? given].map((path) => resolve(path));
   if (csv !== undefined && csv !== "-") await checkGradebookPath(csv, [given, ...sources]);
@@ -113,8 +113,10 @@ async function grade(given: string, sources: string[], { csv, newTarget, json }:
   const deliveries = asDeliveries(files.map((found) => ({ found })));
   const found = withoutCopies(deliveries.map((delivery) => delivery.flatMap((file) => file.found)));
   if (found.length === 0) throw new PhasewalkError(`There are no hand-ins in ${sources.join(", ")}.`);
-  const marks = await markAll(assignment, found, { onProgress });
+  const marks = await markAll(assignment, found, { onProgress, hidden });
   clearStatus();
+  if (assignment.pass && !hidden)
+    note("Only the visible programs were used. To add the hidden ones, name the marking file.");
   const moved = whyCostsMoved(assignment);
   if (moved) note(`Scores may differ from those that the students saw. ${moved}`);
   if (marks.some(({ result }) => result === "review"))
@@ -129,7 +131,7 @@ export function addGrade(root: Command): void {
   root
     .command("grade")
     .description("replay a class's hand-ins against an assignment, and rank them")
-    .argument("<assignment>", "its file, or its link in quotes")
+    .argument("<assignment>", "its file, its marking file, or its link in quotes")
     .argument(
       "<hand-ins...>",
       "files, folders, CSV, saved mail, zip archives, links in quotes, or - for standard input",

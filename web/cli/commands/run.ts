@@ -24,6 +24,8 @@ interface StepRow {
   reward: number;
   changed: boolean;
   cost: number;
+  /** What the pass printed. */
+  output: string;
 }
 
 function describeRun(env: Environment, reward: RewardInfo, startCost: number, steps: StepRow[]): string {
@@ -66,7 +68,8 @@ async function run(paths: string[], flags: RunFlags): Promise<void> {
   if (eachStep) await env.reset().then(observeNow);
   await takeSteps(env, actions, async (action, result) => {
     const cost = Number(await env.observe(reward.cost));
-    steps.push({ action, reward: Number(result.reward), changed: !result.info.action_had_no_effect, cost });
+    const { action_had_no_effect, output = "" } = result.info;
+    steps.push({ action, reward: Number(result.reward), changed: !action_had_no_effect, cost, output });
     if (eachStep) await observeNow();
   });
   if (!eachStep) await observeNow();
@@ -85,6 +88,9 @@ async function run(paths: string[], flags: RunFlags): Promise<void> {
   }
   // With observations, standard output holds only those, so that it can be piped.
   const summary = names.length > 0 && !write ? console.error : console.log;
+  for (const [index, { action, output }] of steps.entries()) {
+    if (output) summary(`Step ${index + 1}, ${action}, printed:\n${output}`);
+  }
   summary(describeRun(env, reward, Number(await env.observe(reward.baselines.O0)), steps));
   summary(
     `\n${command}${input === preparedPlaceholder && !flags.savePrepared ? `\n(--save-prepared=${input} writes its input.)` : ""}`,

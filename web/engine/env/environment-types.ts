@@ -20,6 +20,8 @@ export interface StepInfo {
   error_details?: string;
   "TimeLimit.truncated"?: boolean;
   terminal_action?: true;
+  /** What the steps printed, if one of them is a pass that prints, such as `print<domtree>`. */
+  output?: string;
   /** With the Runtime reward: half the range, in seconds, of the runs of the new state. */
   reward_noise?: number;
 }

@@ -36,6 +36,7 @@ function describeStep(transition: Transition, failure?: PhasewalkError): StepInf
     ...(failure && { error_type: failure.kind, error_details: failure.message }),
     ...(transition.truncated !== null && { "TimeLimit.truncated": transition.truncated }),
     ...(transition.rewardNoise !== null && { reward_noise: transition.rewardNoise }),
+    ...(transition.output !== undefined && { output: transition.output }),
     ...(transition.terminal && { terminal_action: true }),
   };
 }

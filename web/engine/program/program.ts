@@ -5,17 +5,26 @@ import { PhasewalkError } from "../base/errors.ts";
 import { readData } from "../base/platform.ts";
 import { UnmetNeed } from "../protocol/calls.ts";
 import { catalog, requireByName } from "../protocol/catalog.ts";
-import type { Prepared, PrepareRequest } from "../protocol/messages.generated.ts";
+import type { PassFile, Prepared, PrepareRequest } from "../protocol/messages.generated.ts";
 import { resolveBenchmark } from "../source/benchmarks.ts";
 import { isPreprocessed, languageOf } from "../source/clang-command.ts";
 import { type ProgramSettings, settingsOf } from "../source/compilation.ts";
 import { CompileError, type Diagnostic, readDiagnostics } from "../source/diagnostics.ts";
 import { adviceOnLanguage } from "../source/other-languages.ts";
 import { choiceForReward, type ProgramChoice, splitChoice } from "../source/program-choice.ts";
-import { checkFiles, isModule, isUnit, nameOfProgram, type ProgramFile, whyLeftOut } from "../source/program-files.ts";
+import {
+  checkFiles,
+  filesOf,
+  isModule,
+  isPassFile,
+  isUnit,
+  nameOfProgram,
+  type ProgramFile,
+  whyLeftOut,
+} from "../source/program-files.ts";
 import { listOf, namesIn, runSettingsOf } from "../source/program-options.ts";
 import { compile } from "../toolchain/front-end.ts";
-import { compiledModule, firstBackEnd } from "../workers/module.ts";
+import { compiledInterpreter, compiledModule, firstBackEnd } from "../workers/module.ts";
 import { frontSlot } from "../workers/pool.ts";
 
 export interface Program extends Prepared {
@@ -27,6 +36,8 @@ export interface Program extends Prepared {
   source: string;
   /** The names of the files that were compiled or read as IR. */
   units: string[];
+  /** The files that `pass<NAME>` runs. */
+  passFiles: PassFile[];
   /** Clang's warnings. */
   diagnostics: Diagnostic[];
 }
@@ -43,7 +54,7 @@ function textOf(data: string | Uint8Array): string {
 }
 
 async function compileAll(files: ProgramFile[], settings: ProgramSettings): Promise<Unit[]> {
-  const includable = files.filter(({ name }) => !isModule(name));
+  const includable = files.filter((file) => !isModule(file.name) && !isPassFile(file));
   const units: Unit[] = [];
   for (const file of files.filter((file) => isUnit(file, files))) {
     const language = languageOf(file.name);
@@ -69,8 +80,37 @@ async function readBundled(name: string, settings: ProgramSettings): Promise<Uni
   if (triple !== row.triple || [D, std, cpu, features, flags].some((option) => listOf(option).join())) {
     return compileAll([await readBenchmarkSource(name)], settings);
   }
-  const [file, data] = await Promise.all([readBenchmarkSource(name), readData(`${name}.${row.name}.bc`)]);
+  const [file, data] = await Promise.all([
+    readBenchmarkSource(name),
+    readData(`${name}.${row.name}${settings.keepsLines ? ".lines" : ""}.bc`),
+  ]);
   return [{ name: file.name, data, source: file.data }];
+}
+
+/** A bundled program that has only gained passes is still loaded from its bitcode, so writing a pass needs no clang. */
+async function readOwn(files: ProgramFile[], settings: ProgramSettings): Promise<Unit[]> {
+  const [only, another] = files.filter((file) => !isPassFile(file));
+  const bundled = files.length > 1 && !another && catalog.benchmarks.find(({ file }) => file === only?.name);
+  if (!only || !bundled || textOf(only.data) !== (await readBenchmarkSource(bundled.name)).data) {
+    return compileAll(files, settings);
+  }
+  const units = await readBundled(bundled.name, { ...settings, isBundled: true });
+  return units.map((unit) => ({ diagnostics: [], ...unit }));
+}
+
+/** A bundled program with passes becomes a program of files, as the two would be saved and sent. */
+async function withSourceOfBundled(choice: ProgramChoice): Promise<ProgramChoice> {
+  const { benchmark, program, ...options } = choice;
+  if (benchmark === undefined || !program) return choice;
+  if (!filesOf(program).every(isPassFile)) {
+    throw new PhasewalkError(
+      "Give either a benchmark or a program, not both. Only passes can be added to a benchmark.",
+    );
+  }
+  const named = resolveBenchmark<ProgramChoice>({ ...options, benchmark });
+  const code = named.benchmark === undefined ? filesOf(named.program) : [await readBenchmarkSource(named.benchmark)];
+  const { benchmark: _, ...rest } = named;
+  return { ...rest, program: [...code, ...filesOf(program)] };
 }
 
 /** It is certain for sources. IR has a triple of its own, which is known only once the core has read it. */
@@ -99,8 +139,8 @@ function cpuFlagOfIr(units: Unit[], { cpu, flags = [] }: ProgramSettings): strin
   return flags.findLast((flag) => /^-mcpu=[^+]+$/.test(flag));
 }
 
-function prepare(units: Unit[], source: string, choice: ProgramChoice, settings: ProgramSettings): Promise<Prepared> {
-  const { minsize, functionSections, dataSections, features = [] } = settings;
+function prepare(units: Unit[], texts: string, choice: ProgramChoice, settings: ProgramSettings): Promise<Prepared> {
+  const { minsize, functionSections, dataSections, keepsLines, features = [] } = settings;
   const request = {
     files: units.map(({ name, data, diagnostics }) => ({ name, data, isCompiled: diagnostics !== undefined })),
     minsize,
@@ -109,8 +149,10 @@ function prepare(units: Unit[], source: string, choice: ProgramChoice, settings:
     features,
     functionSections,
     dataSections,
-    // Workers remember what a state did when it ran, and the source, so other input or text makes another program.
-    context: JSON.stringify(runSettingsOf(choice)) + source,
+    keepsLines,
+    // Workers remember what a state did when it ran, the source and the passes. So other input or text makes another
+    // program.
+    context: JSON.stringify(runSettingsOf(choice)) + texts,
   };
   return prepareOn(settings.row.backEnd, request).catch((error: Error) => {
     if (!(error instanceof PhasewalkError)) throw error;
@@ -147,11 +189,21 @@ function notesOnIr(units: Unit[], settings: ProgramSettings): string[] {
 
 /** Loads a program and prepares its module, as it would be for `reward`. */
 export async function loadProgram(options: ProgramChoice & { reward?: string | null | undefined }): Promise<Program> {
-  const choice = choiceForReward(splitChoice(resolveBenchmark(options))[0], options.reward);
-  if (choice.benchmark !== undefined && choice.program) {
-    throw new PhasewalkError("Give either a benchmark or a program, not both.");
-  }
-  const settings = settingsOf(choice);
+  return load(choiceForReward(await withSourceOfBundled(splitChoice(resolveBenchmark(options))[0]), options.reward));
+}
+
+const copiesWithLines = new WeakMap<Program, Promise<Program>>();
+
+/** The same program, in which each instruction carries its line. It is for display, and no search runs on it. */
+export function withLines(program: Program): Promise<Program> {
+  const copy = copiesWithLines.get(program) ?? load({ ...program.choice }, true);
+  copiesWithLines.set(program, copy);
+  copy.catch(() => copiesWithLines.delete(program));
+  return copy;
+}
+
+async function load(choice: ProgramChoice, keepsLines = false): Promise<Program> {
+  const settings = { ...settingsOf(choice), keepsLines };
   if (settings.target !== undefined) choice.target = settings.target;
   if (settings.minsize) choice.minsize = true;
   frontSlot.warmUp(settings.row.backEnd);
@@ -160,10 +212,17 @@ export async function loadProgram(options: ProgramChoice & { reward?: string | n
   const name = files
     ? nameOfProgram(files)
     : requireByName(catalog.benchmarks, "bundled program", choice.benchmark ?? "qsort").name;
-  const units = await (files ? compileAll(files, settings) : readBundled(name, settings));
+  const units = await (files ? readOwn(files, settings) : readBundled(name, settings));
   const sources = units.filter(({ source }) => source !== undefined);
   const source = sources.map(({ name, source }) => (sources.length > 1 ? `// ${name}\n${source}` : source)).join("\n");
-  const prepared = await prepare(units, source, choice, settings);
+  const passFiles = (files ?? []).filter(isPassFile).map(({ name, data }) => ({ name, source: textOf(data) }));
+  if (passFiles.length > 0) await compiledInterpreter();
+  const prepared = await prepare(
+    units,
+    source + passFiles.map((file) => JSON.stringify(file)).join(),
+    choice,
+    settings,
+  );
   return {
     ...prepared,
     notes: [
@@ -176,6 +235,7 @@ export async function loadProgram(options: ProgramChoice & { reward?: string | n
     name,
     choice: files ? choice : { ...choice, benchmark: name },
     source,
+    passFiles,
     units: units.map(({ name }) => name),
     diagnostics: units.flatMap(({ diagnostics = [] }) => diagnostics),
   };

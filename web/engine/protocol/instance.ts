@@ -2,10 +2,24 @@
 import type { Call, MethodName, Reply } from "./calls.ts";
 import type { Core } from "./messages.generated.ts";
 
+/** What the core calls. */
+interface CoreHost {
+  /** It is told the name of each pass or observation, before that runs. */
+  onWork(name: string): void;
+  /** All that LLVM has printed since then. */
+  takePrinted(): string;
+  runPass(file: string, source: string): string;
+}
+
 interface Bindings {
-  Core: new (onWork: (name: string) => void) => Core;
+  Core: new (host: CoreHost) => Core;
+  /** Answers a request of the user's pass that is running. */
+  askLlvm(request: string): string;
   memorySize(): number;
 }
+
+/** Runs a user's pass. Returns why it failed, or an empty text. */
+export type RunPass = (file: string, source: string, askLlvm: (request: string) => string) => string;
 
 /** The default export of Emscripten's glue. */
 export type Glue = (settings: {
@@ -18,21 +32,25 @@ export type Glue = (settings: {
 /** Throws if LLVM aborts, with what it last printed. The instance must not be used after that. */
 export type Instance = <Name extends MethodName>(call: Call<Name>) => Reply<Name>;
 
+/** So many of the last lines explain an abort. */
 const linesKept = 4;
+const mostPrinted = 4 << 20;
 
 export async function instantiate(
   glue: Glue,
   module: WebAssembly.Module,
-  onWork: (name: string) => void = () => {},
+  { onWork, runPass }: { onWork?: (name: string) => void; runPass?: RunPass } = {},
 ): Promise<Instance> {
-  let printed: string[] = [];
+  let lastLines: string[] = [];
+  let printed = "";
   let hasAborted = false;
   // Emscripten calls onAbort first, and then prints a line of its own, which says nothing of the cause.
   const onAbort = (): void => {
     hasAborted = true;
   };
   const print = (line: string): void => {
-    if (line.trim() && !hasAborted) printed = [...printed, line.slice(0, 300)].slice(-linesKept);
+    if (line.trim() && !hasAborted) lastLines = [...lastLines, line.slice(0, 300)].slice(-linesKept);
+    if (printed.length < mostPrinted) printed += `${line}\n`;
   };
   const bindings = await new Promise<Bindings>((resolve, reject) => {
     const instantiateWasm: Parameters<Glue>[0]["instantiateWasm"] = (imports, done) => {
@@ -40,15 +58,23 @@ export async function instantiate(
     };
     glue({ instantiateWasm, print, printErr: print, onAbort }).then(resolve, reject);
   });
-  const methods = Object.assign(new bindings.Core(onWork), { memory: () => ({ result: bindings.memorySize() }) });
+  const host: CoreHost = {
+    onWork(name) {
+      printed = "";
+      onWork?.(name);
+    },
+    takePrinted: () => (printed.length < mostPrinted ? printed : `${printed}[The rest of the output was cut.]\n\n`),
+    runPass: (file, source) => runPass?.(file, source, bindings.askLlvm) ?? "the interpreter has not been loaded.",
+  };
+  const methods = Object.assign(new bindings.Core(host), { memory: () => ({ result: bindings.memorySize() }) });
 
   return <Name extends MethodName>({ method, request, programId = "" }: Call<Name>) => {
-    printed = [];
+    lastLines = [];
     try {
       // TypeScript cannot follow that the method and the request belong together, which Call has ensured.
       return methods[method](request as never, programId) as Reply<Name>;
     } catch (error) {
-      throw new Error(printed.join("\n") || (hasAborted ? "LLVM gave no reason" : (error as Error).message));
+      throw new Error(lastLines.join("\n") || (hasAborted ? "LLVM gave no reason" : (error as Error).message));
     }
   };
 }

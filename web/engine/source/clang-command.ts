@@ -9,6 +9,8 @@ export interface Compilation extends ProcessorChoice {
   std?: string | undefined;
   minsize?: boolean;
   isBundled: boolean;
+  /** Each instruction is to carry its line. */
+  keepsLines?: boolean;
 }
 
 export type Language = "c" | "c++";
@@ -87,6 +89,7 @@ export function clangCommand(name: string, language: Language, compilation: Comp
   return [
     ...clangFlags(name, language, compilation),
     ...(isPreprocessed(name) ? [] : headerFlags(language, compilation)),
+    ...(compilation.keepsLines ? ["-gline-tables-only"] : []),
     ...["-fno-color-diagnostics", "-S", "-emit-llvm", "-o", "-", "-x", type, asOperand(name)],
   ];
 }

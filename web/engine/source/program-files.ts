@@ -33,10 +33,19 @@ export function isObject(name: string): boolean {
   return /\.(o|obj)$/i.test(name);
 }
 
-/** Whether it is compiled or read as IR. Any other file is there to be included. */
+/** The step that runs the file, if it is a user's pass: `pass<dce>` for `passes/dce.pass.js`. */
+export function stepOfPassFile(name: string): string | undefined {
+  const [, stem] = /([^\\/]+)\.pass\.js$/i.exec(name) ?? [];
+  return stem && `pass<${stem}>`;
+}
+
+export const isPassFile = ({ name }: Pick<ProgramFile, "name">): boolean => stepOfPassFile(name) !== undefined;
+
+/** Whether it is compiled or read as IR. Any other file is a pass, or is there to be included. */
 export function isUnit(file: ProgramFile, files: ProgramFile[]): boolean {
   const { name } = file;
-  if (files.length === 1) return !isHeader(name);
+  if (isPassFile(file)) return false;
+  if (files.every((other) => other === file || isPassFile(other))) return !isHeader(name);
   // A folder's files may come with the objects that were built from them, and some projects name their tables .i.
   if (isObject(name)) return latin1Of(file).includes(bitcodeSignature);
   if (isPreprocessed(name)) return !files.some((other) => includes(other, name));
@@ -61,6 +70,9 @@ function isHeader(name: string): boolean {
 
 /** For a file that is no unit, but was hardly meant to be included. */
 export function whyLeftOut(name: string): string | undefined {
+  if (isPassFile({ name })) return undefined;
+  if (/\.m?js$/i.test(name))
+    return `${name} is JavaScript. To make it a pass, name it ${name.replace(/\.m?js$/i, ".pass.js")}.`;
   if (!isObject(name)) return adviceOnLanguage(name);
   return `${name} is machine code with no bitcode in it. Give its source, or compile that with -fembed-bitcode.`;
 }
@@ -101,6 +113,11 @@ export function checkFiles(program: ProgramFiles): ProgramFile[] {
   for (const { name } of files) {
     if (seen.size === seen.add(name).size) throw new PhasewalkError(`Two files are named ${name}.`);
   }
+  const unfit = files
+    .filter(isPassFile)
+    .find(({ name }) => !/^pass<[\p{L}\p{N}_.-]+>$/u.test(stepOfPassFile(name) ?? ""));
+  if (unfit)
+    throw new PhasewalkError(`${unfit.name} cannot be a step. Name a pass with letters, digits, dots and dashes.`);
   if (!files.some((file) => isUnit(file, files))) {
     const advice = files.map(({ name }) => whyLeftOut(name)).find(Boolean);
     throw new PhasewalkError(advice ?? "A program needs a file whose name ends in .c, .cpp, .ll or .bc.");

@@ -11,6 +11,8 @@ export interface Work {
   slice?: number | undefined;
   /** Use a new instance, and throw it away afterwards. */
   fresh?: boolean | undefined;
+  /** QuickJS. It comes with the supplies for a program that has passes of its own. */
+  interpreter?: WebAssembly.Module | undefined;
 }
 
 /** A back end's compiled module comes once, before the first work for it. */

@@ -1,6 +1,6 @@
 // The compiled modules of the core, which all workers share. There is one for each of LLVM's back ends.
 
-import { compileCore } from "../base/platform.ts";
+import { compileCore, readData } from "../base/platform.ts";
 import { catalog, requireByName } from "../protocol/catalog.ts";
 import type { BackEndInfo } from "../protocol/catalog-types.ts";
 
@@ -41,6 +41,19 @@ export function compiledModule(backEnd: string): Promise<WebAssembly.Module> {
   const module = compiled.get(backEnd) ?? load(backEnd);
   compiled.set(backEnd, module);
   return module;
+}
+
+let interpreter: Promise<WebAssembly.Module> | undefined;
+
+/** QuickJS, which runs users' passes. */
+export function compiledInterpreter(): Promise<WebAssembly.Module> {
+  interpreter ??= readData("quickjs.wasm")
+    .then((bytes) => WebAssembly.compile(bytes as Uint8Array<ArrayBuffer>))
+    .catch((error: unknown) => {
+      interpreter = undefined;
+      throw error;
+    });
+  return interpreter;
 }
 
 /** Follows the download of each back end, whenever that comes. Returns the function that stops following. */

@@ -23,9 +23,10 @@ import {
   resultOf,
 } from "../protocol/calls.ts";
 import { readAsset } from "../protocol/host.ts";
+import type { PassFile } from "../protocol/messages.generated.ts";
 import type { ProgramChoice } from "../source/program-choice.ts";
 import { type Attempt, CoreWorker, stoppedError } from "./core-worker.ts";
-import { firstBackEnd } from "./module.ts";
+import { compiledInterpreter, firstBackEnd } from "./module.ts";
 
 /** All that a worker needs to open a program. */
 export interface ProgramData {
@@ -33,6 +34,7 @@ export interface ProgramData {
   backEnd: string;
   bitcode: Uint8Array;
   source: string;
+  passFiles?: PassFile[];
   /** Its options, which say with what arguments and input it is run. */
   choice?: ProgramChoice;
 }
@@ -55,8 +57,8 @@ export interface CallSettings {
 
 export const defaultDeadline = 30;
 
-function openCall({ id, bitcode, source }: ProgramData): Call {
-  return { ...callOf("open", { bitcode, source }), programId: id };
+function openCall({ id, bitcode, source, passFiles }: ProgramData): Call {
+  return { ...callOf("open", { bitcode, source, passFiles }), programId: id };
 }
 
 async function supplyCall(need: Need, program: ProgramData | undefined): Promise<Call> {
@@ -98,7 +100,8 @@ export class Slot {
     let end = calls.length;
 
     for (;;) {
-      const work = { backEnd, supplies, calls: addressed.slice(replies.length, end), slice, fresh };
+      const interpreter = supplies.length > 0 && program?.passFiles?.length ? await compiledInterpreter() : undefined;
+      const work = { backEnd, supplies, calls: addressed.slice(replies.length, end), slice, fresh, interpreter };
       const attempt = await this.#worker.attempt(work, deadline, unwanted);
       replies.push(...attempt.replies);
 

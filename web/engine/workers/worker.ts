@@ -2,21 +2,26 @@
 import glue from "phasewalk-glue";
 import { connectToPool } from "../base/platform.ts";
 import { needsSupply, type Reply, resultOf } from "../protocol/calls.ts";
-import { type Instance, instantiate } from "../protocol/instance.ts";
+import { type Instance, instantiate, type RunPass } from "../protocol/instance.ts";
+import { openInterpreter } from "../user-passes/interpreter.ts";
 import type { FromWorker, ToWorker, Work } from "./messages.ts";
 
 const cores = new Map<string, { own: Promise<Instance>; makeNew(): Promise<Instance> }>();
 const replies: Reply[] = [];
+/** It is there from the first program that has passes of its own. All instances share it. */
+let interpret: RunPass | undefined;
 
 function report(news: { running: string } | { aborted: string } | { finished: true }): void {
   send({ replies: replies.splice(0), ...news }, []);
 }
 
-async function work({ backEnd, supplies, calls, slice = Infinity, fresh }: Work): Promise<void> {
+async function work({ backEnd, supplies, calls, slice = Infinity, fresh, interpreter }: Work): Promise<void> {
   try {
     const core = cores.get(backEnd);
     if (!core) throw new Error(`This worker was not sent the back end ${backEnd}.`);
     const instance = await (fresh ? core.makeNew() : core.own);
+    if (interpreter)
+      interpret ??= await openInterpreter(interpreter, resultOf(instance({ method: "passApi", request: {} })));
     for (const supply of supplies) resultOf(instance(supply));
     const end = performance.now() + slice;
     for (const call of calls) {
@@ -34,7 +39,11 @@ const send = connectToPool<ToWorker, FromWorker>((message) => {
   if ("calls" in message) {
     void work(message);
   } else {
-    const makeNew = (): Promise<Instance> => instantiate(glue, message.module, (running) => report({ running }));
+    const makeNew = (): Promise<Instance> =>
+      instantiate(glue, message.module, {
+        onWork: (running) => report({ running }),
+        runPass: (...pass) => (interpret as RunPass)(...pass),
+      });
     cores.set(message.backEnd, { own: makeNew(), makeNew });
   }
 });
