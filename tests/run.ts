@@ -10,7 +10,9 @@ const vitest = (folder: string) => run(npmTool("vitest"), ["run", "--config", `t
 
 const suites: Record<string, () => Promise<void>> = {
   async native() {
-    await run(join(await buildTargets("native", ["core-tests"]), "core-tests"), []);
+    const programs = ["core-tests", "pass-api-calls"];
+    const folder = await buildTargets("native", programs);
+    for (const program of programs) await run(join(folder, program), []);
   },
   async wasm() {
     await run(process.execPath, [join(await buildTargets("wasm", ["core-tests"]), "core-tests.cjs")]);

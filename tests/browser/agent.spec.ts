@@ -153,15 +153,15 @@ test("the sandbox reaches no server, no storage and no page", async ({ context }
 test("the scoreboard ranks an agent among the searches, and stops one that overruns", async ({ page }) => {
   await open(page, "program=gcd&view=agent&scoreboard.seconds=0.1&scoreboard.programs=2");
   await writeAgent(page, agentWith('task.report(1, ["sroa"]);\nwhile (task.program.benchmark === FIRST);'));
-  await page.getByRole("tab", { name: "Scoreboard" }).click();
+  await page.getByRole("radio", { name: "Scoreboard" }).click();
   await run(page, "Failed.");
   await expect(page.getByRole("alert")).toContainText("Line 4: ReferenceError");
   const table = page.getByRole("table", { name: "Each program" });
   const names = await table.getByRole("rowheader").allTextContents();
 
-  await page.getByRole("tab", { name: "Write an agent" }).click();
+  await page.getByRole("radio", { name: "Write an agent" }).click();
   await writeAgent(page, agentWith(`task.report(1, ["sroa"]);\nwhile (task.program.benchmark === "${names[0]}");`));
-  await page.getByRole("tab", { name: "Scoreboard" }).click();
+  await page.getByRole("radio", { name: "Scoreboard" }).click();
   await run(page);
   await expect(page.locator(".note.warning")).toContainText(`${names[0]}: It ran out of time`);
   const rows = await numbersIn(table);

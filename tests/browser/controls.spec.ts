@@ -43,7 +43,7 @@ test("a double click answers one question, and starts a search without stopping 
   await expect(view(page).locator(".game[aria-busy=false]")).toContainText("Decision 2 of");
   await answer.hover();
   await click(2);
-  await openView(page, "Search");
+  await openView(page, "search");
   await expect(page).toHaveURL(/view=search/);
   await expect(page).toHaveURL(/inlining.decisions=0&/);
 
@@ -96,9 +96,12 @@ test("a pasted opt command gives what opt gives, and an old list of passes says 
 test("a disabled step is marked in Cost, and is in no CSV", async ({ page }) => {
   await open(page, "program=gcd&passes=sroa,dce&off=2:gvn&view=cost");
   await expect(page.getByRole("row", { name: /gvn/ }).getByRole("cell").nth(1)).toHaveText("off");
-  for (const title of ["Cost", "Features"]) {
-    await openView(page, "Measure", title);
-    await expect(view(page)).toHaveAccessibleName(title);
+  for (const [id, name] of [
+    ["cost", "Cost: By step"],
+    ["features", "Observations: Features"],
+  ]) {
+    await openView(page, id);
+    await expect(view(page)).toHaveAccessibleName(name);
     const lines = String((await saved(button(page, "CSV"))).data)
       .trim()
       .split("\r\n");
@@ -117,8 +120,8 @@ test("a program that does not load has no score to wait for, and its error is in
   await page.goto(
     `./${writeLink({ program: { name: "a.ll", data: "define i32 @f() { ret i32 %x }" }, passes: "gvn" })}`,
   );
-  for (const group of ["Code", "Program"]) {
-    await openView(page, group);
+  for (const id of ["changes", "source"]) {
+    await openView(page, id);
     await expect(view(page).getByRole("alert").getByText("undefined value")).toHaveCSS("font-family", /mono/i);
   }
   const score = page.getByRole("region", { name: "Score" });
@@ -136,7 +139,7 @@ test("Share describes the selected step, or the decisions, and says what is too 
   await expect(page.getByRole("dialog")).not.toContainText("chat");
   await button(page, "Close").click();
 
-  await openView(page, "MLGO", "Inlining");
+  await openView(page, "inlining");
   await button(page, "Share").click();
   const { cost } = await replayDecisions({ benchmark: "hash-table", problem: "inlining", decisions: [1, 1] });
   await expect(markdown).toHaveValue(new RegExp(`: ${cost.toLocaleString("en")} bytes after 2 inlining decisions,`));
@@ -157,6 +160,7 @@ test.describe("on a phone", () => {
 
   test("Your code brings the editor onto the screen", async ({ page }) => {
     await open(page, "program=gcd");
+    await button(page, "More").tap();
     await button(page, "Your code").tap();
     await expect(editor(page).locator(".cm-line").first()).toBeInViewport();
   });

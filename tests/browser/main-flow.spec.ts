@@ -4,7 +4,7 @@ import { explore } from "phasewalk";
 import { editorText, expect, expectSteps, numbersIn, observe, open, openView, palette, test, view } from "./support.ts";
 
 async function shownIr(page: Page) {
-  await openView(page, "Code", "Whole module");
+  await openView(page, "ir");
   return editorText(view(page).getByRole("textbox", { name: "IR" }));
 }
 
@@ -23,7 +23,7 @@ test("a step, an exploration on two workers, and the best sequence's link in a n
 
   const actions = "simplifycfg,instcombine,mem2reg";
   const expected = await explore({ benchmark: "dijkstra", actions, episodeLength: 3, workers: 1 });
-  await openView(page, "Search", "Explore");
+  await openView(page, "explore");
   await view(page).getByLabel("Actions").fill(actions);
   await view(page).getByLabel("Episode length").fill("3");
   await view(page).getByText("More options").click();

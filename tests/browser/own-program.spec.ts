@@ -1,7 +1,8 @@
 // Bringing one's own program to the page: editing, running, validating, sharing and downloading it.
 import type { Page } from "@playwright/test";
 import { emitFile, writeLink } from "phasewalk";
-import { c, endless, overflow, sorting, squares } from "../support/programs.ts";
+import { chooseReward } from "../support/page.ts";
+import { c, echo, endless, overflow, sorting, squares } from "../support/programs.ts";
 import {
   editorText,
   expect,
@@ -61,7 +62,7 @@ for (const [language, program, printed] of [
     await searchBriefly(elsewhere);
     await expect(verdict(elsewhere)).toHaveAttribute("data-status", "passed");
     await expect(verdict(elsewhere)).not.toContainText("Linked and run");
-    await openView(elsewhere, "Program", "Run");
+    await openView(elsewhere, "run");
     await button(elsewhere, "Run").click();
     await expect(output(elsewhere)).toHaveText(printed);
     await elsewhere.close();
@@ -133,16 +134,16 @@ test("a choice that is made while LLVM loads keeps the link's sequence", async (
   });
   await page.route("**/*.wasm*", (route) => chosen.then(() => route.continue()));
   await page.goto("./#v=1&program=gcd&passes=sroa,gvn", { waitUntil: "domcontentloaded" });
-  await page.getByRole("combobox", { name: "Reward" }).selectOption("IrInstructionCountNorm");
+  await chooseReward(page, "IrInstructionCountNorm");
   resolve();
   await expectSteps(page, "gcd", ["sroa", "gvn"]);
 });
 
 test("a link whose reward runs the program waits for a click, and validation finds the step", async ({ page }) => {
-  await page.goto(`./${writeLink({ program: squares, passes: "sroa", reward: "ExecutedInstructionCount" })}`);
+  await page.goto(`./${writeLink({ program: echo, passes: "sroa", reward: "ExecutedInstructionCount" })}`);
   await expect(page.getByRole("alert")).toContainText("came in a link");
   await button(page, "Allow it to run").click();
-  await expectCount(page, [squares], ["sroa"]);
+  await expectCount(page, [echo], ["sroa"]);
 
   await page.goto(`./${writeLink({ program: overflow, passes: "sroa,instcombine,gvn", extras: { view: "run" } })}`);
   await expectCount(page, [overflow], ["sroa", "instcombine", "gvn"]);
@@ -172,13 +173,13 @@ test("dropped files are linked, take options and input, and can be downloaded", 
   await page.getByLabel("Macros (-D)").fill("-DN=7");
   await expect(instructionCount(page)).toHaveText(/^\d+$/);
 
-  await openView(page, "Program", "Run");
+  await openView(page, "run");
   await page.getByLabel("Arguments").fill("'a b' c");
   await page.getByLabel("Standard input").fill("x");
   await button(page, "Run").click();
   await expect(output(page)).toHaveText("a b x 7");
 
-  await openView(page, "Program", "Download");
+  await openView(page, "export");
   const { name, data } = await emitFile({ program, D: "N=7", actions: "sroa", format: "wasm" });
   expect(await saved(page.getByRole("button", { name: "(.wasm)" }))).toEqual({ name, data: Buffer.from(data) });
   await expect(page.getByLabel("clang command", { exact: true })).toHaveValue(/-DN=7 .*llvm-link/);

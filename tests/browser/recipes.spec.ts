@@ -2,9 +2,9 @@
 import { emitFile, readLink, writeLink } from "phasewalk";
 import { nativeTool } from "../support/native.ts";
 import { textAndData } from "../support/oracles/object-size.ts";
+import { button, chooseReward } from "../support/page.ts";
 import { expect, expectAccessible, instructionCount, open, openView, saved, test, timeline, view } from "./support.ts";
 
-const button = (page, name) => page.getByRole("button", { name, exact: true });
 const source = "benchmarks-small/qsort.c";
 const flags = ["--target=x86_64-conda-linux-gnu", "-Oz", "-c", source, "-o", "-"];
 const program = {
@@ -18,7 +18,7 @@ test("Beat -Oz saves bytes on one's own program, goes on, and gives an object an
   await page.goto(linkWith({}));
   await expect(page.getByTestId("bytes")).toHaveText(/bytes, [\d.]+% larger than -Oz/);
   await button(page, "Beat -Oz").click();
-  await expect(page.getByLabel("Reward")).toHaveValue("CodeSizeOz");
+  await expect(page.getByRole("radio", { name: "Smaller code" })).toBeChecked();
   await expect(timeline(page)).toContainText("only<");
   await expect(page.locator(".score-verdict")).toContainText("smaller than -Oz");
   const bytes = Number(await page.locator(".score-cost").textContent());
@@ -41,14 +41,14 @@ test("Beat -Oz saves bytes on one's own program, goes on, and gives an object an
 
 test("a goal that the user chose stays, after a reload too", async ({ page }) => {
   await page.goto(linkWith({ "auto.evaluations": "3" }));
-  for (const reward of ["IrInstructionCount", "IrInstructionCountOz"])
-    await page.getByLabel("Reward").selectOption(reward);
+  await chooseReward(page, "IrInstructionCount");
+  await page.getByRole("radio", { name: "Fewer IR instructions" }).click();
   await expect(page).toHaveURL(/goal=chosen/);
   await page.reload();
   await expect(instructionCount(page)).toHaveText(/^\d+$/);
   await button(page, "Beat -Oz").click();
   await expect(button(page, "Keep going for 30 seconds")).toBeVisible();
-  await expect(page.getByLabel("Reward")).toHaveValue("IrInstructionCountOz");
+  await expect(page.getByRole("radio", { name: "Fewer IR instructions" })).toBeChecked();
 });
 
 test("the view of bytes opens a function's assembly against -Oz", async ({ page }) => {
@@ -56,7 +56,7 @@ test("the view of bytes opens a function's assembly against -Oz", async ({ page 
     page,
     `program=dijkstra&target=thumb&reward=CodeSizeOz&passes=${encodeURIComponent("clang<Oz>,only<main>(reg2mem)")}`,
   );
-  await openView(page, "Measure", "Bytes");
+  await openView(page, "size");
   await expect(view(page).locator(".treemap .larger")).toContainText("main");
   await view(page).getByRole("table", { name: "Symbols" }).getByRole("button", { name: "main" }).click();
   await expect(view(page).getByLabel("Against")).toHaveValue("Oz");

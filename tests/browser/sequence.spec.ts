@@ -24,7 +24,7 @@ test("the score and each step's change are the engine's", async ({ page }) => {
   const { reward } = await env.multistep(["sroa", "instcombine"]);
   expect(Number(await page.getByTestId("reward").textContent())).toBeCloseTo(reward, 2);
 
-  await page.getByLabel("Reward", { exact: true }).selectOption("CodeSizeOz");
+  await page.getByRole("radio", { name: "Smaller code" }).click();
   const bytes = await observe(
     { benchmark: "crc32", minsize: true },
     ["sroa", "instcombine"],
@@ -88,7 +88,7 @@ test("the keyboard alone builds and edits a sequence, and moves among the views"
 
   await tabTo('[role="tab"]');
   await press("ArrowRight");
-  await expect(view(page)).toHaveAccessibleName("Cost");
+  await expect(view(page)).toHaveAccessibleName("Search: Best sequence");
 });
 
 test("the sequence is edited as text, and a mistake loses nothing", async ({ page }) => {
@@ -120,7 +120,7 @@ test("branches that were tried stay in reach", async ({ page }) => {
   await page.getByRole("button", { name: "Edit as text" }).click();
   await page.getByLabel("Steps as text").fill("sroa gvn");
   await page.getByRole("button", { name: "Apply" }).click();
-  await openView(page, "Compare", "Branches");
+  await openView(page, "branches");
   await expect(view(page).locator(".branch")).toHaveText([
     `sroa ${await count(["sroa"])}`,
     `instcombine → simplifycfg ${await count(three)}`,

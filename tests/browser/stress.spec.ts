@@ -13,6 +13,7 @@ import { assignmentLink, readAssignment, toAssignment } from "../../web/classroo
 import { makeHandIn } from "../../web/classroom/hand-in.ts";
 import { readProgress } from "../../web/classroom/progress.ts";
 import { assignment, linkTo } from "../support/classroom.ts";
+import { readingIr } from "../support/programs.ts";
 import { siteFolder } from "../support/site.ts";
 import { test as base, expect, expectSteps, instructionCount, open, saved, timeline, view } from "./support.ts";
 
@@ -92,7 +93,7 @@ test("each download that breaks off can be tried again", async ({ page }) => {
   await tryAgain(view(page), "Could not load LLVM", /gcd\.wasm32\.bc/);
   await tryAgain(view(page), "Could not load gcd.wasm32.bc", /assets\/flow-/);
   await expectSteps(page, "gcd", ["sroa"]);
-  await page.getByRole("tab", { name: "Control flow" }).click();
+  await page.getByRole("tab", { name: "Graphs" }).click();
   await tryAgain(view(page), "A part of the page could not be downloaded", /graphviz-worker/);
   await tryAgain(view(page), "Graphviz could not be loaded");
   await expect(view(page).locator(".box").first()).toBeVisible();
@@ -109,7 +110,7 @@ test("each download that breaks off can be tried again", async ({ page }) => {
 
 test("a linker that fails to download stops the marking, and rejects nobody", async ({ page }) => {
   const goals = [{ kind: "count", text: "Be quick.", measure: "ExecutedInstructionCount", atMost: 1 }];
-  const timed = toAssignment({ ...assignment, goals });
+  const timed = toAssignment({ ...assignment, goals, program: { files: [{ name: "main.ll", text: readingIr }] } });
   await open(page, "program=gcd&classroom=mark");
   toCut = /clang-.*bundle\.js/;
   await pane(page).getByLabel("Or paste its link").fill(assignmentLink(timed));

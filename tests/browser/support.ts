@@ -6,6 +6,7 @@ import { test as base, expect, type Locator, type Page } from "@playwright/test"
 import { make, type ProgramChoice } from "phasewalk";
 import { serveSite } from "../support/site.ts";
 
+export { openView } from "../support/page.ts";
 export { expect };
 
 export const test = base.extend<object, { site: string }>({
@@ -37,16 +38,6 @@ export const instructionCount = (page: Page) => page.getByTestId("instruction-co
 export async function open(page: Page, parameters = "") {
   await page.goto(parameters ? `./#v=1&${parameters}` : "./");
   await expect(instructionCount(page)).toHaveText(/^\d+$/);
-}
-
-/** Clicks a group's tab, and then the tab of one of its views. */
-export async function openView(page: Page, group: string, title?: string) {
-  await page.getByRole("tablist", { name: "Kinds of view" }).getByRole("tab", { name: group }).click();
-  if (!title) return;
-  await page
-    .getByRole("tablist", { name: `${group} views` })
-    .getByRole("tab", { name: title, exact: true })
-    .click();
 }
 
 export const targetButton = (page: Page) => page.getByRole("button", { name: /^Target: / });

@@ -1,7 +1,8 @@
 // What must hold for every view, and for the first load.
 import { catalog } from "phasewalk";
+import { panels } from "../../web/app/panels/table.ts";
 import { firstLoadLimit, measureFirstLoad } from "../support/first-load.ts";
-import { expect, expectAccessible, open, palette, test, view } from "./support.ts";
+import { expect, expectAccessible, open, openView, palette, test, view } from "./support.ts";
 
 for (const [colorScheme, width] of [
   ["light", 1440],
@@ -16,16 +17,15 @@ for (const [colorScheme, width] of [
     await open(page, "program=gcd&passes=sroa,lower-expect,instcombine&off=2:gvn");
     await expectAccessible(page);
 
-    for (const group of await page.getByRole("tablist").first().getByRole("tab").all()) {
-      await group.click();
-      for (const tab of await page.getByRole("tablist").nth(1).getByRole("tab").all()) {
-        await tab.click();
-        await expect(view(page).locator(".loading")).toHaveCount(0);
-        await expect(view(page).getByRole("alert")).toHaveCount(0);
-        await expectAccessible(page, ".views");
-        expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(width);
-      }
+    for (const { id } of panels) {
+      await openView(page, id);
+      await expect(view(page).locator(".loading")).toHaveCount(0);
+      await expect(view(page).getByRole("alert")).toHaveCount(0);
+      await expectAccessible(page, ".views");
+      expect(await page.evaluate(() => document.documentElement.scrollWidth), id).toBe(width);
     }
+    await page.getByRole("button", { name: "More" }).click();
+    await expectAccessible(page, ".header");
     await page.getByRole("button", { name: "Share" }).click();
     await expect(page.getByRole("button", { name: "Copy opt command" })).toBeVisible();
     await expectAccessible(page);

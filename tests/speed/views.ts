@@ -1,8 +1,8 @@
 // The main thread's longest task in each view, timed in Chromium.
 import type { Page } from "@playwright/test";
 import { writeLink } from "phasewalk";
-import { panels } from "../../web/app/panels/table.ts";
 import { largeIr } from "../support/large-ir.ts";
+import { openView } from "../support/page.ts";
 import { largeInstructions, longestTaskOf, withPage } from "./browser.ts";
 import { printTable } from "./report.ts";
 
@@ -78,13 +78,11 @@ export async function measure(): Promise<void> {
       await page.goto(site + writeLink({ ...link, extras: { ...extras, view: "branches" } }));
       const instructions = await page.getByTestId("instruction-count").filter({ hasText: /\d/ }).textContent();
       for (const view of views) {
-        const { group, title } = panels.find(({ id }) => id === view);
         const longest = await longestTaskOf(page, async () => {
-          await page.getByRole("tab", { name: group, exact: true }).first().click();
-          await page.getByRole("tab", { name: title, exact: true }).click();
+          await openView(page, view);
           await uses[view](page);
         });
-        rows.push([title, subject, Number(instructions), longest]);
+        rows.push([view, subject, Number(instructions), longest]);
       }
     }
     printTable("Opening and using each view", [["view", "program", "instructions shown", "longest task, ms"], ...rows]);

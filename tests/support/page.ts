@@ -1,5 +1,6 @@
 // Doing things in the page as a user does, and looking at what it has stored.
 import type { Page } from "@playwright/test";
+import { panels } from "../../web/app/panels/table.ts";
 
 export interface TextFile {
   name: string;
@@ -11,6 +12,31 @@ export const editor = (page: Page) => page.getByRole("textbox", { name: "Source 
 export const fileTabs = (page: Page) => page.locator(".source-files button");
 export const programNames = (page: Page, list = "Your programs") =>
   page.getByRole("list", { name: list }).locator(".link-button");
+
+/** Clicks its way to the view that a link's `view=` would name: the group, the tab and the mode. */
+export async function openView(page: Page, id: string) {
+  const { group, title, mode } = panels.find((row) => row.id === id);
+  await page.getByRole("tablist").first().waitFor();
+  if (await button(page, "All views").isVisible()) await button(page, "All views").click();
+  const tab = page.getByRole("tablist", { name: `${group} views` }).getByRole("tab", { name: title, exact: true });
+  if (!(await tab.isVisible())) await page.getByRole("tab", { name: group, exact: true }).click();
+  await tab.click();
+  if (!mode) return;
+  const modes = page.getByRole("radiogroup", { name: `What ${title} shows` });
+  await modes.getByRole("radio", { name: mode, exact: true }).click();
+}
+
+export async function chooseFromMenu(page: Page, name: string) {
+  await button(page, "More").click();
+  await button(page, name).click();
+}
+
+export async function chooseReward(page: Page, name: string) {
+  const list = page.getByRole("combobox", { name: "Reward", exact: true });
+  await list.or(button(page, "Other rewards")).waitFor();
+  if (!(await list.isVisible())) await button(page, "Other rewards").click();
+  await list.selectOption(name);
+}
 
 /** IR with one function, which has that name and one instruction. */
 export const irFile = (name: string, functionName = name.replace(/\W/g, "_")): TextFile => ({

@@ -34,3 +34,19 @@ int main(void) { printf("start\\n%d\\n", grows(largest)); }
 export const endless = c(`#include <stdio.h>
 int main(void) { puts("begun"); for (;;) {} }
 `);
+
+/** It reads its input, so the interpreter cannot count what it executes. It must be linked and run. */
+export const echo = c(`#include <stdio.h>
+int main(void) {
+  for (int next = getchar(); next != EOF; next = getchar()) putchar(next);
+}
+`);
+
+/** The same holds for this, which needs no compiler. */
+export const readingIr = `target triple = "wasm32-unknown-wasip1"
+declare i32 @getchar()
+define i32 @__main_void() {
+  call i32 @getchar()
+  ret i32 0
+}
+`;

@@ -31,7 +31,33 @@ const prose = v.pipe(
 
 const stepLimitRule = `The step limit is a whole number from 1 to ${mostSteps.toLocaleString("en")}.`;
 
+const passCode = v.pipe(
+  v.string(),
+  v.maxLength(longestText, `A pass may have ${longestText.toLocaleString("en")} characters at most.`),
+);
+
+export const programList = v.pipe(
+  v.array(programSchema),
+  v.maxLength(mostItems, `There may be ${mostItems} programs at most.`),
+);
+
+/** What an assignment has if the student is to write a pass, and not to order LLVM's. */
+const passTaskSchema = v.strictObject({
+  /** The student writes the file NAME.pass.js. */
+  name: v.pipe(v.string(), v.regex(/^[a-z][\w-]*$/i, "A pass's name is letters, digits and dashes.")),
+  start: passCode,
+  /** These steps run before the pass, on every program. */
+  before: v.optional(v.pipe(v.array(v.string()), v.maxLength(mostSteps)), []),
+  /** The pass must also be right on these. The score is the sum over them and the assignment's own program. */
+  programs: v.optional(programList, []),
+  /** A step of LLVM's that does the same job, to show beside the student's. */
+  rival: v.optional(v.string()),
+});
+
+export type PassTask = v.InferOutput<typeof passTaskSchema>;
+
 export const attemptEntries = {
+  code: v.optional(passCode),
   passes: v.pipe(v.array(v.string()), v.maxLength(10 * mostSteps)),
   answers: v.optional(
     v.record(
@@ -68,7 +94,7 @@ const ruleEntries = {
 
 const rulesSchema = v.object(ruleEntries);
 const targetRule = "The target is a whole number: the highest cost that passes.";
-const targetSchema = v.pipe(v.number(targetRule), v.integer(targetRule), v.minValue(0, targetRule));
+export const targetSchema = v.pipe(v.number(targetRule), v.integer(targetRule), v.minValue(0, targetRule));
 
 export const assignmentSchema = v.pipe(
   v.strictObject({
@@ -81,6 +107,7 @@ export const assignmentSchema = v.pipe(
     ),
     instructions: v.optional(prose, ""),
     ...ruleEntries,
+    pass: v.optional(passTaskSchema),
     target: v.optional(targetSchema),
     /** It takes the place of `target`, but is no part of the hash, so the hand-ins that were made stay valid. */
     newTarget: v.optional(targetSchema),
@@ -98,6 +125,13 @@ export const assignmentSchema = v.pipe(
     checks: v.optional(v.unknown()),
   }),
   v.check(({ target, goals }) => target !== undefined || goals.length > 0, "Give the assignment a target."),
+  v.check(
+    ({ goals, pass, solution }) =>
+      goals.every(({ kind }) =>
+        kind === "reference" ? !!(pass && solution?.code) : kind !== "counterexample" || !!pass,
+      ),
+    "A goal is about a pass, but the assignment has no 'pass', or no solution to compare with.",
+  ),
   v.transform(({ checks: _checks, ...assignment }) => ({
     ...assignment,
     version: assignmentVersion,
@@ -122,9 +156,14 @@ export function readAssignment(data: string | Uint8Array): Assignment {
  */
 export function assignmentLink(assignment: Assignment): string {
   const { program, reward } = assignment;
-  const start = program.benchmark ? { ...choiceOf(program), reward } : {};
+  const start = program.benchmark && !assignment.pass ? { ...choiceOf(program), reward } : {};
   return writeLink({ ...start, passes: "", extras: { assignment: writeToken(assignment) } });
 }
+
+export const fileOfPass = ({ name }: PassTask): string => `${name}.pass.js`;
+
+/** The steps of every attempt at a pass. Another `name` runs another pass in its place. */
+export const stepsOfPass = (task: PassTask, name = task.name): string[] => [...task.before, `pass<${name}>`];
 
 export function rewardOf({ reward }: AssignmentRules): RewardInfo {
   return catalog.rewards.find(({ name }) => name === reward) as RewardInfo;
@@ -161,6 +200,8 @@ export function spellingOf(value: object): string {
 export function hashOfAssignment(assignment: Assignment): string {
   const { title, reward, passes, stepLimit, target, goals, previews, searches } = assignment;
   const program = identityOf(choiceOf(assignment.program));
-  const bound = { title, program, reward, passes, stepLimit, target, goals, previews, searches };
+  const { name, before, programs = [] } = assignment.pass ?? {};
+  const pass = name && { name, before, programs: programs.map((each) => identityOf(choiceOf(each))) };
+  const bound = { title, program, reward, passes, stepLimit, target, goals, previews, searches, pass };
   return hashOf(spellingOf(bound)).slice(0, hashDigits);
 }

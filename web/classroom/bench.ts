@@ -2,8 +2,10 @@
 import {
   type Environment,
   explore,
+  filesOf,
   make,
   PhasewalkError,
+  type ProgramFile,
   type SearchProgress,
   type SearchResult,
   search,
@@ -22,8 +24,11 @@ export class ReplayBench implements Bench {
     this.#start = start;
   }
 
-  static async open(rules: AssignmentRules): Promise<ReplayBench> {
-    const start = await make("llvm-v0", { ...choiceOf(rules.program), rewardSpace: rules.reward });
+  /** `passFiles` join the program's own files. */
+  static async open(rules: AssignmentRules, passFiles: ProgramFile[] = []): Promise<ReplayBench> {
+    const choice = choiceOf(rules.program);
+    const passes = passFiles.length > 0 && { program: [...filesOf(choice.program), ...passFiles] };
+    const start = await make("llvm-v0", { ...choice, ...passes, rewardSpace: rules.reward });
     await start.reset().catch(async (error: unknown) => {
       await start.close();
       throw error;

@@ -1,5 +1,5 @@
 // Checks an attempt against an assignment. The student's page and the teacher's marking both call this.
-import { catalog, PhasewalkError, parseSequence, validate } from "phasewalk";
+import { catalog, type Environment, PhasewalkError, parseSequence, validate } from "phasewalk";
 import { type Assignment, type AssignmentRules, rewardOf, targetOf } from "./assignment.ts";
 import { oneLine } from "./documents.ts";
 import { type Attempt, type Bench, checkGoal, type Goal, type GoalOutcome } from "./goals.ts";
@@ -12,6 +12,10 @@ export interface Verdict {
   /** In the order of `goalsOf`. */
   goals: GoalOutcome[];
   passed: boolean;
+  /** For a pass: why it does not count, if it fails or makes wrong code on any program. */
+  fault?: string | undefined;
+  /** For a pass: its cost on the hidden programs. `cost` is that on the others. */
+  hiddenCost?: number;
 }
 
 /** The target is a goal like the others, and comes last. */
@@ -20,7 +24,7 @@ export function goalsOf(assignment: Assignment): Goal[] {
   const [target, par] = [targetOf(assignment), newTarget === undefined && assignment.par];
   if (target === undefined) return goals;
   const { cost, unit } = rewardOf(assignment);
-  const text = `${par ? "Make par:" : "Get down to"} ${spelt(target)} ${unit}${par === "optimal" ? "" : " or fewer"}.`;
+  const text = `${par ? "Make par:" : "Get down to"} ${spelt(target)} ${unit}${par === "optimal" ? "" : " or fewer"}${assignment.pass?.programs.length ? ", over all the programs" : ""}.`;
   return [...goals, { kind: "count", text, measure: cost, atMost: target }];
 }
 
@@ -43,14 +47,17 @@ export async function brokenRule(rules: AssignmentRules, steps: string[]): Promi
   return undefined;
 }
 
+/** Says how the steps change what the program does, if the checker finds that they do. */
+export async function findWrongCode({ program }: Environment, steps: string[]): Promise<string | undefined> {
+  const { culprit, errors } = await validate({ program, actions: steps, run: false });
+  return culprit && `Step ${culprit.step}, ${culprit.action}, changes what the program does. ${errors.join(" ")}`;
+}
+
 /** Judges an attempt that breaks no rule. Rejects if one of its steps fails, or makes wrong code. */
 export async function judge(assignment: Assignment, attempt: Attempt, bench: Bench): Promise<Verdict> {
   const env = await bench.after(attempt.passes);
-  const { culprit, errors } = await validate({ program: env.program, actions: attempt.passes, run: false });
-  if (culprit) {
-    const message = `Step ${culprit.step}, ${culprit.action}, changes what the program does. ${errors.join(" ")}`;
-    throw new PhasewalkError(message, "step");
-  }
+  const wrong = await findWrongCode(env, attempt.passes);
+  if (wrong) throw new PhasewalkError(wrong, "step");
   const cost = await measure(env, rewardOf(assignment).cost);
   const goals: GoalOutcome[] = [];
   for (const goal of goalsOf(assignment)) goals.push(await checkGoal(goal, attempt, bench));

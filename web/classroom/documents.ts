@@ -1,4 +1,4 @@
-// What assignments, hand-ins and progress have in common. Each is JSON that names its kind and version.
+// What assignments, hand-ins, progress, marking files and courses have in common. Each is JSON that names its kind and version.
 // In a link it is a token: `pwh.`, the packed JSON, a dot and a checksum. A token has no character that
 // a URL, a spreadsheet or a mail program would escape, and its end is plain to see after lines are rejoined.
 import { sha256 } from "@noble/hashes/sha2.js";
@@ -8,13 +8,16 @@ import * as v from "valibot";
 
 /** The latest version of each format. */
 export const assignmentVersion = 2;
-export const handInVersion = 1;
+/** Version 2 adds the code of a pass. A hand-in without any is still written as version 1. */
+export const handInVersion = 2;
 export const progressVersion = 2;
 
 const kinds = {
   assignment: { noun: "an assignment", prefix: "pwa", mostBytes: 16 << 20, latest: assignmentVersion },
   "hand-in": { noun: "a hand-in", prefix: "pwh", mostBytes: 1 << 20, latest: handInVersion },
   progress: { noun: "saved progress", prefix: "pwp", mostBytes: 64 << 20, latest: progressVersion },
+  marking: { noun: "a marking file", prefix: "pwm", mostBytes: 64 << 20, latest: 1 },
+  course: { noun: "a course", prefix: "pwc", mostBytes: 16 << 20, latest: 1 },
 };
 
 export type DocumentKind = keyof typeof kinds;

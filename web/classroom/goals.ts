@@ -8,9 +8,12 @@ import {
   readDecisions,
   replayDecisions,
   type SearchResult,
+  stepThrough,
+  watchStep,
 } from "phasewalk";
 import * as v from "valibot";
 import { measure, measureSchema, readNumber, spelt } from "./measures.ts";
+import { differenceInNotes, differenceInOutput } from "./passes/reports.ts";
 
 export type SearchSettings = Record<string, string | number>;
 
@@ -29,7 +32,16 @@ export interface Attempt {
   passes: string[];
   /** What was typed, by the keys of the goals' fields. */
   answers: Record<string, string>;
+  /** The student's pass, if the assignment asks for one. */
+  code?: string | undefined;
 }
+
+/** The attempt alone, out of a hand-in or a mark that holds one. */
+export const attemptIn = ({ passes, answers, code }: Attempt): Attempt => ({
+  passes,
+  answers,
+  ...(code !== undefined && { code }),
+});
 
 export interface GoalField {
   /** Such as `answer.loads` or `explore.topn`: the name of the page's setting that holds it. */
@@ -71,6 +83,11 @@ const search = goalKind("search", {
 /** The cost of an MLGO problem after the student's decisions, with LLVM's heuristic making the rest. */
 const decisions = goalKind("decisions", { problem: v.picklist(["inlining", "regalloc"]), atMost: v.number() });
 
+/** On each of the assignment's programs, the pass prints or notes what the solution does, or gets a measure as low. */
+const reference = goalKind("reference", { compare: v.union([v.picklist(["output", "notes"]), measureSchema]) });
+/** The student types arguments for which the assignment's starting pass changes what a function does. */
+const counterexample = goalKind("counterexample", { function: v.string() });
+
 export type SearchGoal = v.InferOutput<typeof search>;
 
 function unfitOption({ algorithm, options, choose }: SearchGoal): string | undefined {
@@ -80,7 +97,7 @@ function unfitOption({ algorithm, options, choose }: SearchGoal): string | undef
 }
 
 export const goalSchema = v.pipe(
-  v.variant("kind", [count, code, question, search, decisions]),
+  v.variant("kind", [count, code, question, search, decisions, reference, counterexample]),
   v.check(
     (goal) =>
       goal.kind === "count"
@@ -111,6 +128,15 @@ export function searchSettingsOf(goal: SearchGoal, { answers }: Pick<Attempt, "a
 function ranOutOfStates({ depths = [], stopped }: Partial<ExploreResult>): boolean {
   return !stopped && depths.at(-1)?.unpruned === 0 && depths.every(({ dropped }) => dropped === 0);
 }
+
+/** An answer that the engine refuses is a wrong answer. A download that broke off, or a dead worker, is not. */
+function unmetUnlessBroken(error: PhasewalkError): GoalOutcome {
+  if (error.kind === "load" || error.kind === "worker") throw error;
+  return { met: false, detail: error.message };
+}
+
+/** The names under which a bench for passes has the assignment's own two. No student's pass can have them. */
+export const [solutionPass, startPass] = ["_solution", "_start"];
 
 const rows: { [Kind in Goal["kind"]]: GoalRow<Extract<Goal, { kind: Kind }>> } = {
   count: {
@@ -162,10 +188,47 @@ const rows: { [Kind in Goal["kind"]]: GoalRow<Extract<Goal, { kind: Kind }>> } =
       const { program } = await bench.after([]);
       return replayDecisions({ program, problem, decisions: made }).then(
         ({ cost }) => ({ met: cost <= atMost, detail: `now ${spelt(Math.round(10 * cost) / 10)}` }),
-        (error: PhasewalkError) => {
-          if (error.kind === "load" || error.kind === "worker") throw error;
-          return { met: false, detail: error.message };
-        },
+        unmetUnlessBroken,
+      );
+    },
+  },
+  reference: {
+    async check({ compare }, { passes }, bench) {
+      const theirs = passes.with(-1, `pass<${solutionPass}>`);
+      if (compare === "output" || compare === "notes") {
+        const { program } = await bench.after([]);
+        const watch = (steps: string[]) => watchStep({ program, before: steps.slice(0, -1), step: steps.at(-1) ?? "" });
+        const detail = (compare === "output" ? differenceInOutput : differenceInNotes)(
+          await watch(passes),
+          await watch(theirs),
+        );
+        return { met: !detail, detail };
+      }
+      const [own, wanted] = [
+        await measure(await bench.after(passes), compare),
+        await measure(await bench.after(theirs), compare),
+      ];
+      return {
+        met: own <= wanted,
+        detail: own <= wanted ? "" : `${spelt(own)} are left, where ${spelt(wanted)} can be`,
+      };
+    },
+  },
+  counterexample: {
+    fields: () => [{ key: "answer.arguments", label: "The input", start: "" }],
+    async check(goal, { passes, answers }, bench) {
+      const typed = answers["answer.arguments"]?.trim().replaceAll("−", "-");
+      if (!typed) return { met: false, detail: "not answered" };
+      const { program } = await bench.after([]);
+      const options = { before: passes.slice(0, -1), step: `pass<${startPass}>`, function: goal.function };
+      return stepThrough({ program, ...options, arguments: typed.split(",") }).then(
+        ({ before, after, differs }) => ({
+          met: differs,
+          detail: differs
+            ? `it ${before.ending} before the rewrite, and ${after?.ending} after`
+            : `it ${before.ending} both before and after`,
+        }),
+        unmetUnlessBroken,
       );
     },
   },

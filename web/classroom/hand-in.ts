@@ -11,7 +11,7 @@ const line = v.pipe(
 );
 
 const handInSchema = v.object({
-  ...headOf("hand-in", handInVersion),
+  ...headOf("hand-in", 1, handInVersion),
   ...versionEntries,
   name: v.pipe(line, v.nonEmpty("It has no name.")),
   /** The assignment's title, for people, and its hash, for marking. */
@@ -26,7 +26,7 @@ export type HandIn = v.InferOutput<typeof handInSchema>;
 
 export function makeHandIn(assignment: Assignment, name: string, attempt: Attempt, score: number): HandIn {
   const bound = { title: assignment.title, assignment: hashOfAssignment(assignment) };
-  const head = { phasewalk: "hand-in", version: handInVersion, ...currentVersions };
+  const head = { phasewalk: "hand-in", version: attempt.code === undefined ? 1 : handInVersion, ...currentVersions };
   return checked(handInSchema, { ...head, name, ...bound, ...attempt, score });
 }
 

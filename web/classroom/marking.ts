@@ -1,12 +1,14 @@
 // Marking a class: each hand-in is replayed and checked, and then all are ranked and compared.
 import { HeldError, PhasewalkError, parseSequence } from "phasewalk";
-import { type Assignment, hashOfAssignment, whyCostsMoved } from "./assignment.ts";
+import { type Assignment, hashOfAssignment, stepsOfPass, whyCostsMoved } from "./assignment.ts";
 import { ReplayBench } from "./bench.ts";
 import { brokenRule, goalsOf, judge, passesOf, type Verdict } from "./check.ts";
 import { oneLine } from "./documents.ts";
 import type { Found } from "./find.ts";
-import { type Attempt, fieldsOf } from "./goals.ts";
-import { readNumber } from "./measures.ts";
+import { type Attempt, attemptIn, fieldsOf } from "./goals.ts";
+import { readNumber, spelt } from "./measures.ts";
+import type { Hidden } from "./passes/marking-file.ts";
+import { PassBench } from "./passes/pass-bench.ts";
 
 export interface Mark extends Attempt {
   /** Equal results share a rank. A rejected hand-in has none, and no score. */
@@ -32,7 +34,30 @@ export interface MarkingOptions {
   onMark?: (mark: Mark, index: number) => void;
   /** Aborting it rejects. */
   signal?: AbortSignal;
+  /** The hidden programs of an assignment that asks for a pass. */
+  hidden?: Hidden | undefined;
 }
+
+/** The engine, open on an assignment's programs. */
+interface Judge {
+  judge(attempt: Attempt): Promise<Verdict>;
+  close(): Promise<void>;
+}
+
+async function openJudge(assignment: Assignment, found: Found[], hidden: Hidden | undefined): Promise<Judge> {
+  if (assignment.pass) {
+    const codes = new Set(found.flatMap(({ handIn }) => handIn?.code ?? []));
+    return PassBench.open(assignment, [...codes], hidden?.programs);
+  }
+  await parseSequence(passesOf(assignment));
+  const bench = await ReplayBench.open(assignment);
+  return { judge: (attempt) => judge(assignment, attempt, bench), close: () => bench.close() };
+}
+
+/** So many hand-ins share one loading of the programs, whose files their passes are. */
+const handInsAtOnce = 500;
+/** While one hand-in's pass is being checked on one worker, the next one's runs on another. */
+const lanes = 3;
 
 const results: Mark["result"][] = ["passed", "review", "missed", "rejected"];
 const mostNamesInFlag = 5;
@@ -40,14 +65,16 @@ const mostNamesInFlag = 5;
 class Marker {
   readonly #assignment: Assignment;
   readonly #hash: string;
-  readonly #bench: ReplayBench;
+  readonly #judge: Judge;
+  readonly #hidden: Hidden | undefined;
   /** A class gives the same answer many times. */
   readonly #verdicts = new Map<string, Promise<Verdict>>();
 
-  constructor(assignment: Assignment, bench: ReplayBench) {
+  constructor(assignment: Assignment, engine: Judge, hidden: Hidden | undefined) {
     this.#assignment = assignment;
     this.#hash = hashOfAssignment(assignment);
-    this.#bench = bench;
+    this.#judge = engine;
+    this.#hidden = hidden;
   }
 
   async mark({ handIn, problem = "", source, sender }: Found): Promise<Mark> {
@@ -59,6 +86,11 @@ class Marker {
     if (!handIn) return mark;
     if (handIn.assignment !== this.#hash) return { ...mark, reason: this.#whyForeign(handIn.title) };
     try {
+      if (this.#assignment.pass) {
+        if (handIn.code === undefined) return { ...mark, reason: "It holds no pass." };
+        Object.assign(mark, { code: handIn.code, passes: stepsOfPass(this.#assignment.pass) });
+        return { ...mark, ...(await this.#replay(mark)) };
+      }
       mark.passes = await parseSequence(passes);
       const broken = await brokenRule(this.#assignment, mark.passes);
       return { ...mark, ...(broken ? { reason: broken } : await this.#replay(mark)) };
@@ -76,24 +108,29 @@ class Marker {
   }
 
   async #replay(mark: Mark): Promise<Partial<Mark>> {
-    const verdict = this.#verdicts.get(workOf(mark)) ?? judge(this.#assignment, mark, this.#bench);
+    const verdict = this.#verdicts.get(workOf(mark)) ?? this.#judge.judge(mark);
     this.#verdicts.set(workOf(mark), verdict);
-    const { cost, reward, goals, passed } = await verdict;
+    const { cost, hiddenCost = 0, reward, goals, passed: meetsGoals, fault } = await verdict;
+    if (fault) return { reason: oneLine(fault, 400) };
     const missed = goalsOf(this.#assignment).flatMap(({ text }, index) => {
       const { met, detail = "" } = goals[index] ?? {};
       return met ? [] : [oneLine(`Not met: ${text}${detail && ` (${detail.replace(/^now /, "got ")})`}`, 400)];
     });
+    const { target: hiddenTarget = hiddenCost } = this.#hidden ?? {};
+    if (hiddenCost > hiddenTarget)
+      missed.push(`Not met: ${spelt(hiddenTarget)} or fewer on the hidden programs (got ${spelt(hiddenCost)}).`);
+    const passed = meetsGoals && hiddenCost <= hiddenTarget;
     // The student's page may then have shown another figure in good faith.
     const haveCostsMoved = whyCostsMoved(this.#assignment) !== undefined;
     const isTrue = mark.claimed === null || readNumber(String(mark.claimed)) === cost;
     const flags = isTrue || haveCostsMoved ? [] : [`It claims ${mark.claimed}, but its replay gives ${cost}.`];
     const ifMissed = haveCostsMoved && this.#assignment.newTarget === undefined ? "review" : "missed";
-    return { result: passed ? "passed" : ifMissed, score: cost, reward, reason: missed.join(" "), flags };
+    return { result: passed ? "passed" : ifMissed, score: cost + hiddenCost, reward, reason: missed.join(" "), flags };
   }
 }
 
-function workOf({ passes, answers }: Attempt): string {
-  return JSON.stringify([passes, answers]);
+function workOf(attempt: Attempt): string {
+  return JSON.stringify(attemptIn(attempt));
 }
 
 /** Adds a flag to each mark that shares its key with others. */
@@ -139,22 +176,28 @@ function rank(marks: Mark[]): Mark[] {
 
 /** A mark for each entry, best first. It rejects only if the assignment itself cannot be opened. */
 export async function markAll(assignment: Assignment, found: Found[], options: MarkingOptions = {}): Promise<Mark[]> {
-  await parseSequence(passesOf(assignment));
-  const bench = await ReplayBench.open(assignment);
-  try {
-    const marker = new Marker(assignment, bench);
-    const marks: Mark[] = [];
-    for (const entry of found) {
-      options.signal?.throwIfAborted();
-      const mark = await marker.mark(entry);
-      options.onMark?.(mark, marks.length);
-      marks.push(mark);
-      options.onProgress?.(marks.length, found.length);
-    }
-    return rank(marks);
-  } finally {
-    await bench.close();
+  const marks: Mark[] = [];
+  let done = 0;
+  for (let first = 0; first === 0 || first < found.length; first += handInsAtOnce) {
+    const share = found.slice(first, first + handInsAtOnce);
+    const engine = await openJudge(assignment, share, options.hidden);
+    const marker = new Marker(assignment, engine, options.hidden);
+    const waiting = share.entries();
+    const work = async (): Promise<void> => {
+      for (const [offset, entry] of waiting) {
+        options.signal?.throwIfAborted();
+        const mark = await marker.mark(entry);
+        marks[first + offset] = mark;
+        options.onMark?.(mark, first + offset);
+        options.onProgress?.(++done, found.length);
+      }
+    };
+    // All lanes end before the engine is closed, even if one of them fails.
+    const ends = await Promise.allSettled(Array.from({ length: assignment.pass ? lanes : 1 }, work));
+    await engine.close();
+    for (const end of ends) if (end.status === "rejected") throw end.reason;
   }
+  return rank(marks);
 }
 
 /** Such as "3 hand-ins: 1 passed, 1 missed, 1 rejected." */

@@ -110,3 +110,5 @@ export function identityOf({ program, benchmark, ...options }: ProgramChoice): s
   for (const { name, data } of filesOf(program)) parameters.append("file", `${hashOf(data)} ${name}`);
   return parameters.toString();
 }
+
+export const nameOfStored = ({ benchmark, files }: StoredProgram): string => benchmark ?? files?.[0]?.name ?? "";

@@ -4,7 +4,7 @@ import * as v from "valibot";
 import { assignmentSchema, attemptEntries } from "./assignment.ts";
 import type { Verdict } from "./check.ts";
 import { decodeText, headOf, progressVersion, readDocument } from "./documents.ts";
-import type { Attempt } from "./goals.ts";
+import { type Attempt, attemptIn } from "./goals.ts";
 
 const taskKey = v.pipe(v.string(), v.regex(/^[a-z\d-]+$/));
 const attemptSchema = v.object(attemptEntries);
@@ -60,9 +60,9 @@ export function readProgress(data: string | Uint8Array): Progress {
   return readDocument("progress", progressSchema, decodeText(data));
 }
 
-function spell({ passes, answers }: Attempt): string {
+function spell({ passes, answers, code }: Attempt): string {
   const given = Object.entries(answers).filter(([, text]) => text.trim() !== "");
-  return JSON.stringify([passes, given.map(([key, text]) => `${key}=${text.trim()}`).sort()]);
+  return JSON.stringify([passes, given.map(([key, text]) => `${key}=${text.trim()}`).sort(), code]);
 }
 
 export const isSameAttempt = (a: Attempt, b: Attempt): boolean => spell(a) === spell(b);
@@ -70,7 +70,7 @@ export const isBlank = (attempt: Attempt): boolean => isSameAttempt(attempt, { p
 
 function distinct(attempts: (Attempt | undefined)[]): Attempt[] {
   const made = attempts.filter((attempt) => attempt !== undefined).filter((attempt) => !isBlank(attempt));
-  return [...new Map(made.map(({ passes, answers }) => [spell({ passes, answers }), { passes, answers }])).values()];
+  return [...new Map(made.map((attempt) => [spell(attempt), attemptIn(attempt)])).values()];
 }
 
 /** Each attempt that is kept, once: the best, the current one, and then the latest first. */

@@ -1,6 +1,7 @@
 // An assignment's way from the teacher to the students and back.
 import { assignmentLink, readAssignment, toAssignment } from "../../../web/classroom/assignment.ts";
 import { assignment, classOf, linkTo, rowsOf, sample, samplePath } from "../../support/classroom.ts";
+import { readingIr } from "../../support/programs.ts";
 import { expect, expectAccessible, expectSteps, instructionCount, open, palette, saved, test } from "../support.ts";
 import { button, field, file, pane, take } from "./classroom-support.ts";
 
@@ -33,7 +34,12 @@ test("from setting an assignment, through three hand-ins, to the gradebook", asy
   await take(student, "mem2reg");
   await expectSteps(student, "collatz", ["mem2reg"]);
   await expect(palette(student).locator(".pass-head")).toHaveText(["mem2reg", "instcombine", "simplifycfg"]);
-  await expect(student.getByRole("tab", { name: "Search" })).toHaveCount(0);
+  await student.getByRole("tab", { name: "Improve" }).click();
+  await expect(student.getByRole("tablist", { name: "Improve views" }).getByRole("tab")).toHaveText([
+    "Cost",
+    "Compare",
+    "Branches",
+  ]);
   await expect(student.getByRole("button", { name: /Beat -Oz|Minimise/ })).toHaveCount(0);
   await button(student, "Hand in").click();
   await student.keyboard.type("=Cy()");
@@ -108,11 +114,9 @@ test("an assignment on its own program opens from its link, and survives a reloa
 });
 
 test("an assignment's own program runs only after a click", async ({ page }) => {
-  const text = 'target triple = "wasm32-unknown-wasip1"\ndefine i32 @__main_void() {\n  ret i32 0\n}\n';
-  const program = { files: [{ name: "main.ll", text }] };
   const made = toAssignment({
     ...readAssignment(sample("v1.assignment.json")),
-    program,
+    program: { files: [{ name: "main.ll", text: readingIr }] },
     reward: "ExecutedInstructionCount",
   });
   await page.goto(`./${assignmentLink(made)}`);

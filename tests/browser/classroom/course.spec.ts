@@ -19,8 +19,8 @@ test("the classroom loads on first use, and a lesson is solved, kept, exported a
   const hints = pane(page).getByRole("list", { name: "Hints" }).getByRole("listitem");
   await button(page, "Show hint 1 of 3").click();
   await expect(hints).toHaveCount(1);
-  await hints.getByRole("link", { name: "Control flow" }).click();
-  await expect(view(page)).toHaveAccessibleName("Control flow");
+  await hints.getByRole("link", { name: "Graphs" }).click();
+  await expect(view(page)).toHaveAccessibleName("Graphs");
   await pane(page).getByLabel("Your answer").fill("4");
   await take(page, "early-cse");
   await expect(pane(page).getByRole("img", { name: "Met", exact: true })).toHaveCount(1);
@@ -84,7 +84,9 @@ test("a challenge tells its par, and holds the student to its rules and its prog
   await expectAccessible(page);
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
 
+  await button(page, "More").click();
   await page.getByLabel("Program", { exact: true }).selectOption("gcd");
+  await page.keyboard.press("Escape");
   await button(page, "Go back").click();
   await expectSteps(page, "fibonacci", ["mem2reg", "gvn", "simplifycfg"]);
 });

@@ -86,7 +86,7 @@ test("a draft comes back on its own program, and its link outlasts trying it", a
   const code = "int twice(int x) { return x + x; }\n";
   await open(page, "classroom=author");
   await field(page, "Title").fill("Twice");
-  await openView(page, "Program", "Source");
+  await openView(page, "source");
   const editor = view(page).getByRole("textbox", { name: /Source/ });
   // The text is deleted first, as many people do before they paste.
   await editor.press("ControlOrMeta+a");

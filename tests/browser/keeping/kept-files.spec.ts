@@ -32,7 +32,7 @@ test.use({ permissions: ["clipboard-read", "clipboard-write"] });
 
 const [a, b, c] = ["a.ll", "b.ll", "c.ll"].map((name) => irFile(name));
 const expectText = (page: Page, text: string) => expect.poll(() => editorText(editor(page))).toBe(text);
-const openList = (page: Page) => openView(page, "Program", "Your programs");
+const openList = (page: Page) => openView(page, "kept");
 const undo = (page: Page) => page.getByRole("region", { name: "Sequence" }).getByRole("button", { name: "Undo" });
 
 async function openWith(page: Page, ...files: { name: string; data: string }[]) {
@@ -110,7 +110,7 @@ test("undo in the editor stays with its own file, across switches and removals",
   await typeAtEnd(page, "; in a");
   await button(page, "b.ll").click();
   await typeAtEnd(page, "; in b");
-  await openView(page, "Measure");
+  await openView(page, "cost");
   await button(page, "Your code").click();
   await button(page, "a.ll").click();
   await editor(page).press("ControlOrMeta+z");
@@ -166,7 +166,7 @@ test("branches outlast new input, an edit and a reload", async ({ page }) => {
   await undo(page).click();
   await addStep(page, "gvn");
   await typeAtEnd(page, "; edited");
-  await openView(page, "Program", "Run");
+  await openView(page, "run");
   await page.getByLabel("Standard input").fill("x");
   await expect(page).toHaveURL(/stdin=x/);
   await page.reload();
@@ -301,7 +301,7 @@ test("a large program is stored before the address names it, and outlasts a relo
 test("the user's own program may run after a reload, and one from a link still waits", async ({ page, context }) => {
   const program = { name: "main.ll", data: 'target triple = "wasm32-wasip1"\ndefine i32 @main() { ret i32 0 }\n' };
   await openWith(page, program);
-  await openView(page, "Program", "Run");
+  await openView(page, "run");
   await page.reload();
   await expect(instructionCount(page)).toHaveText("1");
   await expect(view(page)).toContainText("Nothing has run yet");
@@ -313,13 +313,13 @@ test("the user's own program may run after a reload, and one from a link still w
   await typeAtEnd(page, "; looked at");
   await page.reload();
   await expectText(page, `${theirs.data}; looked at`);
-  await openView(page, "Program", "Run");
+  await openView(page, "run");
   await expect(view(page)).toContainText("came in a link");
   const later = await context.newPage();
   await open(later, "view=kept");
   await programNames(later).first().click();
   await expectText(later, `${theirs.data}; looked at`);
-  await openView(later, "Program", "Run");
+  await openView(later, "run");
   await expect(view(later)).toContainText("came in a link");
 });
 

@@ -92,12 +92,12 @@ test("a result brings back the version of the program that it was made on", asyn
   await open(page, "program=gcd&greedy.actions=sroa&algorithm=greedy");
   await drop(page, irFile("a.ll"));
   await expect(instructionCount(page)).toHaveText("1");
-  await openView(page, "Search", "Best sequence");
+  await openView(page, "search");
   await button(page, "Search").click();
   await expect(view(page)).toContainText("Finished.");
   await drop(page, irFile("b.ll"));
   await expect(instructionCount(page)).toHaveText("2");
-  await openView(page, "Program", "Your programs");
+  await openView(page, "kept");
   await button(page, "greedy on a.ll").click();
   await expect(instructionCount(page)).toHaveText("1");
   await expect(firstFigure(page)).toHaveText("1");
@@ -120,7 +120,7 @@ test("a Q table outlasts another program, a reload, a later table and another ta
   expect([await tableOf(tabs[0]), await tableOf(tabs[1])]).toEqual(tables);
   await tabs[1].reload();
   expect(await tableOf(tabs[1])).toEqual(tables[1]);
-  await openView(tabs[1], "Program", "Your programs");
+  await openView(tabs[1], "kept");
   await programNames(tabs[1], "Your results").last().click();
   expect(await tableOf(tabs[1])).toEqual(tables[0]);
 });
@@ -153,7 +153,7 @@ test("the state graph is drawn under any limit of states, and outlasts a reload"
   await open(page, `view=explore&explore.actions=${actions}&explore.episodelength=4&explore.maxstates=50000`);
   await button(page, "Explore").click();
   await expect(view(page)).toContainText("Finished.");
-  await openView(page, "Search", "State graph");
+  await openView(page, "states");
   await expect(title).toBeVisible();
   const states = page.getByRole("group", { name: "States by depth" });
   const drawn = await states.innerHTML();
@@ -167,10 +167,10 @@ test("two of one's own agents are ranked together, and the scoreboard outlasts a
   await open(page, "program=gcd&view=agent&scoreboard.seconds=0.05&scoreboard.programs=2");
   const agents = { "random.mjs": ["sroa"], "greedy.mjs": ["sroa", "simplifycfg"] };
   for (const [name, steps] of Object.entries(agents)) {
-    await openView(page, "Agent", "Write an agent");
+    await openView(page, "agent");
     await page.getByLabel("Agent", { exact: true }).selectOption(name);
     await writeAgent(page, `import { runAgent } from "phasewalk/agent";\nrunAgent(() => ${JSON.stringify(steps)});`);
-    await openView(page, "Agent", "Scoreboard");
+    await openView(page, "scoreboard");
     await button(page, "Run").click();
     await expect(page.getByTestId("agent-status")).toHaveText("Finished.");
   }
@@ -224,7 +224,7 @@ test("a new policy leaves the old one, and the chosen one still advises after a 
   await button(page, "Play with it").click();
   await page.reload();
   await expect(page.getByLabel("Policy", { exact: true })).toHaveValue("own");
-  await openView(page, "MLGO", "Training");
+  await openView(page, "policies");
   await expect(view(page).getByRole("heading", { name: "Behavioural cloning" })).toBeVisible();
   expect((await saved(button(page, "Save policy"))).data).toEqual(data);
 });

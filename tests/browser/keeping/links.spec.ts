@@ -4,6 +4,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { catalog, loadProgram, pack, writeLink } from "phasewalk";
 import { installEnvironment } from "../../../wasm/toolchain/tools.ts";
+import { panels } from "../../../web/app/panels/table.ts";
 import {
   expect,
   expectSteps,
@@ -44,7 +45,7 @@ test("a link restores the selected step, disabled steps, the view and the search
     .click();
   await page.keyboard.press("d");
   await page.keyboard.press("ArrowDown");
-  await openView(page, "Search", "Explore");
+  await openView(page, "explore");
   await view(page).getByLabel("Beam width").fill("7");
   await expect(page).toHaveURL(/&off=2%3Agvn&step=3&/);
   await expect(page).toHaveURL(/&explore.topn=7&/);
@@ -145,13 +146,10 @@ define i32 @"${markup}"(i32 %x) {
   await open(page, parametersOf({ program: { name: `${markup}.ll`, data }, passes: "sroa", extras: { part: markup } }));
   await expect(view(page).getByRole("heading", { name: markup })).toBeVisible();
   await expect(page.getByRole("combobox", { name: "Program" })).toContainText(markup);
-  for (const group of await page.getByRole("tablist").first().getByRole("tab").all()) {
-    await group.click();
-    for (const tab of await page.getByRole("tablist").last().getByRole("tab").all()) {
-      await tab.click();
-      await expect(view(page).locator(".loading")).toHaveCount(0);
-      await expect(page.locator("#injected")).toHaveCount(0);
-    }
+  for (const { id } of panels) {
+    await openView(page, id);
+    await expect(view(page).locator(".loading")).toHaveCount(0);
+    await expect(page.locator("#injected")).toHaveCount(0);
   }
   await page.getByRole("button", { name: "Share" }).click();
   await expect(page.getByRole("textbox", { name: "Markdown" })).toHaveValue(/^\[\\<img src\\=x/);

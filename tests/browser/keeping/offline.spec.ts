@@ -17,6 +17,7 @@ import { test as base, type Page } from "@playwright/test";
 import { writeLink } from "phasewalk";
 import { writeServiceWorker } from "../../../web/build/offline.ts";
 import { agentEditor, writeAgent } from "../../support/agents.ts";
+import { chooseFromMenu } from "../../support/page.ts";
 import { serveSite, siteFolder } from "../../support/site.ts";
 import {
   chooseTarget,
@@ -51,7 +52,7 @@ const notices = (page: Page) => page.evaluate(async () => (await fetch("notices.
 const lookForUpdate = (page: Page) => page.evaluate(() => dispatchEvent(new Event("online")));
 
 async function waitUntilStored(page: Page) {
-  await button(page, "Use offline").click();
+  await chooseFromMenu(page, "Use offline");
   await expect(part(page, "The playground")).toHaveText("Stored");
 }
 
@@ -134,7 +135,7 @@ test("after one visit it works with no network: views, agents, and with one clic
   await open(later, "program=sieve&passes=sroa&view=flow&agent.seconds=0.1");
   await expectSteps(later, "sieve", ["sroa"]);
   await expect(later.locator("#view svg text").first()).toBeVisible();
-  await openView(later, "Agent");
+  await openView(later, "agent");
   await button(later, "Run").click();
   await expect(later.getByTestId("agent-answer")).toContainText("on sieve");
 
@@ -190,7 +191,7 @@ test("a back end is stored as it is used, unless the host's copy is of another v
   writeFileSync(path, original);
   await button(page, "Try again").click();
   await expect(instructionCount(page)).toHaveText(/^\d+$/);
-  await button(page, "Use offline").click();
+  await chooseFromMenu(page, "Use offline");
   await expect(part(page, "x86-64")).toHaveText("Stored");
 });
 
@@ -254,7 +255,7 @@ test("a first visit that meets a missing file, then a new version, says so", asy
   const path = join(host.folder, "notices.txt");
   rmSync(path);
   await open(page, "program=gcd");
-  await button(page, "Use offline").click();
+  await chooseFromMenu(page, "Use offline");
   await expect(page.getByRole("alert")).toContainText("The server answered 404 for notices.txt");
 
   // The worker that installs is then of a later build than the page, which it must leave alone.
@@ -344,12 +345,18 @@ test("it steps aside for whatever is next served at its address", async ({ page,
   }
 });
 
-test("lesson 7 says what it lacks with no network, and goes on once that is back", async ({ page, host }) => {
+test("lesson 7 needs no compiler, and C says what it lacks with no network, and goes on once that is back", async ({
+  page,
+  host,
+}) => {
   await open(page, "program=gcd");
   await waitUntilStored(page);
   host.close();
   await page.goto("./#v=1&lesson=size-and-speed");
   await page.keyboard.press("Escape");
+  await expect(page.getByRole("list", { name: "Goals" })).toContainText(/now [\d,]+/);
+
+  await page.goto(`./${writeLink({ program: { name: "a.c", data: "int f() { return 1; }" }, passes: "sroa" })}`);
   const alert = page.getByRole("alert").filter({ hasText: "Could not load the compiler" }).first();
   await expect(alert).toContainText("not yet stored in this browser, and the site cannot be reached");
   await expect(page.locator("body")).not.toContainText("Failed to fetch");
@@ -357,7 +364,7 @@ test("lesson 7 says what it lacks with no network, and goes on once that is back
   const again = await serveSite(host.folder, Number(new URL(host.url).port));
   try {
     await button(page, "Try again").first().click();
-    await expect(page.getByRole("list", { name: "Goals" })).toContainText(/now [\d,]+/);
+    await expect(instructionCount(page)).toHaveText("1");
   } finally {
     again.close();
   }

@@ -39,7 +39,7 @@ test("a tab's files, steps and unsent typing", async ({ page }) => {
   await expect(timeline(page).locator(".step-name")).toHaveText(["sroa", "gvn", "dce"]);
   await expect(timeline(page).locator(".disabled .step-name")).toHaveText(["gvn"]);
   // The other tab's large program is among them too.
-  await openView(page, "Program", "Your programs");
+  await openView(page, "kept");
   await expect.poll(async () => (await programNames(page).allTextContents()).sort()).toEqual(["a.ll", "large.ll"]);
 });
 
@@ -58,13 +58,13 @@ test("decisions, a policy and an agent", async ({ page }) => {
   await reopen(page, "decisions");
   await expect(view(page).locator(".game[aria-busy=false]")).toContainText("Decision 2 of");
   await expect(view(page)).not.toContainText("different code");
-  await openView(page, "MLGO", "Training");
+  await openView(page, "policies");
   for (const _ of ["from the old record", "from the new one"]) {
     expect(String((await saved(button(page, "Save policy"))).data)).toBe(storage.indexedDB["policy-inlining"]);
     await expect(page.getByLabel("Your policies").locator("option")).toHaveCount(1);
     await page.reload();
   }
-  await openView(page, "Agent");
+  await openView(page, "agent");
   await expect(agentEditor(page)).toHaveText('console.log("mine");');
 });
 

@@ -21,7 +21,7 @@ test("the control-flow graph shows the engine's blocks and marks, and is saved w
   page.on("worker", (worker) => fetched.push(worker.url()));
   await open(page, `program=${benchmark}&passes=sroa,simplifycfg&view=ir`);
   expect(fetched.join()).not.toContain("graphviz");
-  await openView(page, "Code", "Control flow");
+  await openView(page, "flow");
   await page.getByLabel("Function", { exact: true }).selectOption("main");
   const flow = await compareControlFlow({
     benchmark,
@@ -149,12 +149,8 @@ test("markup in names stays text, on the page and in saved files", async ({ page
   const picture = await saved(view.getByRole("button", { name: "Save as SVG" }).first());
   expect(await textsOf(page, picture.data)).toContain('"</text><script>"');
 
-  for (const [group, title] of [
-    ["Measure", "ProGraML"],
-    ["Compare", "Inside -Oz"],
-    ["Code", "Remarks"],
-  ]) {
-    await openView(page, group, title);
+  for (const id of ["programl", "pipelines", "lines", "walk", "remarks"]) {
+    await openView(page, id);
     await expect(view).toContainText(name);
     await expect(view.locator("img, script")).toHaveCount(0);
   }

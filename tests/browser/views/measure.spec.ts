@@ -40,7 +40,7 @@ test("the diff's lines are those of the two states, in IR and in assembly", asyn
   const assembly = await along("asm");
   await expectLines("removed", assembly[0]);
   await expectLines("added", assembly[3]);
-  await openView(page, "Code", "Whole module");
+  await openView(page, "ir");
   expect(await editorText(view(page).getByRole("textbox", { name: "Assembly" }))).toBe(assembly[3]);
 });
 
@@ -63,7 +63,7 @@ test("costs, features and their heat map are the engine's", async ({ page }) => 
   await expect(costs).toBeVisible();
   expect((await numbersIn(costs)).map(([cost]) => cost)).toEqual(await along("IrInstructionCount"));
 
-  await openView(page, "Measure", "Features");
+  await openView(page, "features");
   for (const [set, features] of [
     ["Autophase", catalog.autophaseFeatures],
     ["InstCount", catalog.instCountFeatures],

@@ -155,7 +155,7 @@ test("the encoder's library loads only for its view, which scores and maps the p
   await expect(listed(page).first()).toBeVisible();
   expect(library()).toEqual([]);
 
-  await openView(page, "MLGO", "Encoder");
+  await openView(page, "encoder");
   const scores = await evaluateEncoder([
     await traceDecisions({ benchmark: "qsort", problem: "regalloc", useDefs: true }),
   ]);

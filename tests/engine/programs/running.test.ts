@@ -17,7 +17,7 @@ import {
 import { describe, expect, onTestFinished, test } from "vitest";
 import { installEnvironment } from "../../../wasm/toolchain/tools.ts";
 import { phasewalk } from "../../support/cli.ts";
-import { c, endless, overflow, squares } from "../../support/programs.ts";
+import { c, echo, endless, overflow, squares } from "../../support/programs.ts";
 
 const library = c("int twice(int x) { return 2 * x; }");
 
@@ -169,7 +169,10 @@ int main(void) {
   });
 
   test("a held program is compiled, but nothing runs it until it is released", async () => {
-    const choice = { program: c("int main(void) { return 9; }") };
+    const contained = { program: c("int main(void) { return 9; }") };
+    holdRuns(contained);
+    expect(await (await started(contained)).observe("ExecutedInstructionCount"), "in the interpreter").toBe(3);
+    const choice = { program: echo };
     holdRuns(choice);
     const env = await started(choice);
     await expect(execute(choice)).rejects.toThrow("came in a link");

@@ -1,7 +1,19 @@
 // What a walk can do. Each action does it in the page, and tells the model what should come of it.
 import { expect, type Page } from "@playwright/test";
 import { writeLink } from "phasewalk";
-import { addStep, button, drop, editor, fileTabs, irFile, paste, programNames, stored, typeAtEnd } from "../page.ts";
+import {
+  addStep,
+  button,
+  drop,
+  editor,
+  fileTabs,
+  irFile,
+  openView,
+  paste,
+  programNames,
+  stored,
+  typeAtEnd,
+} from "../page.ts";
 import { type Model, Tab, workInLink } from "./model.ts";
 
 export interface Scene {
@@ -27,12 +39,6 @@ const fileNames = ["main.ll", "a.ll", "b.ll", "c.ll"];
 const oneOf = <Item>({ below }: Scene, items: Item[]): Item => items[below(items.length)];
 const hasFiles = ({ tab }: Scene) => tab.work.files.length > 0;
 
-async function openView(page: Page, group: string, title: string) {
-  const tab = page.getByRole("tablist", { name: `${group} views` }).getByRole("tab", { name: title, exact: true });
-  if (!(await tab.isVisible())) await page.getByRole("tab", { name: group, exact: true }).click();
-  await tab.click();
-}
-
 async function showSomeFile(scene: Scene): Promise<number> {
   const index = scene.below(scene.tab.work.files.length);
   await button(scene.page, "Your code").click();
@@ -52,7 +58,7 @@ async function append(scene: Scene, enter: (text: string) => Promise<void>) {
 
 /** In the order of the list, which is by time. */
 async function listedPrograms(page: Page) {
-  await openView(page, "Program", "Your programs");
+  await openView(page, "kept");
   let programs = [];
   // Another tab may still be storing its last edit, so both are read again until they agree.
   await expect(async () => {
@@ -151,7 +157,7 @@ export const actions: Record<string, Action> = {
     weight: 2,
     async take({ model, page }) {
       const seed = model.seeds.length + 1;
-      await openView(page, "Search", "Best sequence");
+      await openView(page, "search");
       await page.getByRole("radio", { name: seed % 2 ? "random" : "greedy" }).check();
       await page.locator(".view details").evaluate((options: HTMLDetailsElement) => (options.open = true));
       await page.getByLabel("Seed", { exact: true }).fill(String(seed));

@@ -2,7 +2,7 @@
 import { goTo, isMarking, isOpen } from "./common/place.ts";
 import "./layout.css";
 import type { ComponentChildren, JSX } from "preact";
-import { notify } from "../state/index.ts";
+import { notify, rules } from "../state/index.ts";
 import { Button, Lazy, notifyOfImport } from "../ui/index.ts";
 
 async function loadPane() {
@@ -37,7 +37,10 @@ export function ClassroomButton(): JSX.Element {
 export function Classroom(): ComponentChildren {
   if (!isOpen.value) return null;
   return (
-    <section class={isMarking.value ? "card classroom whole" : "card classroom"} aria-label="Classroom">
+    <section
+      class={`card classroom ${isMarking.value ? "whole" : rules.value.passFile ? "writes-pass" : ""}`}
+      aria-label="Classroom"
+    >
       <Lazy load={loadPane}>{({ Pane }) => <Pane />}</Lazy>
     </section>
   );

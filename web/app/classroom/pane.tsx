@@ -1,21 +1,21 @@
 // The classroom's pane, beside the playground: the course, one task, or a teacher's tools.
 import "./classroom.css";
 import type { JSX } from "preact";
-import { readAssignment } from "../../classroom/assignment.ts";
 import { decodeText, kindOf } from "../../classroom/documents.ts";
 import { messageOf, notify, settings } from "../state/index.ts";
 import { Button, Lazy, Note, notifyOfImport } from "../ui/index.ts";
 import { bytesOf } from "./common/files.ts";
 import { loadLibrary } from "./common/library.ts";
+import { loadCourses } from "./common/own-courses.ts";
 import { goTo, isMarking } from "./common/place.ts";
 import { loadProgress } from "./common/progress.ts";
-import { followTask, openTask, taskInLink, taskOf } from "./common/tasks.ts";
+import { followTask, taskInLink } from "./common/tasks.ts";
 import { followAttempts } from "./student/attempts.ts";
-import { Course, importFile } from "./student/course.tsx";
+import { Course, importFile, openTaskFile } from "./student/course.tsx";
 import { TaskView } from "./student/task.tsx";
 
 /** What is stored has been read, so that no task starts without the student's attempt. */
-export const isReady = Promise.all([loadLibrary(), loadProgress()]).then(() => {
+export const isReady = Promise.all([loadLibrary().then(loadCourses), loadProgress()]).then(() => {
   followTask();
   followAttempts();
 });
@@ -45,7 +45,7 @@ export async function takeFiles(files: File[]): Promise<void> {
         importFile(text);
         return goTo({ classroom: "course" });
       }
-      if (kindOf(text) !== "hand-in") return openTask(taskOf(readAssignment(text)));
+      if (kindOf(text) !== "hand-in" && kindOf(text) !== "marking") return openTaskFile(text);
     } catch (error) {
       return notify(`${file.name}: ${messageOf(error)}`);
     }

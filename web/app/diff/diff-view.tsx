@@ -1,6 +1,5 @@
 // Two texts of IR or assembly, compared. It fills a `<Panel fill>`, or any column that has a height.
 import "./diff-view.css";
-import { signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { setting } from "../state/index.ts";
@@ -8,6 +7,7 @@ import { Segmented, Select } from "../ui/controls.tsx";
 import { formatCount, plural } from "../ui/format.tsx";
 import { useAsync } from "../ui/hooks/use-async.ts";
 import { LongList } from "../ui/lists/long-list.tsx";
+import { followMedia } from "../ui/media.ts";
 import { Await, Empty, Loading, Note } from "../ui/status.tsx";
 import { type BegunComparison, compareOnWorker, type DiffLanguage, type PartDiff } from "./index.ts";
 import { CodeLine } from "./line.tsx";
@@ -20,11 +20,7 @@ type Item = { part: PartDiff; row: number } & (
 );
 
 const contextLines = 3;
-const roomy = matchMedia("(min-width: 1200px)");
-const isRoomy = signal(roomy.matches);
-roomy.addEventListener("change", () => {
-  isRoomy.value = roomy.matches;
-});
+const isRoomy = followMedia("(min-width: 1200px)");
 const chosenLayout = setting("diff", "", ["", "split", "inline"]);
 const layout = (): "split" | "inline" => chosenLayout.value || (isRoomy.value ? "split" : "inline");
 

@@ -4,7 +4,7 @@
 //   %7 = load i32, ptr %3, !tbaa !9      has the key      · = load i32, ptr ·, !tbaa <what !9 holds>
 import { assemblyComment } from "../ui/editor/grammar.ts";
 
-export type DiffLanguage = "ir" | "asm";
+export type DiffLanguage = "ir" | "asm" | "mir";
 
 export interface Line {
   text: string;
@@ -53,6 +53,13 @@ const syntax = {
       "g",
     ),
     rest: "Data and directives",
+  },
+  // One function, which is still IR on the earlier side of instruction selection. Its numbers never shift.
+  mir: {
+    opens: /^(?:# Machine code for function |define [^@]*@"?)([^"(]+)/,
+    closes: /^\}/,
+    unstable: /"[^"]*"/g,
+    rest: "The rest",
   },
 };
 

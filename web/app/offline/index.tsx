@@ -1,15 +1,36 @@
-// The header's button for working offline. Storing begins once a state is shown, so it never slows the first one.
+// The header's buttons for working offline. Storing begins once a state is shown, so it never slows the first one.
+import { signal } from "@preact/signals";
 import type { JSX } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect } from "preact/hooks";
 import { shown } from "../state/index.ts";
 import { Button, notifyOfImport } from "../ui/index.ts";
 import { hasUpdate } from "./signals.ts";
 
 const load = () => import("./dialog.tsx");
+/** It is set while the dialog is open. */
+const opened = signal<Awaited<ReturnType<typeof load>> | undefined>(undefined);
+const open = (): void => void load().then((parts) => (opened.value = parts), notifyOfImport);
 let hasStarted = false;
 
 export function OfflineButton(): JSX.Element {
-  const [parts, setParts] = useState<Awaited<ReturnType<typeof load>> | undefined>(undefined);
+  return (
+    <Button icon="cloud" onClick={open}>
+      Use offline
+    </Button>
+  );
+}
+
+export function UpdateButton(): JSX.Element | null {
+  if (!hasUpdate.value) return null;
+  return (
+    <Button icon="cloud" kind="primary" title="A new version is ready" onClick={open}>
+      Update
+    </Button>
+  );
+}
+
+/** Starts the storing, and holds the dialog. */
+export function OfflineParts(): JSX.Element | undefined {
   const state = shown.value;
   useEffect(() => {
     if (!state || hasStarted) return;
@@ -19,17 +40,6 @@ export function OfflineButton(): JSX.Element {
       () => (hasStarted = false),
     );
   }, [state]);
-  const open = (): void => void load().then(setParts, notifyOfImport);
-  return (
-    <>
-      {hasUpdate.value ? (
-        <Button icon="cloud" kind="primary" title="A new version is ready" onClick={open}>
-          Update
-        </Button>
-      ) : (
-        <Button icon="cloud" label="Use offline" onClick={open} />
-      )}
-      {parts && <parts.OfflineDialog onClose={() => setParts(undefined)} />}
-    </>
-  );
+  const parts = opened.value;
+  return parts && <parts.OfflineDialog onClose={() => (opened.value = undefined)} />;
 }

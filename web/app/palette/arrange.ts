@@ -1,6 +1,6 @@
 // The order of the palette's rows, and which of them are folded away.
 import type { ActionInfo } from "phasewalk";
-import { rules, session } from "../state/index.ts";
+import { offeredActions, session } from "../state/index.ts";
 import type { Previews } from "./previews.ts";
 
 export interface Shelf {
@@ -28,7 +28,7 @@ export function findActions(query: string): ActionInfo[] {
     const isMentioned = wanted.split(/\s+/).every((word) => all.includes(word));
     return [name === wanted, name.startsWith(wanted), name.includes(wanted), isMentioned].indexOf(true);
   };
-  return rules.value.actions.filter((action) => rankOf(action) >= 0).sort((a, b) => rankOf(a) - rankOf(b));
+  return offeredActions.value.filter((action) => rankOf(action) >= 0).sort((a, b) => rankOf(a) - rankOf(b));
 }
 
 export function arrange(previews: Previews, order: "gain" | "kind"): Shelf[] {
@@ -37,8 +37,8 @@ export function arrange(previews: Previews, order: "gain" | "kind"): Shelf[] {
     return preview?.kind === "changes" ? preview.change : Number.MAX_SAFE_INTEGER;
   };
   const isNoOp = ({ name }: ActionInfo): boolean => previews.get(name)?.kind === "no-op";
-  const active = rules.value.actions.filter((action) => !isNoOp(action)).sort((a, b) => changeOf(a) - changeOf(b));
-  const kinds = [...new Set(rules.value.actions.map(({ group }) => group))].sort();
+  const active = offeredActions.value.filter((action) => !isNoOp(action)).sort((a, b) => changeOf(a) - changeOf(b));
+  const kinds = [...new Set(offeredActions.value.map(({ group }) => group))].sort();
   const shelves: Shelf[] =
     order === "kind"
       ? kinds.map((title) => ({ title, actions: active.filter(({ group }) => group === title) }))
@@ -48,8 +48,8 @@ export function arrange(previews: Previews, order: "gain" | "kind"): Shelf[] {
         ];
   shelves.push({
     title: "No effect here",
-    actions: rules.value.actions.filter(isNoOp),
-    isFolded: rules.value.actions.length > mostUnfolded,
+    actions: offeredActions.value.filter(isNoOp),
+    isFolded: offeredActions.value.length > mostUnfolded,
   });
   return shelves.filter(({ actions }) => actions.length > 0);
 }

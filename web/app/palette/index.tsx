@@ -4,7 +4,7 @@ import type { ActionInfo } from "phasewalk";
 import type { JSX, RefObject } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { readTyped } from "../sequence/spelling.ts";
-import { insertSteps, loadError, messageOf, rules, session, setting, shown } from "../state/index.ts";
+import { insertSteps, loadError, messageOf, offeredActions, rules, session, setting, shown } from "../state/index.ts";
 import { Button, Delta, Icon, Note, Segmented } from "../ui/index.ts";
 import { arrange, findActions, levelNamed, type Shelf } from "./arrange.ts";
 import { isComplete, type Preview, type Previews, usePreviews } from "./previews.ts";
@@ -118,17 +118,19 @@ export function Palette(): JSX.Element {
     <section class="card palette" aria-label="Passes" onKeyDown={onArrowKey}>
       <div class="card-head">
         <h2>Passes</h2>
-        <Segmented
-          label="Order of the passes"
-          value={order.value}
-          options={[
-            { value: "gain", label: "By gain" },
-            { value: "kind", label: "By kind" },
-          ]}
-          onChange={(value) => {
-            order.value = value;
-          }}
-        />
+        {!rules.value.views && (
+          <Segmented
+            label="Order of the passes"
+            value={order.value}
+            options={[
+              { value: "gain", label: "By gain" },
+              { value: "kind", label: "By kind" },
+            ]}
+            onChange={(value) => {
+              order.value = value;
+            }}
+          />
+        )}
       </div>
       <form class="pass-filter" onSubmit={onSubmit}>
         <Icon name="search" />
@@ -136,7 +138,7 @@ export function Palette(): JSX.Element {
           id="pass-filter"
           type="search"
           aria-label="Find a pass"
-          placeholder={`Find among ${rules.value.actions.length} passes`}
+          placeholder={`Find among ${offeredActions.value.length} passes`}
           spellcheck={false}
           autocapitalize="off"
           autocomplete="off"
@@ -147,7 +149,10 @@ export function Palette(): JSX.Element {
           }}
         />
       </form>
-      <div class="palette-progress" style={{ scale: `${isBusy ? previews.size / rules.value.actions.length : 0} 1` }} />
+      <div
+        class="palette-progress"
+        style={{ scale: `${isBusy ? previews.size / offeredActions.value.length : 0} 1` }}
+      />
       <div class="passes" ref={list} aria-busy={isBusy}>
         {shelves.map((shelf, index) => (
           <ShelfView key={shelf.title} shelf={shelf} previews={previews} isFirst={index === 0} />

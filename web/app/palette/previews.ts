@@ -1,7 +1,7 @@
 // What each action would do to a state, worked out on the workers while no search needs them.
 import { type Evaluation, evaluateAll } from "phasewalk";
 import { useEffect, useState } from "preact/hooks";
-import { isSearching, notify, rules, type State } from "../state/index.ts";
+import { isSearching, notify, offeredActions, rules, type State } from "../state/index.ts";
 
 export type Preview = { kind: "changes"; change: number } | { kind: "no-op" } | { kind: "fails"; error: string };
 /** By the action's name. */
@@ -21,14 +21,14 @@ function previewOf(state: State, result: Evaluation): Preview {
 }
 
 export function isComplete(previews: Previews): boolean {
-  return !rules.value.previews || rules.value.actions.every(({ name }) => previews.has(name));
+  return !rules.value.previews || offeredActions.value.every(({ name }) => previews.has(name));
 }
 
 /** Those known so far. The component is drawn again as more come in. */
 export function usePreviews(state: State | undefined): Previews {
   const [, setCount] = useState({});
   const [attempts, setAttempts] = useState(0);
-  const { actions, previews: areOn } = rules.value;
+  const [actions, areOn] = [offeredActions.value, rules.value.previews];
   const known = (state && areOn ? byState.get(state) : undefined) ?? new Map<string, Preview>();
   if (state && areOn) byState.set(state, known);
   const isPaused = isSearching.value;
@@ -54,6 +54,6 @@ export function usePreviews(state: State | undefined): Previews {
       clearTimeout(start);
       clearInterval(redraws);
     };
-  }, [state, isPaused, rules.value, attempts]);
+  }, [state, isPaused, actions, areOn, attempts]);
   return known;
 }

@@ -9,6 +9,7 @@ export function describeStep(step: string): string | undefined {
   const sentences: Record<string, string> = {
     clang: `Does what clang -${subject} does.`,
     option: `Sets an option of LLVM for later steps and for code generation. ${known}`,
+    pass: `Runs your own pass, in ${subject}.pass.js.`,
     only: `Runs passes on the function ${subject} alone.`,
     "force-inline": `Makes a later inliner inline ${calls}.`,
     "forbid-inline": `Makes a later inliner keep ${calls}.`,

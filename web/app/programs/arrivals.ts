@@ -1,7 +1,15 @@
 // Code that is pasted or dropped anywhere on the page, or picked from the disk, and a compiler's command that is pasted.
-import { catalog, filesOf, type ProgramFile } from "phasewalk";
+import { catalog, filesOf, isPassFile, type ProgramFile } from "phasewalk";
 import { takeClassroomFiles } from "../classroom/entry.tsx";
-import { addFiles, editedChoice, isLinkFile, notify, openFiles, openLinkFile } from "../state/index.ts";
+import {
+  addFiles,
+  editedChoice,
+  isLinkFile,
+  notify,
+  openFiles,
+  openFilesOfProgram,
+  openLinkFile,
+} from "../state/index.ts";
 import { showView } from "../ui/show-view.ts";
 import { applyFlags, isCommand, showsOptions } from "./clang-flags.ts";
 import { guessExtension } from "./language.ts";
@@ -27,7 +35,9 @@ export async function takeFiles(picked: File[], beside: () => ProgramFile[]): Pr
     for (const link of picked.filter(isLinkFile)) await openLinkFile(link);
     const files = await readFiles(picked.filter((file) => !isLinkFile(file)));
     if (files.length === 0) return;
-    if (beside().length > 0) addFiles(files, beside());
+    // A pass is no program, so it joins the one that is open.
+    if (files.every(isPassFile)) addFiles(files, await openFilesOfProgram());
+    else if (beside().length > 0) addFiles(files, beside());
     else openFiles(files);
     showView("source");
   } catch (error) {

@@ -1,14 +1,17 @@
 // The verdict on a sequence, for the timeline, the Run view and the result of a search.
 import "./validation.css";
+import { batch } from "@preact/signals";
 import type { SearchResult, Validation } from "phasewalk";
 import type { ComponentChildren, JSX } from "preact";
-import { reward } from "../state/index.ts";
+import { changeSetting, positionOfCulprit, reward, rules, select } from "../state/index.ts";
 import { formatCount, Note } from "../ui/index.ts";
+import { showView } from "../ui/show-view.ts";
 
 const kinds = { passed: "info", failed: "error", "not-checked": "warning" } as const;
 
 /** The function, the input and both results. What running `main` found is told in sentences. */
 export function Difference({ validation: { difference, errors } }: { validation: Validation }): JSX.Element | null {
+  if (rules.value.hidesCounterexample) return <p>In this lesson, the input is yours to find.</p>;
   if (!difference) return errors.length > 0 ? <p>{errors.join("\n")}</p> : null;
   const rows = [
     ["Function", difference.function],
@@ -28,6 +31,27 @@ export function Difference({ validation: { difference, errors } }: { validation:
           ),
       )}
     </dl>
+  );
+}
+
+/** For a verdict on the page's own sequence. The view starts on an input that the selected step gets wrong. */
+export function WrongStep({ validation }: { validation: Validation }): JSX.Element {
+  const stepThrough = (): void =>
+    batch(() => {
+      select(positionOfCulprit(validation));
+      for (const key of ["walk-of", "walk-input", "walk-arguments"]) changeSetting(key, undefined);
+      showView("walk");
+    });
+  return (
+    <Note kind="error">
+      <b>This step changes what the program does.</b>
+      <Difference validation={validation} />
+      {validation.difference?.input && !rules.value.hidesCounterexample && (
+        <button type="button" class="link-button" onClick={stepThrough}>
+          Step through both runs
+        </button>
+      )}
+    </Note>
   );
 }
 

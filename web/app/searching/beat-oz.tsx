@@ -1,23 +1,15 @@
 // The one button that searches with `auto`, and makes what it finds the sequence.
 import type { SearchOptions } from "phasewalk";
 import type { JSX } from "preact";
-import {
-  beatOz,
-  changeSetting,
-  optionText,
-  rules,
-  searching,
-  session,
-  view,
-  wouldTurnToBytes,
-} from "../state/index.ts";
+import { beatOz, changeSetting, optionText, rules, searching, session, wouldTurnToBytes } from "../state/index.ts";
 import { Button, formatCount } from "../ui/index.ts";
+import { showView } from "../ui/show-view.ts";
 
 const longerSeconds = 30;
 
 function start(options?: SearchOptions): void {
   changeSetting("algorithm", undefined);
-  view.value = "search";
+  showView("search");
   void beatOz(options);
 }
 

@@ -2,7 +2,7 @@
 import { useComputed } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
-import { Difference } from "../programs/validation.tsx";
+import { WrongStep } from "../programs/validation.tsx";
 import {
   loadError,
   moveStep,
@@ -18,7 +18,7 @@ import {
   trace,
   wrongPosition,
 } from "../state/index.ts";
-import { Button, Delta, Failure, formatCount, Note, plural } from "../ui/index.ts";
+import { Button, Delta, Failure, formatCount, plural } from "../ui/index.ts";
 import { beginDrag, drag } from "./drag.ts";
 
 /** Of a long sequence, the steps this far from the selected one are drawn. */
@@ -62,7 +62,11 @@ function StepRow({ step, index }: { step: Step; index: number }): JSX.Element {
             ) : state?.changed && before ? (
               <Delta change={state.cost - before.cost} />
             ) : state ? (
-              "no-op"
+              state.output ? (
+                "prints"
+              ) : (
+                "no-op"
+              )
             ) : loadError.value ? (
               "–"
             ) : (
@@ -87,12 +91,7 @@ function StepRow({ step, index }: { step: Step; index: number }): JSX.Element {
         </span>
       </div>
       {outcome?.error && <Failure error={`${outcome.error}\nThe step is passed over.`} retry={retrySteps} />}
-      {wrong && (
-        <Note kind="error">
-          <b>This step changes what the program does.</b>
-          <Difference validation={wrong} />
-        </Note>
-      )}
+      {wrong && <WrongStep validation={wrong} />}
     </li>
   );
 }

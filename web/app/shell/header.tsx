@@ -1,21 +1,24 @@
 import { signal } from "@preact/signals";
 import { catalog, findByName, nameOfProgram } from "phasewalk";
 import type { JSX } from "preact";
+import { useId, useRef } from "preact/hooks";
 import { ClassroomButton } from "../classroom/entry.tsx";
-import { OfflineButton } from "../offline/index.tsx";
+import { OfflineButton, OfflineParts, UpdateButton } from "../offline/index.tsx";
 import { TargetChooser } from "../programs/target-chooser.tsx";
-import { choice, chooseReward, keptPrograms, openKey, openProgram, reward, setProgram } from "../state/index.ts";
+import { choice, keptPrograms, openBundled, openKey, openProgram, rules } from "../state/index.ts";
 import { Button, formatCount, isDark, Select } from "../ui/index.ts";
+import { followMedia } from "../ui/media.ts";
 import { showView } from "../ui/show-view.ts";
 import { Share } from "./share.tsx";
 
+const isNarrow = followMedia("(max-width: 899px)");
 const isSharing = signal(false);
 /** Of Your programs, the menu has the latest. */
 const mostOffered = 8;
 const wholeList = "*";
 
-function ProgramPicker(): JSX.Element {
-  const { benchmark = "", program, target, minsize } = choice.value;
+function ProgramPicker({ hideLabel }: { hideLabel: boolean }): JSX.Element {
+  const { benchmark = "", program } = choice.value;
   const bundled = findByName(catalog.benchmarks, benchmark);
   const options = catalog.benchmarks.map(({ name, file, instructions }) => ({
     value: name,
@@ -31,63 +34,67 @@ function ProgramPicker(): JSX.Element {
     const stored = kept.find(({ key }) => key === chosen);
     if (stored) void openProgram(stored);
     else if (chosen === wholeList) showView("kept");
-    else setProgram({ benchmark: chosen, target, minsize });
+    else void openBundled(chosen);
   }
   return (
-    <Select label="Program" value={value} options={[...unlisted, ...own, ...all, ...options]} onChange={onChange} />
+    <Select
+      label="Program"
+      hideLabel={hideLabel}
+      value={value}
+      options={[...unlisted, ...own, ...all, ...options]}
+      onChange={onChange}
+    />
   );
 }
 
+/** One row. What is seldom used is in the menu, and so is what a phone has no room for or a lesson no use. */
 export function Header(): JSX.Element {
+  const menuId = useId();
+  const menu = useRef<HTMLDivElement>(null);
+  const isLesson = !!rules.value.views;
+  const programControls = (
+    <>
+      <TargetChooser />
+      <Button icon="edit" title="Edit the source, or bring your own C, C++ or IR" onClick={() => showView("source")}>
+        Your code
+      </Button>
+    </>
+  );
+  const share = (
+    <Button icon="link" onClick={() => (isSharing.value = true)}>
+      Share
+    </Button>
+  );
+  // The target's dialog is inside the menu, and would be hidden with it.
+  const closeMenu = ({ target }: MouseEvent): void => {
+    if ((target as Element).closest(".menu > .button")) menu.current?.hidePopover();
+  };
   return (
     <header class="header">
       <h1>
         <img src="./icon.svg" alt="" width="24" height="24" />
-        Phasewalk
+        <span class={isNarrow.value && !isLesson ? "visually-hidden" : undefined}>Phasewalk</span>
       </h1>
-      <div class="header-choices">
-        <ProgramPicker />
-        <TargetChooser />
-        <Button icon="edit" title="Edit the source, or bring your own C, C++ or IR" onClick={() => showView("source")}>
-          Your code
-        </Button>
-        <Select
-          label="Reward"
-          value={reward.value.name}
-          options={catalog.rewards.map(({ name, cost, unit }) => ({
-            value: name,
-            label: name,
-            group: `${cost} (${unit})`,
-          }))}
-          onChange={chooseReward}
-        />
-      </div>
+      {!isLesson && <ProgramPicker hideLabel={isNarrow.value} />}
+      {!isLesson && !isNarrow.value && programControls}
       <div class="row">
+        <UpdateButton />
         <ClassroomButton />
-        <Button
-          icon="link"
-          onClick={() => {
-            isSharing.value = true;
-          }}
-        >
-          Share
-        </Button>
-        <OfflineButton />
-        <Button
-          icon={isDark.value ? "sun" : "moon"}
-          label={isDark.value ? "Use light colours" : "Use dark colours"}
-          onClick={() => {
-            isDark.value = !isDark.value;
-          }}
-        />
+        {!isNarrow.value && share}
+        <Button icon="more" label="More" popovertarget={menuId} />
       </div>
-      {isSharing.value && (
-        <Share
-          onClose={() => {
-            isSharing.value = false;
-          }}
-        />
-      )}
+      {/* biome-ignore lint/a11y: The clicks come from the buttons inside, which the keyboard reaches. */}
+      <div id={menuId} ref={menu} class="menu" popover="auto" onClick={closeMenu}>
+        {isLesson && <ProgramPicker hideLabel={false} />}
+        {(isLesson || isNarrow.value) && programControls}
+        {isNarrow.value && share}
+        <OfflineButton />
+        <Button icon={isDark.value ? "sun" : "moon"} onClick={() => (isDark.value = !isDark.value)}>
+          {isDark.value ? "Use light colours" : "Use dark colours"}
+        </Button>
+      </div>
+      <OfflineParts />
+      {isSharing.value && <Share onClose={() => (isSharing.value = false)} />}
     </header>
   );
 }

@@ -6,6 +6,7 @@ import { BeatOz } from "../searching/beat-oz.tsx";
 import { loadError, reward, type State, selected, session, shown, taskRules, wrongPosition } from "../state/index.ts";
 import { useLatest } from "../ui/hooks/use-latest.ts";
 import { formatAgainst, formatCount, useShown } from "../ui/index.ts";
+import { GoalChoice } from "./goal-choice.tsx";
 
 const levels: Baseline[] = ["O0", "O3", "Oz"];
 const bytesPauseMilliseconds = 400;
@@ -68,12 +69,14 @@ export function Score(): JSX.Element {
   const figures = latest.current;
   const { unit, cost: costName, description } = reward.value;
   const countsInstructions = costName === "IrInstructionCount";
-  const oz = session.value?.baselines.value?.Oz;
+  const level = reward.value.name.endsWith("O3") ? "O3" : "Oz";
+  const rival = session.value?.baselines.value?.[level];
   const caveat = session.value?.caveat.value;
   const isWrong = wrongPosition.value >= 0 && selected.value >= wrongPosition.value;
   const instructions = <span data-testid="instruction-count">{state?.instructions}</span>;
   return (
     <section class="card score" aria-label="Score" aria-busy={!state && !loadError.value}>
+      {!taskRules.value && <GoalChoice />}
       <div class="score-figures" role="status">
         <p>
           <span class="score-cost">
@@ -88,8 +91,10 @@ export function Score(): JSX.Element {
         <p class="score-verdict">
           {loadError.value && <span class="bad">The program does not load.</span>}
           {isWrong && <span class="bad">Wrong code, so no gain counts.</span>}
-          {figures && oz !== undefined && !isWrong && (
-            <span class={figures.cost < oz ? "good" : undefined}>{formatAgainst(figures.cost, oz, "-Oz")}</span>
+          {figures && rival !== undefined && !isWrong && (
+            <span class={figures.cost < rival ? "good" : undefined}>
+              {formatAgainst(figures.cost, rival, `-${level}`)}
+            </span>
           )}
           {figures && (
             <span class="hint" title={description}>

@@ -1,12 +1,13 @@
-// The tabs, in two levels, and the open panel.
+// The tabs of the groups and of their views, the modes of the open view, and the open panel.
 import type { ComponentChildren, JSX } from "preact";
-import { useErrorBoundary } from "preact/hooks";
-import { groups, type PanelRow, panels } from "../panels/table.ts";
+import { useErrorBoundary, useState } from "preact/hooks";
+import { type PanelRow, panels } from "../panels/table.ts";
 import { AllowRunning } from "../programs/allow-running.tsx";
 import { LoadErrorText } from "../programs/load-error.tsx";
 import { download, loadError, messageOf, retryLoading, rules, session, view } from "../state/index.ts";
-import { Failure, Lazy, Loading, Panel } from "../ui/index.ts";
+import { Button, Failure, Lazy, Loading, Panel, Segmented } from "../ui/index.ts";
 
+/** The panel that each group and each view was last left on, by the tab's title. */
 const lastOpened = new Map<string, string>();
 
 interface TabsProps {
@@ -74,24 +75,51 @@ export function OpenPanel({ row }: { row: PanelRow }): ComponentChildren {
   );
 }
 
-export function Views(): JSX.Element {
-  const offered = panels.filter(({ group }) => rules.value.searches || (group !== "Search" && group !== "Agent"));
-  const open = offered.find(({ id }) => id === view.value.toLowerCase()) ?? (panels[0] as PanelRow);
-  lastOpened.set(open.group, open.id);
-  const groupTabs = groups.flatMap((group) => {
-    const first = offered.find((row) => row.group === group)?.id;
-    return first ? [{ title: group, opens: lastOpened.get(group) ?? first, isOpen: group === open.group }] : [];
+/** A tab for each distinct group or title among the rows. */
+function tabsOf(rows: PanelRow[], level: "group" | "title", open: PanelRow): TabsProps["tabs"] {
+  return [...new Set(rows.map((row) => row[level]))].map((title) => {
+    const own = rows.filter((row) => row[level] === title);
+    const { id } = own.find((row) => row.id === lastOpened.get(title)) ?? (own[0] as PanelRow);
+    return { title, opens: id, isOpen: title === open[level] };
   });
-  const panelTabs = panels
-    .filter((row) => row.group === open.group)
-    .map((row) => ({ title: row.title, opens: row.id, isOpen: row === open }));
+}
+
+export function Views(): JSX.Element {
+  const [showsAll, setShowsAll] = useState(false);
+  const offered = panels.filter((row) => rules.value.searches || !row.searches);
+  const open = offered.find(({ id }) => id === view.value.toLowerCase()) ?? (panels[0] as PanelRow);
+  lastOpened.set(open.group, open.id).set(open.title, open.id);
+  // A lesson has a tab for each view that its text names, and no groups.
+  const named = showsAll ? undefined : rules.value.views;
+  const tabbed = offered.filter((row) => (named ? named.includes(row.id) || row === open : row.group === open.group));
+  const modes = offered.filter(({ title }) => title === open.title);
   return (
     <section class={open.wide ? "card views wide" : "card views"} aria-label="Views">
       <div class="view-tabs">
-        <Tabs label="Kinds of view" class="group-tabs" tabs={groupTabs} />
-        {panelTabs.length > 1 && <Tabs label={`${open.group} views`} class="panel-tabs" tabs={panelTabs} />}
+        {!named && <Tabs label="Kinds of view" class="group-tabs" tabs={tabsOf(offered, "group", open)} />}
+        <div class="panel-bar">
+          <Tabs
+            label={named ? "The lesson's views" : `${open.group} views`}
+            class="panel-tabs"
+            tabs={tabsOf(tabbed, "title", open)}
+          />
+          {named && (
+            <Button kind="quiet" onClick={() => setShowsAll(true)}>
+              All views
+            </Button>
+          )}
+          <span class="spacer" />
+          {modes.length > 1 && (
+            <Segmented
+              label={`What ${open.title} shows`}
+              value={open.id}
+              options={modes.map(({ id, mode = "" }) => ({ value: id, label: mode }))}
+              onChange={(id) => (view.value = id)}
+            />
+          )}
+        </div>
       </div>
-      <div id="view" class="view" role="tabpanel" aria-label={open.title}>
+      <div id="view" class="view" role="tabpanel" aria-label={open.mode ? `${open.title}: ${open.mode}` : open.title}>
         <OpenPanel key={open.id} row={open} />
       </div>
     </section>

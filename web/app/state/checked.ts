@@ -5,7 +5,7 @@ import { notChecked, type Validation, validate } from "phasewalk";
 import { messageOf } from "./base/notices.ts";
 import { isSearching } from "./searches.ts";
 import type { State } from "./session.ts";
-import { last, trace } from "./shown.ts";
+import { last, positionAfter } from "./shown.ts";
 
 /** The check starts once the sequence has stayed the same for this long. */
 const quietMilliseconds = 300;
@@ -19,10 +19,7 @@ export const sequenceCheck = computed(() => {
   return last.value && verdicts.get(last.value);
 });
 
-/** The timeline also has the steps that are disabled or failed, so a culprit's place in it may be later. */
-export function positionOfCulprit({ culprit }: Validation): number {
-  return trace.value.findIndex(({ state }) => state.actions.length === culprit?.step);
-}
+export const positionOfCulprit = ({ culprit }: Validation): number => positionAfter(culprit?.step);
 
 /** The position after the step that makes wrong code, or -1. */
 export const wrongPosition = computed(() => (sequenceCheck.value ? positionOfCulprit(sequenceCheck.value) : -1));

@@ -10,6 +10,7 @@
 //   search-settings.ts  their options
 //   search-rules.ts  holding them to the rules of an open task
 //   own-program.ts  edits to the program and its options, and whether it may run
+//   own-passes.ts   the passes among its files
 //   target.ts    the machine that the program is compiled for
 //   back-ends.ts the downloads of the other targets' back ends
 //   rules.ts     what an open lesson or assignment switches off
@@ -28,6 +29,7 @@ export * from "./document/rules.ts";
 export { decisionParameters, decisionsIn, linkFileEnding } from "./document/spelling.ts";
 export * from "./document/work.ts";
 export { causeOfDifference, isLinkFile, openLinkFile } from "./opening.ts";
+export * from "./own-passes.ts";
 export * from "./own-program.ts";
 export { rulesOfSearch } from "./search-rules.ts";
 export * from "./search-settings.ts";

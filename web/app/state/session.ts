@@ -29,6 +29,8 @@ export interface State {
   reward: number;
   totalReward: number;
   changed: boolean;
+  /** What the last step printed, if it is one that prints. */
+  output?: string | undefined;
 }
 
 /** A step that fails is passed over: its `state` is the one before it. */
@@ -172,6 +174,14 @@ export class Session {
     this.#environments.push(env);
     const { observation, reward = 0, info } = await env.step(name, { observations: this.#summary });
     if (info.error_details) return { state: parent, error: info.error_details };
-    return { state: { ...this.#describe(env, observation), parent, reward, changed: !info.action_had_no_effect } };
+    return {
+      state: {
+        ...this.#describe(env, observation),
+        parent,
+        reward,
+        changed: !info.action_had_no_effect,
+        output: info.output,
+      },
+    };
   }
 }

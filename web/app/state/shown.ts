@@ -54,6 +54,11 @@ export const shown = computed<State | undefined>(() => trace.value[selected.valu
 export const shownBefore = computed<State | undefined>(() => trace.value[selected.value - 1]?.state);
 export const last = computed<State | undefined>(() => trace.value[steps.value.length]?.state);
 
+/** The position at which so many steps have run. It is later than that count if some before it are disabled or failed. */
+export function positionAfter(count: number | undefined): number {
+  return trace.value.findIndex(({ state }) => state.actions.length === count);
+}
+
 /** Why the step that ends at this position did not run, if it did not. */
 export function whyPassedOver(position: number): "off" | "failed" | undefined {
   if (steps.value[position - 1]?.disabled) return "off";

@@ -13,6 +13,8 @@ interface ButtonProps {
   disabled?: boolean | undefined;
   pressed?: boolean;
   tabIndex?: number | undefined;
+  /** The id of the popover that it opens. */
+  popovertarget?: string;
   /** A double click counts as one. For a button whose first click gives it, or its place, another meaning. */
   once?: boolean;
   onClick?: (event: MouseEvent) => void;

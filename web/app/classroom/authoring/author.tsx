@@ -2,16 +2,37 @@
 import { nameOfProgram } from "phasewalk";
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { type Assignment, assignmentLink, readAssignment } from "../../../classroom/assignment.ts";
+import {
+  type Assignment,
+  type AssignmentRules,
+  assignmentLink,
+  hashOfAssignment,
+} from "../../../classroom/assignment.ts";
+import { writeDocument } from "../../../classroom/documents.ts";
 import { readNumber } from "../../../classroom/measures.ts";
-import { choice, isOpening, messageOf, notify, reward, sequence, session } from "../../state/index.ts";
-import { Button, Checkbox, Field, FileButton, Note, Panel, Section, Select, useAsync } from "../../ui/index.ts";
-import { bytesOf } from "../common/files.ts";
+import { makeMarkingFile, readForMarking } from "../../../classroom/passes/marking-file.ts";
+import { choice, isOpening, messageOf, notify, offerUndo, reward, sequence, session } from "../../state/index.ts";
+import {
+  Button,
+  Checkbox,
+  Field,
+  FileButton,
+  Note,
+  Panel,
+  Section,
+  Segmented,
+  Select,
+  saveFile,
+  useAsync,
+} from "../../ui/index.ts";
+import { bytesOf, fileStem } from "../common/files.ts";
+import { hiddenOf, keepHidden } from "../common/hidden-programs.ts";
 import { library } from "../common/library.ts";
 import { Markdown } from "../common/markdown.tsx";
 import { SendableAssignment } from "../common/sendable.tsx";
 import { course, openTask, taskOf } from "../common/tasks.ts";
 import { TextArea } from "../common/text-area.tsx";
+import { Bundle } from "./bundle.tsx";
 import {
   absentSubject,
   changeForm,
@@ -25,6 +46,7 @@ import {
   startFrom,
 } from "./draft.ts";
 import { assignmentOf, type Form, rulesOf } from "./form.ts";
+import { newPassForm, PassRules } from "./pass-rules.tsx";
 import { ReachNote, useReach } from "./reach.tsx";
 
 export { loadDraft as load };
@@ -48,7 +70,11 @@ function StartFrom(): JSX.Element {
   }));
   const onFiles = ([file]: [File, ...File[]]) =>
     bytesOf(file)
-      .then((data) => startFrom(readAssignment(data)))
+      .then((data) => {
+        const { assignment, hidden } = readForMarking(data);
+        if (hidden) keepHidden(assignment, hidden);
+        startFrom(assignment);
+      })
       .catch((error: unknown) => notify(`${file.name}: ${messageOf(error)}`));
   return (
     <div class="row start-from">
@@ -101,12 +127,86 @@ function AbsentSubject(): JSX.Element | null {
   );
 }
 
+function SequenceRules({
+  rules,
+  reach,
+}: {
+  rules: AssignmentRules | undefined;
+  reach: ReturnType<typeof useReach>;
+}): JSX.Element {
+  const typed = form.value;
+  return (
+    <>
+      <TextArea
+        label="Allowed passes"
+        rows={2}
+        placeholder="Any pass. Or name some: sroa, gvn, …"
+        {...bind("passes")}
+      />
+      {sequence.value.length > 0 && (
+        <button
+          type="button"
+          class="link-button hint"
+          onClick={() => changeForm({ passes: [...new Set(sequence.value)].sort().join(", ") })}
+        >
+          Allow just those in the sequence
+        </button>
+      )}
+      <div class="fields">
+        <Field label="Step limit" numeric {...bind("stepLimit")} />
+        <Field label="Target" numeric hint={`At most this many ${reward.value.unit}.`} {...bind("target")} />
+      </div>
+      {rules && (
+        <ReachNote
+          rules={rules}
+          reach={reach}
+          target={readNumber(typed.target)}
+          onTarget={(cost) => changeForm({ target: String(cost) })}
+        />
+      )}
+      <Checkbox label="Show what each pass would gain" checked={typed.previews} onChange={bind("previews").onChange} />
+      <Checkbox label="Offer the searches" checked={typed.searches} onChange={bind("searches").onChange} />
+    </>
+  );
+}
+
+function chooseKind(kind: "order" | "write"): void {
+  const { pass } = form.peek();
+  changeForm({ pass: kind === "write" ? newPassForm() : undefined });
+  if (pass) offerUndo("Removed the pass's starting code and programs.", () => changeForm({ pass }));
+}
+
+function MarkingFileButton({ assignment }: { assignment: Assignment }): JSX.Element | undefined {
+  const hidden = hiddenOf(hashOfAssignment(assignment));
+  const save = (): void =>
+    hidden &&
+    saveFile(
+      `${fileStem(assignment.title)}.marking.json`,
+      writeDocument(makeMarkingFile(assignment, hidden)),
+      "application/json",
+    );
+  return (
+    hidden && (
+      <Note
+        actions={
+          <Button icon="download" onClick={save}>
+            Save it
+          </Button>
+        }
+      >
+        The marking file has the hidden programs. Mark with it, and keep it from students.
+      </Note>
+    )
+  );
+}
+
 function Made({ assignment }: { assignment: Assignment }): JSX.Element {
   const box = useRef<HTMLDivElement>(null);
   useEffect(() => box.current?.scrollIntoView({ block: "nearest" }), []);
   return (
     <div class="stack" ref={box}>
       <SendableAssignment assignment={assignment} />
+      <MarkingFileButton assignment={assignment} />
       <p class="hint">You need it again for marking. It is listed under Course, but keep a copy of your own.</p>
       <div>
         <Button icon="eye" onClick={() => openTask(taskOf(assignment))}>
@@ -122,10 +222,10 @@ export default function Author(): JSX.Element {
   const open = session.value;
   const parsed = useAsync(
     () => open && rulesOf(typed, choice.value, reward.value.name),
-    [open, typed.passes, typed.stepLimit],
+    [open, typed.passes, typed.stepLimit, typed.pass?.before],
   );
   const rules = parsed.value;
-  const reach = useReach(rules);
+  const reach = useReach(typed.pass ? undefined : rules);
   const [refusal, setRefusal] = useState<{ typed: Form; text: string }>();
   useEffect(() => (isOpening.value ? undefined : followSubject()), [isOpening.value]);
 
@@ -149,7 +249,7 @@ export default function Author(): JSX.Element {
           !absentSubject.value && (
             <>
               It is on <b>{open?.program.name ?? "…"}</b>, scored in {reward.value.unit}. To change that, use Program,
-              Your code and Reward at the top of the page.
+              Your code and Goal at the top of the page.
             </>
           )
         }
@@ -166,41 +266,18 @@ export default function Author(): JSX.Element {
         )}
       </Section>
       <Section title="Rules">
-        <TextArea
-          label="Allowed passes"
-          rows={2}
-          placeholder="Any pass. Or name some: sroa, gvn, …"
-          {...bind("passes")}
+        <Segmented
+          label="What students do"
+          value={typed.pass ? "write" : "order"}
+          options={[
+            { value: "order", label: "Order passes" },
+            { value: "write", label: "Write a pass" },
+          ]}
+          onChange={chooseKind}
         />
-        {sequence.value.length > 0 && (
-          <button
-            type="button"
-            class="link-button hint"
-            onClick={() => changeForm({ passes: [...new Set(sequence.value)].sort().join(", ") })}
-          >
-            Allow just those in the sequence
-          </button>
-        )}
-        <div class="fields">
-          <Field label="Step limit" numeric {...bind("stepLimit")} />
-          <Field label="Target" numeric hint={`At most this many ${reward.value.unit}.`} {...bind("target")} />
-        </div>
+        {typed.pass ? <PassRules pass={typed.pass} /> : <SequenceRules rules={rules} reach={reach} />}
         <OtherGoals />
         {parsed.status === "failed" && <Note kind="error">{parsed.error}</Note>}
-        {rules && (
-          <ReachNote
-            rules={rules}
-            reach={reach}
-            target={readNumber(typed.target)}
-            onTarget={(cost) => changeForm({ target: String(cost) })}
-          />
-        )}
-        <Checkbox
-          label="Show what each pass would gain"
-          checked={typed.previews}
-          onChange={bind("previews").onChange}
-        />
-        <Checkbox label="Offer the searches" checked={typed.searches} onChange={bind("searches").onChange} />
       </Section>
       <details open={typed.hints + typed.explanation !== "" || undefined}>
         <summary>Hints and explanation</summary>
@@ -227,6 +304,7 @@ export default function Author(): JSX.Element {
           {refusal?.typed === typed && <Note kind="error">{refusal.text}</Note>}
         </div>
       )}
+      <Bundle />
     </Panel>
   );
 }

@@ -1,14 +1,15 @@
 // The assignment that a teacher is writing, with its program. It is kept until the next one, and tabs share it.
 import { batch, computed } from "@preact/signals";
-import { areRunsHeld, holdRuns } from "phasewalk";
+import { areRunsHeld, filesOf, holdRuns, isPassFile } from "phasewalk";
 import { type Assignment, hashOfAssignment } from "../../../classroom/assignment.ts";
 import { identityOf } from "../../../classroom/program.ts";
 import { Collection, firstWork, lastCause, offerUndo, visit, type Work, work } from "../../state/index.ts";
 import { ifAllowed } from "../../state/storage/afresh.ts";
 import { fileStem } from "../common/files.ts";
+import { hiddenOf, keepHidden, loadHidden } from "../common/hidden-programs.ts";
 import { allWordings, library, preferWording } from "../common/library.ts";
 import { course, showAttempt } from "../common/tasks.ts";
-import { blankForm, type Form, formOf, hasText, readForm, textOf } from "./form.ts";
+import { blankForm, type Form, formOf, hasText, hiddenIn, readForm, textOf } from "./form.ts";
 
 /** What the assignment is on. */
 interface Subject extends Pick<Work, "choice" | "reward"> {
@@ -34,13 +35,24 @@ const drafts = new Collection<Draft>({
 });
 const subjects = new Collection<Subject>({ name: "assignment-draft-program", version: 1 });
 
+/** The course that is being bundled: its title, and its tasks by their keys. */
+const outlines = new Collection<{ title: string; keys: string[] }>({ name: "course-draft", version: 1 });
+export const outline = computed(() => outlines.entries.value.get(key) ?? { title: "", keys: [] });
+export const changeOutline = (changes: Partial<typeof outline.value>): void =>
+  void outlines.set(key, { ...outline.peek(), ...changes });
+
 const draft = computed(() => drafts.entries.value.get(key));
 const subject = computed(() => subjects.entries.value.get(key));
 
 export const form = computed(() => draft.value?.form ?? blankForm);
 export const made = computed(() => library.value.get(draft.value?.made ?? "")?.assignment);
 
-const spell = ({ choice, reward }: Pick<Work, "choice" | "reward">): string => `${reward} ${identityOf(choice)}`;
+/** A teacher edits a pass while setting a task on it, and that makes no other program. */
+function spell({ choice, reward }: Pick<Work, "choice" | "reward">): string {
+  const program = choice.program && filesOf(choice.program).filter((file) => !isPassFile(file));
+  return `${reward} ${identityOf({ ...choice, program })}`;
+}
+
 const shownSpelling = computed(() => spell(work.value));
 const ownSpelling = computed(() => subject.value && spell(subject.value));
 
@@ -70,8 +82,11 @@ export function changeForm(changes: Partial<Form>): void {
   });
 }
 
+/** It throws if the form's hidden programs are not valid. */
 export function keepAsMade(assignment: Assignment): void {
+  const hidden = hiddenIn(form.peek(), assignment);
   batch(() => {
+    if (assignment.pass) keepHidden(assignment, hidden);
     moveDraftHere();
     preferWording(assignment);
     void drafts.set(key, { form: form.peek(), made: hashOfAssignment(assignment) });
@@ -88,7 +103,7 @@ export function startFrom(assignment: Assignment | undefined): void {
   batch(() => {
     if (assignment) showAttempt(assignment, assignment.solution ?? { passes: [], answers: {} });
     moveDraftHere();
-    void drafts.set(key, { form: assignment ? formOf(assignment) : blankForm });
+    void drafts.set(key, { form: assignment ? formOf(assignment, hiddenOf(hashOfAssignment(assignment))) : blankForm });
   });
   if (!isUnsaved) return;
   offerUndo(`Replaced the draft '${old.form.title || "Untitled"}'.`, () => {
@@ -119,7 +134,7 @@ export function followSubject(): () => void {
 }
 
 export async function loadDraft(): Promise<void> {
-  await Promise.all([drafts.load(key), subjects.load(key)]);
+  await Promise.all([drafts.load(key), subjects.load(key), outlines.load(key), loadHidden()]);
   const released = ifAllowed(() => readForm(localStorage.getItem(releasedKey) ?? ""));
   if (!released || hasText(form.peek())) return;
   if (await drafts.set(key, { form: released })) localStorage.removeItem(releasedKey);

@@ -3,12 +3,12 @@
 import { computed } from "@preact/signals";
 import { settings } from "../../state/index.ts";
 
-/** The settings that say what the pane shows. A link has one of the first four. */
-export const placeKeys = ["classroom", "lesson", "assignment", "handin", "begun", "review", "pile"] as const;
+/** The settings that say what the pane shows. A link has one of the first five. */
+export const placeKeys = ["classroom", "lesson", "assignment", "handin", "course", "begun", "review", "pile"] as const;
 
 export type Place = Partial<Record<(typeof placeKeys)[number], string>>;
 
-export const isOpen = computed(() => placeKeys.slice(0, 4).some((key) => settings.value[key]));
+export const isOpen = computed(() => placeKeys.slice(0, 5).some((key) => settings.value[key]));
 
 export const isMarking = computed(() => !!settings.value.handin || settings.value.classroom?.toLowerCase() === "mark");
 

@@ -1,21 +1,32 @@
 // The open lesson, challenge or assignment, and setting the playground up for it.
 import { batch, computed, effect, untracked } from "@preact/signals";
-import { type ActionInfo, catalog, holdRuns, type ProgramChoice } from "phasewalk";
-import { type Assignment, hashOfAssignment, readAssignment, toAssignment } from "../../../classroom/assignment.ts";
+import { filesOf, holdRuns, isPassFile, type ProgramChoice, readBenchmarkSource } from "phasewalk";
+import {
+  type Assignment,
+  fileOfPass,
+  hashOfAssignment,
+  type PassTask,
+  readAssignment,
+  stepsOfPass,
+  toAssignment,
+} from "../../../classroom/assignment.ts";
 import { passesOf } from "../../../classroom/check.ts";
 import { challenges, lessons } from "../../../classroom/course/index.ts";
-import { writeToken } from "../../../classroom/documents.ts";
+import { decodeText, writeToken } from "../../../classroom/documents.ts";
 import { type Attempt, fieldsOf } from "../../../classroom/goals.ts";
 import type { HandIn } from "../../../classroom/hand-in.ts";
+import { passLessons } from "../../../classroom/passes/course/index.ts";
 import { choiceOf, identityOf } from "../../../classroom/program.ts";
 import { attemptToResume, isBlank } from "../../../classroom/progress.ts";
 import {
+  actionNamed,
   choice,
   decisionParameters,
   decisionsIn,
   isOpening,
   messageOf,
   newStep,
+  notify,
   optionText,
   sequence,
   setOptionText,
@@ -31,7 +42,7 @@ import { progressOf } from "./progress.ts";
 export interface Task {
   /** A lesson's name, or an assignment's hash. */
   key: string;
-  kind: "lesson" | "challenge" | "assignment";
+  kind: "lesson" | "challenge" | "pass lesson" | "assignment";
   assignment: Assignment;
 }
 
@@ -39,7 +50,11 @@ function tasksOf(files: Record<string, unknown>, kind: Task["kind"]): Task[] {
   return Object.entries(files).map(([key, file]) => ({ key, kind, assignment: toAssignment(file) }));
 }
 
-export const course: Task[] = [...tasksOf(lessons, "lesson"), ...tasksOf(challenges, "challenge")];
+export const course: Task[] = [
+  ...tasksOf(lessons, "lesson"),
+  ...tasksOf(challenges, "challenge"),
+  ...tasksOf(passLessons, "pass lesson"),
+];
 
 export function taskOf(assignment: Assignment): Task {
   return { key: hashOfAssignment(assignment), kind: "assignment", assignment };
@@ -66,10 +81,18 @@ const wantedIdentity = computed(() => {
   return task && identityOf(choiceOf(task.assignment.program));
 });
 
-/** The playground has the open task's program and reward. */
-export const isOnTask = computed(
-  () => identity.value === wantedIdentity.value && work.value.reward === taskInLink.value.task?.assignment.reward,
-);
+/** The student's pass, if the playground's program has the file that the assignment asks for. */
+function codeOf({ pass }: Assignment): string | undefined {
+  const file = pass && filesOf(choice.value.program).find(({ name }) => name === fileOfPass(pass));
+  return file && decodeText(file.data);
+}
+
+/** The playground has the open task's program and reward. A pass is judged apart, so it may be tried on any program. */
+export const isOnTask = computed(() => {
+  const { assignment } = taskInLink.value.task ?? {};
+  if (assignment?.pass) return codeOf(assignment) !== undefined;
+  return identity.value === wantedIdentity.value && work.value.reward === assignment?.reward;
+});
 
 const held = new WeakSet<ProgramChoice>();
 
@@ -91,8 +114,40 @@ export function answersOf({ goals }: Assignment): Record<string, string> {
   return Object.fromEntries(goals.flatMap(fieldsOf).map(({ key }) => [key, answerText(key)]));
 }
 
+/** What the playground holds, as an attempt at the assignment. */
+export function attemptOn(assignment: Assignment): Attempt {
+  const { pass } = assignment;
+  const [answers, code] = [answersOf(assignment), codeOf(assignment)];
+  return pass && code !== undefined
+    ? { passes: stepsOfPass(pass), answers, code }
+    : { passes: sequence.value, answers };
+}
+
+function showPass(assignment: Assignment, pass: PassTask, { answers, code = pass.start }: Attempt): void {
+  const { benchmark, program, ...options } = heldChoice(assignment);
+  const show = (files = filesOf(program)): void =>
+    batch(() => {
+      fillIn(assignment, answers);
+      visit({
+        choice: {
+          ...options,
+          program: [...files.filter((file) => !isPassFile(file)), { name: fileOfPass(pass), data: code }],
+        },
+        reward: assignment.reward,
+        steps: stepsOfPass(pass).map((name) => newStep(name)),
+      });
+    });
+  if (benchmark === undefined) show();
+  else readBenchmarkSource(benchmark).then((source) => show([source]), notify);
+}
+
 /** Puts the assignment's program and reward in the playground, with this attempt. Nothing stored is written. */
-export function showAttempt(assignment: Assignment, { passes, answers }: Attempt): void {
+export function showAttempt(assignment: Assignment, attempt: Attempt): void {
+  if (assignment.pass) {
+    showPass(assignment, assignment.pass, attempt);
+    return;
+  }
+  const { passes, answers } = attempt;
   const wanted = heldChoice(assignment);
   const isLoaded = identity.peek() === identityOf(wanted);
   batch(() => {
@@ -123,11 +178,16 @@ export function fillIn({ goals, passes, searches, stepLimit }: Assignment, answe
   }
 }
 
+const settingsOf = ({ pass, settings: own }: Assignment): Record<string, string> => ({
+  ...(pass && { view: "source" }),
+  ...own,
+});
+
 function enter({ key, kind, assignment }: Task, attempt: Attempt, extras: Record<string, string> = {}): void {
   const place: Record<string, string> =
     kind === "assignment" ? { assignment: writeToken(assignment) } : { lesson: key };
   batch(() => {
-    settings.value = { ...assignment.settings, ...place, begun: "1", ...extras };
+    settings.value = { ...settingsOf(assignment), ...place, begun: "1", ...extras };
     showAttempt(assignment, attempt);
   });
 }
@@ -144,10 +204,12 @@ export function reviewHandIn(assignment: Assignment, handIn: HandIn): void {
 /** For a task that a link names. `begun` goes in first, so that Back and a reload do not start it again. */
 function begin({ key, assignment }: Task): void {
   const saved = attemptToResume(progressOf(key));
-  const linked = { passes: sequence.peek(), answers: decisionParameters(work.peek().decisions) };
+  // Steps mean nothing to a task that asks for a pass, so a link to one brings either a pass or no attempt.
+  const passes = assignment.pass && !isOnTask.peek() ? [] : sequence.peek();
+  const linked = { passes, answers: decisionParameters(work.peek().decisions) };
   const attempt = isBlank(linked) ? saved : { ...linked, answers: { ...saved.answers, ...linked.answers } };
   batch(() => {
-    settings.value = { ...assignment.settings, ...settings.peek(), begun: "1" };
+    settings.value = { ...settingsOf(assignment), ...settings.peek(), begun: "1" };
     fillIn(assignment, attempt.answers);
   });
   const addsWork =
@@ -155,21 +217,12 @@ function begin({ key, assignment }: Task): void {
   if (addsWork || !isOnTask.peek()) showAttempt(assignment, attempt);
 }
 
-function actionNamed(name: string): ActionInfo {
-  const row = catalog.actions.find((action) => action.name === name);
-  const description = "A step that this assignment allows.";
-  return (
-    row ?? {
-      name,
-      description,
-      pipeline: name,
-      group: "Pipelines",
-      extra: true,
-      changesMeaning: false,
-      learned: false,
-      unsteady: false,
-    }
-  );
+/** The panels that a lesson starts on or links to. */
+function viewsOf(assignment: Assignment): string[] {
+  const { instructions, hints, explanation, goals, pass } = assignment;
+  const text = [instructions, ...hints, explanation, ...goals.map((goal) => goal.text)].join();
+  const linked = [...text.matchAll(/#view=(\w+)/g)].map(([, id = ""]) => id);
+  return ["changes", settingsOf(assignment).view ?? "changes", ...(pass ? ["flow", "walk"] : []), ...linked];
 }
 
 export function followTask(): void {
@@ -182,7 +235,10 @@ export function followTask(): void {
       stepLimit: assignment.stepLimit,
       goalSearches: assignment.goals.flatMap((goal) => (goal.kind === "search" ? goal.algorithm : [])),
       previews: assignment.previews,
-      searches: assignment.searches,
+      searches: assignment.searches && !assignment.pass,
+      views: task?.kind === "assignment" ? undefined : viewsOf(assignment),
+      passFile: assignment.pass && fileOfPass(assignment.pass),
+      hidesCounterexample: assignment.goals.some(({ kind }) => kind === "counterexample"),
     };
     if (task?.kind === "assignment") untracked(() => void keepAssignment(task.assignment));
   });

@@ -1,11 +1,14 @@
 // Marking a class's hand-ins.
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { type Assignment, readAssignment, rewardOf, targetOf } from "../../../classroom/assignment.ts";
+import { type Assignment, fileOfPass, rewardOf, targetOf } from "../../../classroom/assignment.ts";
 import { gather } from "../../../classroom/gather.ts";
+import { readForMarking } from "../../../classroom/passes/marking-file.ts";
+import { nameOfStored } from "../../../classroom/program.ts";
 import { messageOf } from "../../state/index.ts";
 import { Button, Field, FileButton, formatCount, Note, Panel, plural, Section, Select } from "../../ui/index.ts";
 import { bytesOf } from "../common/files.ts";
+import { hiddenOf } from "../common/hidden-programs.ts";
 import { library } from "../common/library.ts";
 import { TextArea } from "../common/text-area.tsx";
 import { Marks } from "./marks.tsx";
@@ -30,12 +33,18 @@ const mostBatchesUnfolded = 4;
 const times = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 function describe(assignment: Assignment): string {
-  const { program, passes, stepLimit, goals } = assignment;
+  const { program, pass, passes, stepLimit, goals } = assignment;
   const target = targetOf(assignment);
+  const hidden = hiddenOf(pileHash.value)?.programs.length;
+  const rules = pass
+    ? [
+        fileOfPass(pass),
+        hidden ? plural(hidden, "hidden program") : "no hidden programs, unless you open its marking file",
+      ]
+    : [passes ? passes.join(" ") : "any pass", `at most ${plural(stepLimit, "step")}`];
   return [
-    program.benchmark ?? program.files?.[0]?.name,
-    passes ? passes.join(" ") : "any pass",
-    `at most ${plural(stepLimit, "step")}`,
+    [program, ...(pass?.programs ?? [])].map(nameOfStored).join(", "),
+    ...rules,
     target !== undefined && `target ${formatCount(target)} ${rewardOf(assignment).unit}`,
     goals.length > 0 && plural(goals.length, "further goal"),
   ]
@@ -48,7 +57,7 @@ function AssignmentChoice({ assignment }: { assignment: Assignment | undefined }
   const [error, setError] = useState("");
   const take = async (data: string | Promise<Uint8Array>): Promise<void> => {
     try {
-      if (data !== "") choose(readAssignment(await data));
+      if (data !== "") choose(readForMarking(await data));
       setLink("");
       setError("");
     } catch (problem) {
@@ -203,7 +212,12 @@ export default function Marking(): JSX.Element {
       </div>
       {assignment && <NewTarget key={pileHash.value} assignment={assignment} />}
       {assignment && rows.length > 0 && (
-        <Marks key={`${pileHash.value} ${assignment.newTarget}`} assignment={assignment} rows={rows} />
+        <Marks
+          key={`${pileHash.value} ${assignment.newTarget}`}
+          assignment={assignment}
+          hidden={hiddenOf(pileHash.value)}
+          rows={rows}
+        />
       )}
       {!assignment && rows.length > 0 && (
         <Note>

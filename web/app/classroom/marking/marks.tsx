@@ -3,9 +3,11 @@ import { areRunsHeld, releaseRuns } from "phasewalk";
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { type Assignment, rewardOf } from "../../../classroom/assignment.ts";
+import { attemptIn } from "../../../classroom/goals.ts";
 import { gradebookOf } from "../../../classroom/gradebook.ts";
 import { makeHandIn } from "../../../classroom/hand-in.ts";
 import { type Mark, markAll, summaryOf } from "../../../classroom/marking.ts";
+import type { Hidden } from "../../../classroom/passes/marking-file.ts";
 import type { PileRow } from "../../../classroom/piles.ts";
 import { llvmIsLoaded } from "../../state/index.ts";
 import { useLatest } from "../../ui/hooks/use-latest.ts";
@@ -19,8 +21,8 @@ const tones = { passed: "good", review: "flags", missed: "muted", rejected: "bad
 type MarkedRow = Mark & { row: PileRow };
 
 /** With its steps as they were replayed. */
-const handInOf = (assignment: Assignment, { name, passes, answers, score }: Mark) =>
-  makeHandIn(assignment, name, { passes, answers }, score ?? 0);
+const handInOf = (assignment: Assignment, mark: Mark) =>
+  makeHandIn(assignment, mark.name, attemptIn(mark), mark.score ?? 0);
 
 function columnsFor(assignment: Assignment): Column<MarkedRow>[] {
   return [
@@ -44,7 +46,7 @@ function columnsFor(assignment: Assignment): Column<MarkedRow>[] {
     {
       title: "Replay",
       cell: (mark) =>
-        mark.score !== null && (
+        (mark.score !== null || mark.code !== undefined) && (
           <button
             type="button"
             class="link-button"
@@ -69,7 +71,13 @@ function columnsFor(assignment: Assignment): Column<MarkedRow>[] {
   ];
 }
 
-export function Marks({ assignment: given, rows }: { assignment: Assignment; rows: PileRow[] }): JSX.Element {
+interface MarksProps {
+  assignment: Assignment;
+  hidden: Hidden | undefined;
+  rows: PileRow[];
+}
+
+export function Marks({ assignment: given, hidden, rows }: MarksProps): JSX.Element {
   // Storage gives a new copy at each write. The first stays, since it knows whether its program may run.
   const assignment = useMemo(() => given, []);
   const [done, setDone] = useState(0);
@@ -81,12 +89,13 @@ export function Marks({ assignment: given, rows }: { assignment: Assignment; row
       const rowOf = new Map<Mark, PileRow | undefined>();
       const marks = await markAll(assignment, rows, {
         signal,
+        hidden,
         onMark: (mark, index) => rowOf.set(mark, rows[index]),
         onProgress: (count) => signal.aborted || setDone(count),
       });
       return marks.map((mark): MarkedRow => ({ ...mark, row: rowOf.get(mark) as PileRow }));
     },
-    [JSON.stringify(rows)],
+    [JSON.stringify([rows, hidden])],
   );
   // The last table stays in sight while a changed pile is marked, and cannot be saved.
   const marks = useLatest(result.value);

@@ -1,10 +1,11 @@
 // The hand-ins that a teacher has collected. They are kept in this browser, in a pile for each assignment.
 import { batch, computed, effect, untracked } from "@preact/signals";
-import { type Assignment, hashOfAssignment, readAssignment } from "../../../classroom/assignment.ts";
+import { type Assignment, hashOfAssignment } from "../../../classroom/assignment.ts";
 import { asDeliveries } from "../../../classroom/copies.ts";
 import { decodeText, hashOf, kindOf } from "../../../classroom/documents.ts";
 import type { Found } from "../../../classroom/find.ts";
 import { gather } from "../../../classroom/gather.ts";
+import { type Hidden, readForMarking } from "../../../classroom/passes/marking-file.ts";
 import {
   type Batch,
   commonestSubject,
@@ -18,6 +19,7 @@ import {
 import { Collection, changeSetting, messageOf, notify, offerUndo, settings } from "../../state/index.ts";
 import { plural } from "../../ui/index.ts";
 import { bytesOf, fileStem } from "../common/files.ts";
+import { keepHidden, loadHidden } from "../common/hidden-programs.ts";
 import { keepAssignment, library } from "../common/library.ts";
 import { goTo } from "../common/place.ts";
 
@@ -49,9 +51,19 @@ export const pile = computed(() => pileOf(pileHash.value, [...batches.entries.va
 
 export const showPile = (hash: string): void => changeSetting("pile", hash);
 
-export function choose(assignment: Assignment): void {
+interface Given {
+  assignment: Assignment;
+  hidden?: Hidden;
+}
+
+function keep({ assignment, hidden }: Given): void {
   void keepAssignment(assignment);
-  showPile(hashOfAssignment(assignment));
+  if (hidden) keepHidden(assignment, hidden);
+}
+
+export function choose(given: Given): void {
+  keep(given);
+  showPile(hashOfAssignment(given.assignment));
 }
 
 /** They go to the pile that most of them answer, which is then shown. */
@@ -71,12 +83,12 @@ function add(deliveries: Pick<Batch, "name" | "entries">[]): Promise<unknown> {
   });
 }
 
-async function readFile(file: File): Promise<Found[] | Assignment> {
+async function readFile(file: File): Promise<Found[] | Given> {
   const { name } = file;
   try {
     const data = await bytesOf(file);
-    const isAssignment = /\.json$/i.test(name) && kindOf(decodeText(data)) === "assignment";
-    return isAssignment ? readAssignment(data) : await gather({ name, data });
+    const kind = /\.json$/i.test(name) && kindOf(decodeText(data));
+    return kind === "assignment" || kind === "marking" ? readForMarking(data) : await gather({ name, data });
   } catch (error) {
     return [{ source: name, sender: "", problem: `It cannot be read. ${messageOf(error)}` }];
   }
@@ -85,7 +97,7 @@ async function readFile(file: File): Promise<Found[] | Assignment> {
 export async function addFiles(picked: File[]): Promise<void> {
   await loadPiles();
   const files: { name: string; found: Found[] }[] = [];
-  const assignments: [name: string, Assignment][] = [];
+  const assignments: [name: string, Given][] = [];
   for (const file of picked) {
     const content = await readFile(file);
     if (Array.isArray(content)) files.push({ name: file.name, found: content });
@@ -96,13 +108,19 @@ export async function addFiles(picked: File[]): Promise<void> {
     entries: group.flatMap(({ found }) => found),
   }));
   if (deliveries.length > 0) void add(deliveries);
-  for (const [name, assignment] of assignments) {
+  for (const [name, given] of assignments) {
+    const { assignment } = given;
     // One among the students' files must not replace the teacher's own.
     if (files.length === 0 || !library.peek().has(pileHash.peek())) {
-      void keepAssignment(assignment);
+      keep(given);
       if (files.length === 0) showPile(hashOfAssignment(assignment));
     } else if (hashOfAssignment(assignment) !== pileHash.peek()) {
       notify(`${name} is another assignment, and was left out.`, "warning");
+    } else if (given.hidden) {
+      notify(
+        `${name} came among the hand-ins, and was left out. If it is yours, open it under The assignment.`,
+        "warning",
+      );
     }
   }
 }
@@ -129,7 +147,9 @@ export function setRowRemoved({ copies }: PileRow, isRemoved: boolean): void {
     void batches.change(key, (old) => old && withRemoval(old, index, hash, isRemoved));
 }
 
-export const loadPiles = (): Promise<void> => batches.loadAll();
+export async function loadPiles(): Promise<void> {
+  await Promise.all([batches.loadAll(), loadHidden()]);
+}
 
 /** Once it is stored, the address drops the link, so that a reload does not bring back one that was removed. */
 async function takeLink(token: string): Promise<void> {

@@ -7,11 +7,10 @@ import { type Attempt, fieldsOf } from "../../../classroom/goals.ts";
 import { type HandIn, readHandIn } from "../../../classroom/hand-in.ts";
 import { attemptsOf, attemptToResume, isSameAttempt } from "../../../classroom/progress.ts";
 import { StepNames } from "../../searching/parts.tsx";
-import { sequence } from "../../state/index.ts";
-import { Button, formatCount, Note } from "../../ui/index.ts";
+import { Button, formatCount, Note, plural } from "../../ui/index.ts";
 import { goTo } from "../common/place.ts";
 import { progressOf } from "../common/progress.ts";
-import { answersOf, showAttempt, type Task } from "../common/tasks.ts";
+import { attemptOn, showAttempt, type Task } from "../common/tasks.ts";
 import { isKept, shownAttempt, takeAttempt } from "./attempts.ts";
 
 function AttemptRow({ task, attempt, isShown }: { task: Task; attempt: Attempt; isShown: boolean }): JSX.Element {
@@ -26,7 +25,11 @@ function AttemptRow({ task, attempt, isShown }: { task: Task; attempt: Attempt; 
     <li>
       <div>
         <p class="hint">{[label, ...answers].join(" · ")}</p>
-        <StepNames actions={attempt.passes} />
+        {attempt.code === undefined ? (
+          <StepNames actions={attempt.passes} />
+        ) : (
+          <p>A pass of {plural(attempt.code.trim().split("\n").length, "line")}</p>
+        )}
       </div>
       <Button icon={isShown ? "check" : undefined} onClick={() => isShown || takeAttempt(task, attempt)}>
         {isShown ? "Shown" : "Open"}
@@ -75,15 +78,15 @@ function handInOf(token: string): HandIn | undefined {
 /** `token` is the hand-in that the teacher opened. */
 export function WhoseSteps({ task, token }: { task: Task; token: string }): JSX.Element {
   const handIn = useMemo(() => handInOf(token), [token]);
-  const isAsSent = handIn && isSameAttempt(handIn, { passes: sequence.value, answers: answersOf(task.assignment) });
+  const isAsSent = handIn && isSameAttempt(handIn, attemptOn(task.assignment));
   const name = <bdi>{handIn?.name ?? "a student"}</bdi>;
   return (
     <Note
       kind={isAsSent ? "info" : "warning"}
       actions={<Button onClick={() => goTo({ classroom: "mark", pile: task.key })}>Back to Mark</Button>}
     >
-      {isAsSent ? "These are" : "These are no longer"} the steps that <b>{name}</b> handed in. Nothing here is saved as
-      your progress.
+      {task.assignment.pass ? "This is" : "These are"} {!isAsSent && "no longer "}the{" "}
+      {task.assignment.pass ? "pass" : "steps"} that <b>{name}</b> handed in. Nothing here is saved as your progress.
     </Note>
   );
 }

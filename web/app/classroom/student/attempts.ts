@@ -7,9 +7,9 @@ import { computed, effect, untracked } from "@preact/signals";
 import type { Verdict } from "../../../classroom/check.ts";
 import type { Attempt } from "../../../classroom/goals.ts";
 import { attemptsOf, isSameAttempt, withAttempt, withVerdict } from "../../../classroom/progress.ts";
-import { isOpening, isSearching, lastCause, sequence, settings, type Work, work } from "../../state/index.ts";
+import { isOpening, isSearching, lastCause, settings, type Work, work } from "../../state/index.ts";
 import { changeTask, progressOf } from "../common/progress.ts";
-import { answersOf, isOnTask, showAttempt, type Task, taskInLink } from "../common/tasks.ts";
+import { attemptOn, isOnTask, showAttempt, type Task, taskInLink } from "../common/tasks.ts";
 
 interface Shown {
   task: Task;
@@ -22,7 +22,7 @@ export const shownAttempt = computed((): Shown | undefined => {
   const { task } = taskInLink.value;
   const { begun, review } = settings.value;
   if (!task || !begun || review || isOpening.value || !isOnTask.value) return undefined;
-  return { task, work: work.value, attempt: { passes: sequence.value, answers: answersOf(task.assignment) } };
+  return { task, work: work.value, attempt: attemptOn(task.assignment) };
 });
 
 /** The task of each work that has been its current attempt in this tab. */
@@ -48,7 +48,12 @@ function save({ task, work, attempt }: Shown, base: Attempt | undefined): void {
 export function takeAttempt(task: Task, attempt: Attempt): void {
   showAttempt(task.assignment, attempt);
   const shown = shownAttempt.peek();
-  if (shown) save(shown, undefined);
+  // A bundled program that gains a pass is shown only once its source has been fetched.
+  if (shown)
+    save(
+      attempt.code === undefined ? shown : { ...shown, attempt: { ...shown.attempt, code: attempt.code } },
+      undefined,
+    );
 }
 
 /** For a verdict on what the playground shows. It is saved only if that is the student's own. */

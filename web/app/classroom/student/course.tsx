@@ -2,11 +2,15 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
 import { readAssignment } from "../../../classroom/assignment.ts";
+import { kindOf, readText } from "../../../classroom/documents.ts";
+import { readCourse } from "../../../classroom/own-course.ts";
 import { readProgress } from "../../../classroom/progress.ts";
 import { messageOf, notify, startAfresh } from "../../state/index.ts";
 import { Button, FileButton, formatCount, Icon, Note, Panel, plural, Section, saveFile } from "../../ui/index.ts";
 import { bytesOf } from "../common/files.ts";
 import { library, libraryName, releasedLibraryKey, removeAssignment } from "../common/library.ts";
+import { coursesName, keepCourse, ownCourses, removeCourse } from "../common/own-courses.ts";
+import { goTo } from "../common/place.ts";
 import { importProgress, progressFile, progressOf } from "../common/progress.ts";
 import { course, openTask, type Task, taskOf } from "../common/tasks.ts";
 
@@ -60,21 +64,56 @@ function exportFile(): void {
 const afreshQuestion =
   "Delete all work in this browser, in every tab? This cannot be undone.\n\n" +
   "Your name, progress, programs, results and agents go, and so do a teacher's draft and hand-ins. " +
-  "Only the list of assignments stays. Export first what you want to keep.";
+  "Only the lists of assignments and courses stay. Export first what you want to keep.";
 
 function onStartAfresh(): void {
   if (!confirm(afreshQuestion)) return;
-  void startAfresh({ fragment: "#v=1&classroom=course", spare: [libraryName, releasedLibraryKey] });
+  void startAfresh({ fragment: "#v=1&classroom=course", spare: [libraryName, coursesName, releasedLibraryKey] });
+}
+
+/** For the file of an assignment, or of a teacher's course. */
+export function openTaskFile(data: string | Uint8Array): void {
+  if (kindOf(readText(data)) === "course") {
+    void keepCourse(readCourse(data));
+    goTo({ classroom: "course" });
+  } else openTask(taskOf(readAssignment(data)));
+}
+
+interface SeriesProps {
+  title: string;
+  /** The name of its list. */
+  label: string;
+  hint: string;
+  tasks: Task[];
+  start: string;
+  isPrimary?: boolean;
+  actions?: ComponentChildren;
+}
+
+function Series({ title, label, hint, tasks, start, isPrimary, actions }: SeriesProps): JSX.Element {
+  const unsolved = tasks.filter(({ key }) => !progressOf(key).solved);
+  const [next] = unsolved;
+  return (
+    <Section title={title} hint={`${tasks.length - unsolved.length} of ${tasks.length} ${hint}`} actions={actions}>
+      {next && (
+        <div>
+          <Button kind={isPrimary ? "primary" : "plain"} icon="play" onClick={() => openTask(next)}>
+            {unsolved.length === tasks.length ? start : "Go on"}
+          </Button>
+        </div>
+      )}
+      <TaskList label={label} tasks={tasks} />
+    </Section>
+  );
 }
 
 export function Course(): JSX.Element {
   const [error, setError] = useState("");
-  const lessons = course.filter(({ kind }) => kind === "lesson");
-  const unsolved = lessons.filter(({ key }) => !progressOf(key).solved);
-  const [next] = unsolved;
-  const assignments = [...library.value].map(
-    ([key, { assignment }]): Task => ({ key, kind: "assignment", assignment }),
-  );
+  const ofKind = (wanted: Task["kind"]): Task[] => course.filter(({ kind }) => kind === wanted);
+  const inCourses = new Set(ownCourses.value.flatMap(({ tasks }) => tasks.map(({ key }) => key)));
+  const assignments = [...library.value]
+    .filter(([key]) => !inCourses.has(key))
+    .map(([key, { assignment }]): Task => ({ key, kind: "assignment", assignment }));
 
   const withFile =
     (use: (data: Uint8Array) => void) =>
@@ -88,22 +127,36 @@ export function Course(): JSX.Element {
 
   return (
     <Panel>
-      <Section
+      {ownCourses.value.map(({ key, title, tasks }) => (
+        <Series
+          key={key}
+          {...{ title, tasks }}
+          label={title}
+          hint="tasks solved."
+          start="Start this course"
+          actions={
+            <Button icon="trash" label={`Remove the course ${title}`} onClick={() => removeCourse(key, title)} />
+          }
+        />
+      ))}
+      <Series
         title="How a compiler optimizes"
-        hint={`${lessons.length - unsolved.length} of ${lessons.length} lessons solved. You need only a little C.`}
-      >
-        {next && (
-          <div>
-            <Button kind="primary" icon="play" onClick={() => openTask(next)}>
-              {unsolved.length === lessons.length ? "Start the course" : "Go on"}
-            </Button>
-          </div>
-        )}
-        <TaskList label="Lessons" tasks={lessons} />
-      </Section>
+        label="Lessons"
+        hint="lessons solved. You need only a little C."
+        tasks={ofKind("lesson")}
+        start="Start the course"
+        isPrimary
+      />
       <Section title="Challenges" hint="Like golf: reach the par within the step limit.">
-        <TaskList label="Challenges" tasks={course.filter(({ kind }) => kind === "challenge")} />
+        <TaskList label="Challenges" tasks={ofKind("challenge")} />
       </Section>
+      <Series
+        title="Write your own pass"
+        label="Passes to write"
+        hint="lessons solved. You need a little JavaScript, and the first two lessons above."
+        tasks={ofKind("pass lesson")}
+        start="Write a first pass"
+      />
       <Section title="Assignments" hint="Open your teacher's link or file, and it stays in this list.">
         <TaskList
           label="Assignments"
@@ -117,7 +170,7 @@ export function Course(): JSX.Element {
           )}
         />
         <div>
-          <FileButton label="Assignment file" onFiles={withFile((data) => openTask(taskOf(readAssignment(data))))}>
+          <FileButton label="Assignment file" onFiles={withFile(openTaskFile)}>
             Open an assignment
           </FileButton>
         </div>

@@ -2,11 +2,38 @@
 import type { JSX } from "preact";
 import { goalsOf, type Verdict } from "../../../classroom/check.ts";
 import { fieldsOf, type Goal, type GoalOutcome } from "../../../classroom/goals.ts";
-import { session } from "../../state/index.ts";
+import { nameOfStored } from "../../../classroom/program.ts";
+import { rules, session } from "../../state/index.ts";
 import { Button, Field, Icon } from "../../ui/index.ts";
 import { Markdown } from "../common/markdown.tsx";
 import { answerText, isOnTask, setAnswerText, type Task } from "../common/tasks.ts";
 import { runnerOf, startGoalSearch } from "./standing.ts";
+
+function Tick({ isMet }: { isMet: boolean }): JSX.Element {
+  return (
+    <span class="tick" role="img" aria-label={isMet ? "Met" : "Not met"}>
+      {isMet && <Icon name="check" />}
+    </span>
+  );
+}
+
+/** The first goal of every task that asks for a pass. */
+function RightCode({ task: { assignment }, verdict }: { task: Task; verdict: Verdict | undefined }): JSX.Element {
+  const isMet = !!verdict && !verdict.fault;
+  const names = [assignment.program, ...(assignment.pass?.programs ?? [])].map(nameOfStored);
+  const fault = rules.value.hidesCounterexample
+    ? verdict?.fault?.replace(/(?<=what the program does\.).*/s, "")
+    : verdict?.fault;
+  return (
+    <li class={isMet ? "goal met" : "goal"}>
+      <Tick isMet={isMet} />
+      <div class="goal-body">
+        <p>Run without a fault, and keep the meaning of {new Intl.ListFormat("en-GB").format(names)}.</p>
+        <p class="hint bad goal-fault">{fault}</p>
+      </div>
+    </li>
+  );
+}
 
 function GoalItem({ task, goal, outcome }: { task: Task; goal: Goal; outcome: GoalOutcome | undefined }): JSX.Element {
   // Decisions are made in their own view.
@@ -20,9 +47,7 @@ function GoalItem({ task, goal, outcome }: { task: Task; goal: Goal; outcome: Go
   };
   return (
     <li class={outcome?.met ? "goal met" : "goal"}>
-      <span class="tick" role="img" aria-label={outcome?.met ? "Met" : "Not met"}>
-        {outcome?.met && <Icon name="check" />}
-      </span>
+      <Tick isMet={!!outcome?.met} />
       <div class="goal-body">
         <Markdown text={goal.text} />
         {(fields.length > 0 || runner) && (
@@ -31,7 +56,7 @@ function GoalItem({ task, goal, outcome }: { task: Task; goal: Goal; outcome: Go
               <Field
                 key={key}
                 label={label}
-                numeric
+                numeric={goal.kind !== "counterexample"}
                 value={answerText(key)}
                 onChange={(text) => setAnswerText(key, text)}
               />
@@ -52,6 +77,7 @@ function GoalItem({ task, goal, outcome }: { task: Task; goal: Goal; outcome: Go
 export function GoalList({ task, verdict }: { task: Task; verdict: Verdict | undefined }): JSX.Element {
   return (
     <ul class="goals" aria-label="Goals">
+      {task.assignment.pass && <RightCode task={task} verdict={verdict} />}
       {goalsOf(task.assignment).map((goal, index) => (
         <GoalItem key={index} task={task} goal={goal} outcome={verdict?.goals[index]} />
       ))}

@@ -10,6 +10,7 @@ import {
   type SearchSettings,
   searchSettingsOf,
 } from "../../../classroom/goals.ts";
+import { type CostRow, judgePass } from "../../../classroom/passes/pass-bench.ts";
 import {
   exploration,
   isHeld,
@@ -22,7 +23,8 @@ import {
   view,
 } from "../../state/index.ts";
 import { useAsync } from "../../ui/index.ts";
-import { answersOf, fillIn, isOnTask, type Task } from "../common/tasks.ts";
+import { showView } from "../../ui/show-view.ts";
+import { answersOf, attemptOn, fillIn, isOnTask, type Task } from "../common/tasks.ts";
 import { isKept, saveVerdict, shownAttempt } from "./attempts.ts";
 
 export interface Standing {
@@ -30,6 +32,8 @@ export interface Standing {
   /** A rule that the steps break. Then there is no verdict. */
   broken?: string;
   verdict?: Verdict;
+  /** For a pass, its cost on each program beside that of LLVM's own. */
+  rows?: CostRow[];
 }
 
 /** These change what a search shows, and not what it finds. */
@@ -58,7 +62,7 @@ export function startGoalSearch({ assignment }: Task, goal: SearchGoal): void {
   const options = searchSettingsOf(goal, { answers });
   if (!options) return;
   fillIn(assignment, answers);
-  if (view.value !== "states" && assignment.settings?.view) view.value = assignment.settings.view;
+  if (view.value !== "states" && assignment.settings?.view) showView(assignment.settings.view);
   if (goal.algorithm === "explore")
     void exploration.start({ ...options, graph: true, maxStates: goal.evaluations + 1 });
   else void searching.start({ ...options, algorithm: goal.algorithm });
@@ -83,6 +87,10 @@ export function useStanding(task: Task): {
   const answers = answersOf(assignment);
   const result = useAsync(() => {
     if (!state) return undefined;
+    if (assignment.pass) {
+      const written = untracked(() => attemptOn(assignment));
+      return judgePass(assignment, written).then((judged): Standing => ({ attempt: written, ...judged }));
+    }
     const attempt = { passes: state.actions, answers };
     return brokenRule(assignment, attempt.passes).then(
       async (broken): Promise<Standing> =>

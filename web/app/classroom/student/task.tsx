@@ -5,23 +5,25 @@ import { rewardOf, targetOf, whyCostsMoved } from "../../../classroom/assignment
 import { attemptToResume, isBlank } from "../../../classroom/progress.ts";
 import { isSameWording } from "../../../classroom/wordings.ts";
 import { allowRunning, isHeld, isOpening, sequence, settings } from "../../state/index.ts";
-import { Button, formatCount, Note, plural, Section } from "../../ui/index.ts";
+import { Button, capitalised, formatCount, Note, plural, Section } from "../../ui/index.ts";
 import { library, preferWording } from "../common/library.ts";
 import { Markdown } from "../common/markdown.tsx";
+import { ownCourses } from "../common/own-courses.ts";
 import { goTo } from "../common/place.ts";
 import { changeTask, progressOf } from "../common/progress.ts";
 import { SendableAssignment } from "../common/sendable.tsx";
-import { answersOf, course, isOnTask, openTask, showAttempt, type Task } from "../common/tasks.ts";
+import { attemptOn, course, isOnTask, openTask, showAttempt, type Task } from "../common/tasks.ts";
 import { AttemptList, NotYourAttempt, WhoseSteps } from "./attempt-list.tsx";
 import { takeAttempt } from "./attempts.ts";
 import { GoalList } from "./goal-list.tsx";
 import { HandInForm, showHandIn } from "./hand-in.tsx";
+import { Rival } from "./rival.tsx";
 import { type Standing, useStanding } from "./standing.ts";
 
 function captionOf({ key, kind }: Task): string {
   if (kind === "assignment") return "Assignment";
   const peers = course.filter((task) => task.kind === kind).map((task) => task.key);
-  return `${kind === "lesson" ? "Lesson" : "Challenge"} ${peers.indexOf(key) + 1} of ${peers.length}`;
+  return `${capitalised(kind)} ${peers.indexOf(key) + 1} of ${peers.length}`;
 }
 
 function Par({ task: { key, assignment } }: { task: Task }): JSX.Element | null {
@@ -52,7 +54,7 @@ function MovedCosts({ task: { assignment } }: { task: Task }): JSX.Element | nul
 
 function Hints({ task }: { task: Task }): JSX.Element {
   const { key, assignment } = task;
-  const { hints, solution } = assignment;
+  const { hints, solution, pass } = assignment;
   const shown = Math.min(progressOf(key).hints, hints.length);
   const showHint = (): void => changeTask(key, (old) => ({ ...old, hints: Math.max(old.hints, shown + 1) }));
   const showSolution = (): void => solution && takeAttempt(task, solution);
@@ -65,13 +67,22 @@ function Hints({ task }: { task: Task }): JSX.Element {
           </li>
         ))}
       </ol>
-      {(shown < hints.length || solution) && (
-        <div>
+      <div class="row">
+        {(shown < hints.length || solution) && (
           <Button onClick={shown < hints.length ? showHint : showSolution}>
             {shown < hints.length ? `Show hint ${shown + 1} of ${hints.length}` : "Fill in a solution"}
           </Button>
-        </div>
-      )}
+        )}
+        {pass && (
+          <Button
+            kind="quiet"
+            title="What you wrote stays among your attempts"
+            onClick={() => takeAttempt(task, { ...attemptOn(assignment), code: pass.start })}
+          >
+            Start again
+          </Button>
+        )}
+      </div>
     </div>
   );
 }
@@ -89,12 +100,23 @@ function OtherWording({ task: { key, assignment } }: { task: Task }): JSX.Elemen
   );
 }
 
+/** The lessons lead into the challenges. The lessons on passes, and each teacher's course, stand alone. */
+function taskAfter(task: Task): Task | undefined {
+  const isPassLesson = ({ kind }: Task): boolean => kind === "pass lesson";
+  const series =
+    task.kind === "assignment"
+      ? (ownCourses.value.findLast(({ tasks }) => tasks.some(({ key }) => key === task.key))?.tasks ?? [])
+      : course.filter((other) => isPassLesson(other) === isPassLesson(task));
+  return series[series.findIndex(({ key }) => key === task.key) + 1];
+}
+
 function Outcome({ task, standing }: { task: Task; standing: Standing | undefined }): JSX.Element {
-  const next = task.kind === "assignment" ? undefined : course[course.indexOf(task) + 1];
+  const next = taskAfter(task);
   const isPassed = standing?.verdict?.passed;
   const used = sequence.value.length;
-  const { stepLimit, goals, target } = task.assignment;
-  const needsSteps = target !== undefined || goals.some(({ kind }) => kind !== "search" && kind !== "decisions");
+  const { stepLimit, goals, target, pass } = task.assignment;
+  const needsSteps =
+    !pass && (target !== undefined || goals.some(({ kind }) => kind !== "search" && kind !== "decisions"));
   return (
     <div class="row">
       <p class="spacer" role="status">
@@ -105,15 +127,14 @@ function Outcome({ task, standing }: { task: Task; standing: Standing | undefine
           </span>
         )}
       </p>
-      {task.kind === "assignment" ? (
-        !settings.value.review && (
-          <Button kind={isPassed ? "primary" : "plain"} onClick={showHandIn}>
-            Hand in
-          </Button>
-        )
-      ) : (
+      {task.kind === "assignment" && !settings.value.review && (
+        <Button kind={isPassed ? "primary" : "plain"} onClick={showHandIn}>
+          Hand in
+        </Button>
+      )}
+      {(task.kind !== "assignment" || (next && !settings.value.review)) && (
         <Button
-          kind={isPassed ? "primary" : "quiet"}
+          kind={isPassed && task.kind !== "assignment" ? "primary" : "quiet"}
           onClick={() => (next ? openTask(next) : goTo({ classroom: "course" }))}
         >
           {isPassed || progressOf(task.key).solved ? "Next" : "Skip"}
@@ -130,10 +151,7 @@ export function TaskView({ task }: { task: Task }): JSX.Element {
   const { review } = settings.value;
   const goBack = (): void => {
     const saved = attemptToResume(progressOf(key));
-    showAttempt(
-      assignment,
-      review || isBlank(saved) ? { passes: sequence.value, answers: answersOf(assignment) } : saved,
-    );
+    showAttempt(assignment, review || isBlank(saved) ? attemptOn(assignment) : saved);
   };
   const isAstray = !isOnTask.value && !isOpening.value && !!settings.value.begun;
 
@@ -162,6 +180,7 @@ export function TaskView({ task }: { task: Task }): JSX.Element {
         <div ref={help}>
           <Hints task={task} />
         </div>
+        {standing?.rows && <Rival assignment={assignment} rows={standing.rows} />}
         {solved && assignment.explanation && (
           <div class="explanation" ref={explanation}>
             <Section title="What happened">
@@ -184,7 +203,9 @@ export function TaskView({ task }: { task: Task }): JSX.Element {
         <GoalList task={task} verdict={standing?.verdict} />
         {isAstray && (
           <Note kind="warning" actions={<Button onClick={goBack}>Go back</Button>}>
-            This {kind} has another program, target or reward.
+            {assignment.pass
+              ? `The page no longer has this ${kind}'s pass.`
+              : `This ${kind} has another program, target or reward.`}
           </Note>
         )}
         <NotYourAttempt task={task} />

@@ -1,12 +1,15 @@
 // What the selected step changed, or how its state differs from any other.
 import { baselineStep } from "phasewalk";
 import type { JSX } from "preact";
+import { useMemo } from "preact/hooks";
 import { ComparisonView } from "../../diff/diff-view.tsx";
 import { compareOnWorker } from "../../diff/index.ts";
 import { CodeFormChoice, codeForm, codeOf } from "../../panel-parts/code-form.tsx";
 import { describeStep } from "../../panel-parts/describe-step.ts";
+import { marksOf, NamesWarning, Printed, usePassReport } from "../../panel-parts/step-output.tsx";
 import { type State, selected, setting, shown, steps, trace } from "../../state/index.ts";
-import { Await, Empty, formatCount, Loading, Panel, Select, useAsync } from "../../ui/index.ts";
+import { CodeView } from "../../ui/editor/code-view.tsx";
+import { Await, Empty, formatCount, Loading, Note, Panel, Select, useAsync } from "../../ui/index.ts";
 import { Welcome } from "./welcome.tsx";
 
 /** A position in the sequence, one of LLVM's levels, or nothing for the state before the step. */
@@ -48,19 +51,32 @@ export default function ChangesPanel(): JSX.Element {
       .filter(({ value }) => Math.abs(Number(value) - position) < reach || value === from.value),
   ];
   const chosen = options.find(({ value }) => value === from.value)?.value ?? "";
+  const report = usePassReport(position).value;
+  const marks = useMemo(() => report && marksOf(report), [report]);
   if (state && position === 0 && (chosen === "" || chosen === "0")) return <Welcome start={state} />;
 
   const step = steps.value[position - 1];
   const other = levels.includes(chosen) ? chosen : trace.value[chosen ? Number(chosen) : position - 1]?.state;
   const description = step && describeStep(step.name);
   const error = trace.value[position]?.error;
+  const hasRun = !error && !step?.disabled;
+  const output = chosen === "" ? (report?.output ?? (hasRun ? state?.output : "")) : "";
 
-  function content(): JSX.Element {
+  function content(): JSX.Element | null {
     if (!state || !other) return <Loading label="Running the passes…" />;
     if (chosen !== "") return <Difference state={state} other={other} />;
     if (step?.disabled) return <Empty title="This step is off">Enable it to see what it changes.</Empty>;
+    if (report?.ir !== undefined && (report.fault || !state.changed)) {
+      return (
+        <>
+          {report.fault && <Note kind="error">The pass left {report.fault}</Note>}
+          <CodeView label="IR after the pass" language="ir" text={report.ir} marks={marks} reveal={marks?.[0]} />
+        </>
+      );
+    }
     if (error) return <Empty title="This step failed">{error}</Empty>;
     if (state.changed) return <Difference state={state} other={other} />;
+    if (output) return null;
     return (
       <Empty title="This step changed nothing">
         <p>It found nothing to do here. After other passes it may: try moving it.</p>
@@ -92,6 +108,12 @@ export default function ChangesPanel(): JSX.Element {
         </>
       }
     >
+      <NamesWarning report={report} />
+      {output && (
+        <div class="step-output">
+          <Printed label="What the step printed" text={output} />
+        </div>
+      )}
       {content()}
     </Panel>
   );

@@ -1,46 +1,27 @@
 // The control-flow graph of one function, before and after the selected step.
-import "./flow.css";
-import { type ControlFlow, compareControlFlow, type FlowBlock } from "phasewalk";
+import { type ControlFlow, compareControlFlow, type FlowBlock, type PlacedNote } from "phasewalk";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { setting, shownBefore } from "../../state/index.ts";
 import type { Scene } from "../../ui/graph/scene.ts";
 import { GraphViewer } from "../../ui/graph/viewer.tsx";
-import { layOutWith } from "../../ui/graph/worker-client.ts";
 import { useLatest } from "../../ui/hooks/use-latest.ts";
-import {
-  Await,
-  Button,
-  Checkbox,
-  Empty,
-  Panel,
-  plural,
-  Segmented,
-  Select,
-  useAsync,
-  useShown,
-} from "../../ui/index.ts";
-import type { FlowRequest } from "./graphviz-worker.ts";
+import { Await, Button, Empty, Panel, plural, Segmented, useAsync, useShown } from "../../ui/index.ts";
+import { chosenFunction, DetailChoice, detail, FunctionChoice, KindChoice, layOut, useNotes } from "./choices.tsx";
+import type { FlowSide } from "./sketches.ts";
+import { useValueChoice } from "./value-facts.tsx";
 
-const chosenFunction = setting("graph-of", "");
 const chosenSides = setting("sides", "both", ["before", "both", "after"]);
-const detail = setting("blocks", "code", ["code", "names"]);
-
-const layOut = layOutWith<FlowRequest, Scene[]>(
-  () => new Worker(new URL("./graphviz-worker.ts", import.meta.url), { type: "module" }),
-);
 
 const groups = { changed: "Changed", added: "Added", removed: "Removed", same: "Unchanged" };
 
-interface Side {
+interface Side extends FlowSide {
   title: string;
-  blocks: FlowBlock[];
-  mark: "+" | "−";
 }
 
-function sidesOf(flow: ControlFlow, isStep: boolean, wanted: string): Side[] {
-  const before: Side = { title: "Before", blocks: flow.before, mark: "−" };
-  const after: Side = { title: "After", blocks: flow.after, mark: "+" };
+function sidesOf(flow: ControlFlow, isStep: boolean, wanted: string, notes: PlacedNote[]): Side[] {
+  const before: Side = { title: "Before", blocks: flow.before, mark: "−", notes: [] };
+  const after: Side = { title: "After", blocks: flow.after, mark: "+", notes };
   if (!isStep) return [{ ...after, title: "As loaded" }];
   if ([...flow.before, ...flow.after].every(({ change }) => change === "same")) {
     return [{ ...after, title: "Unchanged by this step" }];
@@ -53,35 +34,49 @@ function changesIn(blocks: FlowBlock[]): number[] {
   return blocks.flatMap(({ change }, index) => (change === "same" ? [] : [index]));
 }
 
-function SideView({
-  side,
-  scene,
+function Sides({
+  sides,
+  scenes,
   name,
   visit,
 }: {
-  side: Side;
-  scene: Scene;
+  sides: Side[];
+  scenes: Scene[];
   name: string;
   visit: number;
 }): JSX.Element {
-  const { title, blocks } = side;
-  if (blocks.length === 0) {
-    return <Empty title={title === "Before" ? "This step made the function" : "This step removed the function"} />;
+  const after = sides.find(({ mark }) => mark === "+");
+  const { viewer, details } = useValueChoice(name, after?.blocks ?? []);
+  function draw(side: Side, index: number): JSX.Element {
+    const { title, blocks } = side;
+    if (blocks.length === 0) {
+      return (
+        <Empty key={title} title={side === after ? "This step removed the function" : "This step made the function"} />
+      );
+    }
+    const changes = changesIn(blocks);
+    return (
+      <GraphViewer
+        key={title}
+        scene={scenes[index] as Scene}
+        title={title}
+        summary={`${plural(blocks.length, "block")}${changes.length > 0 ? `, ${changes.length} marked` : ""}`}
+        fileName={`${name}${side === after ? "" : "-before"}.svg`}
+        focus={changes[Math.max(0, visit - 1) % changes.length]}
+        visit={visit}
+        {...(side === after && viewer)}
+      />
+    );
   }
-  const changes = changesIn(blocks);
   return (
-    <GraphViewer
-      scene={scene}
-      title={title}
-      summary={`${plural(blocks.length, "block")}${changes.length > 0 ? `, ${changes.length} marked` : ""}`}
-      fileName={`${name}${side.mark === "−" ? "-before" : ""}.svg`}
-      focus={changes[Math.max(0, visit - 1) % changes.length]}
-      visit={visit}
-    />
+    <>
+      <div class="flow-sides">{sides.map(draw)}</div>
+      {!!after?.blocks.length && details}
+    </>
   );
 }
 
-export default function FlowPanel(): JSX.Element {
+export function ControlFlowGraph(): JSX.Element {
   const earlier = shownBefore.value;
   const flow = useShown(
     ({ session, actions }) =>
@@ -93,11 +88,12 @@ export default function FlowPanel(): JSX.Element {
       }),
     [earlier, chosenFunction.value],
   );
-  const sides = flow.value ? sidesOf(flow.value, !!earlier, chosenSides.value) : [];
+  const notes = useNotes(flow.value?.function);
+  const sides = flow.value ? sidesOf(flow.value, !!earlier, chosenSides.value, notes) : [];
   const withCode = detail.value === "code";
   const scenes = useAsync(
-    (stop) => flow.value && layOut({ sides, withCode }, stop),
-    [flow.value, chosenSides.value, withCode],
+    (stop) => flow.value && layOut({ kind: "flow", sides, withCode }, stop),
+    [flow.value, chosenSides.value, notes.length, withCode],
   );
   const [visited, setVisited] = useState({ scenes: scenes.value, count: 0 });
   const visit = visited.scenes === scenes.value ? visited.count : 0;
@@ -110,12 +106,8 @@ export default function FlowPanel(): JSX.Element {
   );
   const toolbar = (
     <>
-      <Select
-        label="Function"
-        value={flow.value?.function ?? chosenFunction.value}
-        options={functions}
-        onChange={(name) => (chosenFunction.value = name)}
-      />
+      <KindChoice />
+      <FunctionChoice value={flow.value?.function} options={functions} />
       {earlier && (
         <Segmented
           label="States to draw"
@@ -128,7 +120,7 @@ export default function FlowPanel(): JSX.Element {
           onChange={(value) => (chosenSides.value = value)}
         />
       )}
-      <Checkbox label="Instructions" checked={withCode} onChange={(isOn) => (detail.value = isOn ? "code" : "names")} />
+      <DetailChoice />
       <span class="spacer" />
       {earlier && (
         <Button
@@ -148,13 +140,7 @@ export default function FlowPanel(): JSX.Element {
             <Empty title="No function has a body">There is no control flow to draw.</Empty>
           ) : (
             <Await result={scenes} label="Laying out the graph…">
-              {(placed) => (
-                <div class="flow-sides">
-                  {sides.map((side, index) => (
-                    <SideView key={side.title} side={side} scene={placed[index] as Scene} name={name} visit={visit} />
-                  ))}
-                </div>
-              )}
+              {(placed) => <Sides sides={sides} scenes={placed} name={name} visit={visit} />}
             </Await>
           )
         }

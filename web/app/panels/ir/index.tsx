@@ -3,7 +3,8 @@ import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { functionStarts } from "../../diff/parts.ts";
 import { CodeFormChoice, codeForm, codeOf } from "../../panel-parts/code-form.tsx";
-import { session } from "../../state/index.ts";
+import { marksOf, usePassReport } from "../../panel-parts/step-output.tsx";
+import { selected, session } from "../../state/index.ts";
 import { CodeView } from "../../ui/editor/code-view.tsx";
 import { Await, Button, Panel, Select, saveFile, stemOf, useShown } from "../../ui/index.ts";
 
@@ -12,6 +13,8 @@ export default function CodePanel(): JSX.Element {
   const code = useShown((state) => codeOf(state, form), [form]);
   const [wanted, setWanted] = useState("");
   const lines = useMemo(() => functionStarts(code.value ?? "", form), [code]);
+  const report = usePassReport(selected.value).value;
+  const marks = useMemo(() => (report && report.ir === code.value ? marksOf(report) : undefined), [report, code]);
   const file = `${stemOf(session.value?.program.name ?? "")}.${form === "ir" ? "ll" : "s"}`;
   return (
     <Panel
@@ -41,6 +44,7 @@ export default function CodePanel(): JSX.Element {
             label={form === "ir" ? "IR" : "Assembly"}
             language={form}
             text={text}
+            marks={marks}
             line={lines.get(wanted) ?? 1}
           />
         )}

@@ -3,58 +3,14 @@ import "./pipelines.css";
 import { type PassRun, type PassTrace, tracePasses } from "phasewalk";
 import type { ComponentChildren, JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
-import { DiffView } from "../../diff/diff-view.tsx";
 import { type State, select, selected, session, setting, shown, shownBefore, steps, trace } from "../../state/index.ts";
-import {
-  Await,
-  Checkbox,
-  Delta,
-  Empty,
-  formatCount,
-  Panel,
-  plural,
-  Segmented,
-  Select,
-  useAsync,
-} from "../../ui/index.ts";
+import { Await, Checkbox, Empty, formatCount, Panel, plural, Segmented, Select, useAsync } from "../../ui/index.ts";
 import { PickList } from "../../ui/lists/pick-list.tsx";
+import { BackEnd } from "./back-end.tsx";
+import { Change, Column, chosenRun, Row, type RowProps } from "./parts.tsx";
 
 const opened = setting("pipeline", "Oz", ["Oz", "O3", "step"]);
-/** Counted from 1, among all the runs. */
-const chosenRun = setting("pass", "");
-
-interface RowProps {
-  number: number;
-  name: string;
-  detail?: string;
-  /** In instructions. Undefined if the code stayed the same. */
-  change: number | undefined;
-  instructions: number | undefined;
-}
-
-function Row({ number, name, detail, change, instructions }: RowProps): JSX.Element {
-  return (
-    <>
-      <span class="run-number">{number}</span>
-      <span class="run-name" title={`${name} ${detail ?? ""}`}>
-        <span class={change === undefined ? "mono muted" : "mono"}>{name}</span> <span class="muted">{detail}</span>
-      </span>
-      {change !== undefined && <Delta change={change} />}
-      <span class="run-total">{instructions === undefined ? "" : formatCount(instructions)}</span>
-    </>
-  );
-}
-
-function Column({ title, hint, children }: { title: string; hint: string; children: ComponentChildren }): JSX.Element {
-  return (
-    <div class="run-column">
-      <p class="run-head">
-        <b>{title}</b> <span class="hint">{hint}</span>
-      </p>
-      {children}
-    </div>
-  );
-}
+const stage = setting("stage", "ir", ["ir", "machine"]);
 
 function placeOf({ scope, functions, loop }: PassRun): string {
   return scope === "module" ? "the module" : scope === "loop" ? `${functions}, loop ${loop}`.trim() : functions;
@@ -86,11 +42,6 @@ function OwnSteps({ isChosen, onChoose }: { isChosen: boolean; onChoose: () => v
       )}
     </Column>
   );
-}
-
-function Change({ title, code }: { title: string; code: { before: string; after: string } | undefined }): JSX.Element {
-  if (!code || code.before === code.after) return <Empty title={`${title} changed nothing`} />;
-  return <DiffView label={title} language="ir" before={code.before} after={code.after} />;
 }
 
 function OwnChange(): ComponentChildren {
@@ -172,8 +123,7 @@ async function traceFrom(from: State, step: string): Promise<PassTrace> {
   return passes;
 }
 
-export default function PipelinesPanel(): JSX.Element {
-  const [withIdle, setWithIdle] = useState(false);
+function Optimizer({ controls, withIdle }: { controls: JSX.Element; withIdle: boolean }): JSX.Element {
   const [wanted, setWanted] = useState("");
   const isStep = opened.value === "step";
   const from = isStep ? shownBefore.value : session.value?.start;
@@ -187,26 +137,13 @@ export default function PipelinesPanel(): JSX.Element {
   const title = isStep ? (step ?? "") : `-${opened.value}`;
   const toolbar = (
     <>
-      <Segmented
-        label="What to open up"
-        value={opened.value}
-        options={[
-          { value: "Oz", label: "-Oz" },
-          { value: "O3", label: "-O3" },
-          { value: "step", label: "Selected step" },
-        ]}
-        onChange={(value) => {
-          opened.value = value;
-          chosenRun.value = "";
-        }}
-      />
+      {controls}
       <Select
         label="Function"
         value={onlyIn}
         options={[{ value: "", label: "All" }, ...functions]}
         onChange={setWanted}
       />
-      <Checkbox label="Show no-ops" checked={withIdle} onChange={setWithIdle} />
     </>
   );
   return (
@@ -220,4 +157,40 @@ export default function PipelinesPanel(): JSX.Element {
       )}
     </Panel>
   );
+}
+
+export default function PipelinesPanel(): JSX.Element {
+  const [withIdle, setWithIdle] = useState(false);
+  const startAgainWith =
+    <Value extends string>(changed: { value: Value }) =>
+    (value: Value): void => {
+      changed.value = value;
+      chosenRun.value = "";
+    };
+  const controls = (
+    <>
+      <Segmented
+        label="What to open up"
+        value={opened.value}
+        options={[
+          { value: "Oz", label: "-Oz" },
+          { value: "O3", label: "-O3" },
+          { value: "step", label: "Selected step" },
+        ]}
+        onChange={startAgainWith(opened)}
+      />
+      <Segmented
+        label="Stage"
+        value={stage.value}
+        options={[
+          { value: "ir", label: "Optimizer" },
+          { value: "machine", label: "Back end" },
+        ]}
+        onChange={startAgainWith(stage)}
+      />
+      <Checkbox label="Show no-ops" checked={withIdle} onChange={setWithIdle} />
+    </>
+  );
+  if (stage.value === "ir") return <Optimizer controls={controls} withIdle={withIdle} />;
+  return <BackEnd controls={controls} withIdle={withIdle} level={opened.value === "step" ? undefined : opened.value} />;
 }

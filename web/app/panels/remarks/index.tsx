@@ -1,37 +1,19 @@
 // What LLVM says of the selected step: what it did, and what it declined to do and why.
-import "./remarks.css";
-import { collectRemarks, type Remark } from "phasewalk";
+import type { Remark } from "phasewalk";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { selected, setting, shownBefore, steps } from "../../state/index.ts";
+import { chosenLine, RemarkItem, remarkKinds, useRemarks } from "../../panel-parts/remarks.tsx";
+import { selected, setting, view } from "../../state/index.ts";
 import { saveCsv } from "../../ui/csv.ts";
-import { Await, Button, Empty, formatCount, Icon, Panel, Segmented, useAsync } from "../../ui/index.ts";
+import { Await, Button, Empty, formatCount, Panel, Segmented } from "../../ui/index.ts";
 
-const kinds = {
-  passed: { title: "Done", icon: "check" },
-  missed: { title: "Declined", icon: "close" },
-  analysis: { title: "Noted", icon: "info" },
-} as const;
 const kindNames = ["passed", "missed", "analysis"] as const;
 const chosenKind = setting("remarks", "all", ["all", ...kindNames]);
 const pageSize = 100;
 
-function RemarkItem({ remark }: { remark: Remark }): JSX.Element {
-  const { title, icon } = kinds[remark.kind];
-  const place = [`${remark.pass}: ${remark.name}`, remark.function, remark.block, remark.location].filter(Boolean);
-  return (
-    <li class={`remark ${remark.kind}`}>
-      <span class="remark-kind">
-        <Icon name={icon} />
-        {title}
-      </span>
-      <div>
-        <p class="remark-message">{remark.message}</p>
-        <p class="hint">{place.join(" · ")}</p>
-      </div>
-      {remark.count > 1 && <span class="badge">{formatCount(remark.count)} times</span>}
-    </li>
-  );
+function openLine(line: string): void {
+  chosenLine.value = line;
+  view.value = "lines";
 }
 
 function RemarkList({ remarks }: { remarks: Remark[] }): JSX.Element {
@@ -41,7 +23,7 @@ function RemarkList({ remarks }: { remarks: Remark[] }): JSX.Element {
     <>
       <ul class="remarks" aria-label="Remarks">
         {remarks.slice(0, most).map((remark, index) => (
-          <RemarkItem key={index} remark={remark} />
+          <RemarkItem key={index} remark={remark} onLine={openLine} />
         ))}
       </ul>
       {remarks.length > most && (
@@ -61,19 +43,10 @@ function save(step: string, remarks: Remark[]): void {
 
 export default function RemarksPanel(): JSX.Element {
   const [query, setQuery] = useState("");
-  const before = shownBefore.value;
-  const step = steps.value[selected.value - 1];
-  const name = step?.disabled ? undefined : step?.name;
-  const remarks = useAsync(
-    () =>
-      before && name
-        ? collectRemarks({ program: before.session.program, before: before.actions, step: name })
-        : undefined,
-    [before, name],
-  );
+  const { step: name, remarks } = useRemarks();
   if (!name) {
     return (
-      <Empty title={step ? "This step is disabled" : "No step is selected"}>
+      <Empty title={selected.value > 0 ? "This step is disabled" : "No step is selected"}>
         <p>Select a step to read what LLVM did in it, and what it declined to do. Try inline, licm or gvn.</p>
       </Empty>
     );
@@ -92,7 +65,10 @@ export default function RemarksPanel(): JSX.Element {
         value={chosenKind.value}
         options={[
           { value: "all", label: "All" },
-          ...kindNames.map((value) => ({ value, label: `${kinds[value].title} ${formatCount(ofKind(value).length)}` })),
+          ...kindNames.map((value) => ({
+            value,
+            label: `${remarkKinds[value].title} ${formatCount(ofKind(value).length)}`,
+          })),
         ]}
         onChange={(kind) => (chosenKind.value = kind)}
       />

@@ -2,6 +2,7 @@
 import { type ExecuteOptions, type ExecuteResult, execute, type Validation, validate } from "phasewalk";
 import type { JSX } from "preact";
 import { useId, useState } from "preact/hooks";
+import { Printed } from "../../panel-parts/step-output.tsx";
 import { LoadErrorText } from "../../programs/load-error.tsx";
 import { OptionField } from "../../programs/option-field.tsx";
 import { Verdict } from "../../programs/validation.tsx";
@@ -24,25 +25,6 @@ import {
   steps,
 } from "../../state/index.ts";
 import { Await, Button, Empty, Failure, formatCount, Note, Panel, plural, useAsync } from "../../ui/index.ts";
-
-const mostShown = 200_000;
-
-function Printed({ label, text }: { label: string; text: string }): JSX.Element {
-  return (
-    <section class="field" aria-label={label}>
-      <h3>{label}</h3>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it. */}
-      <pre class="printed" tabIndex={0}>
-        {text.slice(0, mostShown) || <span class="muted">Nothing</span>}
-      </pre>
-      {text.length > mostShown && (
-        <p class="hint">
-          The first {formatCount(mostShown)} of {formatCount(text.length)} characters.
-        </p>
-      )}
-    </section>
-  );
-}
 
 function Ran({ run }: { run: ExecuteResult }): JSX.Element {
   const { ending, summary, seconds, stdout, stderr } = run;

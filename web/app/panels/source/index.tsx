@@ -1,11 +1,22 @@
 // The program's files, to edit. Editing a bundled program makes it the user's own.
-import { CompileError, catalog, type Diagnostic, filesOf, type ProgramFile, readBenchmarkSource } from "phasewalk";
+import {
+  CompileError,
+  catalog,
+  type Diagnostic,
+  filesOf,
+  type ProgramFile,
+  readBenchmarkSource,
+  readDiagnostics,
+  stepOfPassFile,
+} from "phasewalk";
 import type { JSX } from "preact";
 import { useMemo, useRef, useState } from "preact/hooks";
+import { usePassReport } from "../../panel-parts/step-output.tsx";
 import { takeFiles } from "../../programs/arrivals.ts";
 import { showsOptions } from "../../programs/clang-flags.ts";
 import { guessExtension } from "../../programs/language.ts";
 import {
+  addPass,
   changeFiles,
   choice,
   editedChoice,
@@ -13,6 +24,7 @@ import {
   loadFailure,
   openFiles,
   redo,
+  rules,
   session,
   undo,
 } from "../../state/index.ts";
@@ -21,6 +33,8 @@ import { Await, Button, Empty, Field, Panel, Select, stemOf, useAsync } from "..
 import { ChangeNote } from "./change-note.tsx";
 import { examples } from "./examples.ts";
 import { Options } from "./options.tsx";
+import { passLanguage } from "./pass-language.ts";
+import { PassReport, positionOfStep } from "./pass-report.tsx";
 import { Report } from "./report.tsx";
 
 const none: Diagnostic[] = [];
@@ -51,7 +65,11 @@ function nameForPasted({ name }: ProgramFile, data: string): string {
 
 function Files({ files }: { files: ProgramFile[] }): JSX.Element {
   // By name, so that a file which comes or goes does not put another under the cursor.
-  const [wanted, setWanted] = useState({ name: "", index: 0 });
+  const [picked, setWanted] = useState<{ name: string; index: number }>();
+  const wanted = picked ?? {
+    name: rules.value.passFile ?? files.findLast(({ name }) => stepOfPassFile(name))?.name ?? "",
+    index: 0,
+  };
   const [target, setTarget] = useState<Place | undefined>(undefined);
   const picker = useRef<HTMLInputElement>(null);
   const addsPicked = useRef(false);
@@ -64,7 +82,12 @@ function Files({ files }: { files: ProgramFile[] }): JSX.Element {
   const known =
     failure instanceof CompileError ? failure.diagnostics : failure ? none : session.value?.program.diagnostics;
   const isCurrent = editedChoice.value === choice.value;
-  const own = useMemo(() => known?.filter((diagnostic) => diagnostic.file === file.name), [known, file.name]);
+  const passStep = stepOfPassFile(file.name);
+  const passReport = usePassReport(positionOfStep(passStep));
+  const own = useMemo(() => {
+    const all = passStep ? passReport.value && readDiagnostics(passReport.value.fault ?? "") : known;
+    return all?.filter((diagnostic) => diagnostic.file === file.name);
+  }, [known, passReport, file.name]);
 
   /** The keyboard goes to the editor too, so that a paste lands in this file. */
   const show = (name: string, at: number, place: Place = {}): void => {
@@ -105,6 +128,8 @@ function Files({ files }: { files: ProgramFile[] }): JSX.Element {
     if (example) {
       openFiles([{ ...example }]);
       show(example.name, 0);
+    } else if (kind === "pass") {
+      show(addPass(files), files.length);
     } else if (kind === "empty") {
       const header = newHeader(files);
       editFiles([...files, header]);
@@ -113,15 +138,17 @@ function Files({ files }: { files: ProgramFile[] }): JSX.Element {
     } else pick(true);
   };
 
-  const toolbar = (
+  const tabs = (
+    <div class="row source-files">
+      {files.map(({ name }, at) => (
+        <Button key={String(at)} kind="quiet" pressed={at === index} onClick={() => show(name, at)}>
+          {name || "unnamed"}
+        </Button>
+      ))}
+    </div>
+  );
+  const tools = (
     <>
-      <div class="row source-files">
-        {files.map(({ name }, at) => (
-          <Button key={String(at)} kind="quiet" pressed={at === index} onClick={() => show(name, at)}>
-            {name || "unnamed"}
-          </Button>
-        ))}
-      </div>
       {files.length > 1 && <Button once icon="trash" label={`Remove ${file.name}`} onClick={remove} />}
       <span class="spacer" />
       <Select
@@ -131,6 +158,7 @@ function Files({ files }: { files: ProgramFile[] }): JSX.Element {
         options={[
           { value: "", label: "New…" },
           ...Object.keys(examples).map((value) => ({ value, label: `${value} program`, group: "Start a new program" })),
+          { value: "pass", label: "A pass of your own", group: "Add to this program" },
           { value: "empty", label: "An empty file", group: "Add to this program" },
           { value: "disk", label: "Files from the disk", group: "Add to this program" },
         ]}
@@ -146,7 +174,15 @@ function Files({ files }: { files: ProgramFile[] }): JSX.Element {
     </>
   );
   return (
-    <Panel fill toolbar={toolbar}>
+    <Panel
+      fill
+      toolbar={
+        <>
+          {tabs}
+          {!rules.value.passFile && tools}
+        </>
+      }
+    >
       {showsOptions.value && (
         <Options hasSource={files.some(({ name }) => sourceName.test(name))}>
           <Field label="File name" value={file.name} onChange={rename} />
@@ -154,13 +190,14 @@ function Files({ files }: { files: ProgramFile[] }): JSX.Element {
       )}
       {text === undefined ? (
         <Empty title={`${file.name} is not text`}>
-          <p>To read its IR, open Code, then Whole module.</p>
+          <p>To read its IR, open Code, then Changes, then Whole module.</p>
         </Empty>
       ) : (
         <SourceEditor
           file={file}
           text={text}
           isIr={/\.ll$/i.test(file.name)}
+          grammar={passStep ? passLanguage : undefined}
           diagnostics={isCurrent ? own : undefined}
           target={target}
           onChange={onEdit}
@@ -168,11 +205,15 @@ function Files({ files }: { files: ProgramFile[] }): JSX.Element {
         />
       )}
       <ChangeNote />
-      <Report
-        diagnostics={known ?? none}
-        files={files.map(({ name }) => name)}
-        onPick={(place) => show(place.file, indexOf(files, place.file), place)}
-      />
+      {passStep && !failure ? (
+        <PassReport step={passStep} result={passReport} onPick={(place) => show(file.name, index, place)} />
+      ) : (
+        <Report
+          diagnostics={known ?? none}
+          files={files.map(({ name }) => name)}
+          onPick={(place) => show(place.file, indexOf(files, place.file), place)}
+        />
+      )}
     </Panel>
   );
 }

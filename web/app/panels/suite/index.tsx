@@ -2,7 +2,7 @@
 import "./suite.css";
 import type { JSX } from "preact";
 import { RivalChooser, rivalName, useRival } from "../../panel-parts/rival.tsx";
-import { choice, reward, sequence, targetOf } from "../../state/index.ts";
+import { choice, passFiles, reward, sequence, targetOf } from "../../state/index.ts";
 import { saveCsv } from "../../ui/csv.ts";
 import { useGrowing } from "../../ui/hooks/use-growing.ts";
 import {
@@ -129,9 +129,11 @@ export default function SuitePanel(): JSX.Element {
   const [own, other] = [sequence.value, rival.value];
   const { minsize } = choice.value;
   const target = targetOf(choice.value);
+  const program = passFiles.value.length > 0 ? passFiles.value : undefined;
   const { result, soFar } = useGrowing<Score[]>(
-    (report, stop) => other && scoreAll({ own, other, reward: reward.value.name, target, minsize }, report, stop),
-    [own.join(), other, reward.value, target, minsize],
+    (report, stop) =>
+      other && scoreAll({ own, other, reward: reward.value.name, target, minsize, program }, report, stop),
+    [own.join(), other, reward.value, target, minsize, program],
   );
   return (
     <Panel toolbar={<RivalChooser />}>

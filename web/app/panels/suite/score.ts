@@ -1,5 +1,5 @@
 // Two sequences on every bundled program.
-import { catalog, evaluateAll, findTarget } from "phasewalk";
+import { catalog, evaluateAll, findTarget, type ProgramFile } from "phasewalk";
 import { messageOf } from "../../state/index.ts";
 
 export interface Score {
@@ -15,6 +15,8 @@ export interface Contest {
   reward: string;
   target: string;
   minsize: boolean | undefined;
+  /** The user's own passes, if there are any. */
+  program: ProgramFile[] | undefined;
 }
 
 /** So that one program loads while another runs. */

@@ -30,6 +30,28 @@ const theme = EditorView.theme({
   ".cm-searchMatch": { backgroundColor: "var(--warning-soft)", outline: "1px solid var(--warning)" },
   ".marked-bad": { backgroundColor: "var(--bad-soft)", boxShadow: "inset 3px 0 var(--bad)" },
   ".marked-warning": { backgroundColor: "var(--warning-soft)", boxShadow: "inset 3px 0 var(--warning)" },
+  ".marked-lit": { backgroundColor: "var(--accent-soft)", boxShadow: "inset 3px 0 var(--accent)" },
+  ".marked-near": { backgroundColor: "var(--sunken)", boxShadow: "inset 3px 0 var(--line-strong)" },
+  ".row-margin .cm-gutterElement": { minWidth: "5ch", paddingRight: "8px", fontSize: "11px", textAlign: "right" },
+  ".row-after": {
+    marginLeft: "14px",
+    padding: "1px 6px",
+    borderRadius: "4px",
+    backgroundColor: "var(--good-soft)",
+    color: "var(--good)",
+  },
+  ".row-below": {
+    padding: "2px 8px 3px 12px",
+    font: "12px/17px var(--sans)",
+    whiteSpace: "normal",
+    "&.good": { backgroundColor: "var(--good-soft)", color: "var(--good)" },
+    "&.warning": { backgroundColor: "var(--warning-soft)", color: "var(--warning)" },
+  },
+  ".cm-tooltip.cm-tooltip-autocomplete > ul > li[aria-selected]": {
+    background: "var(--accent)",
+    color: "var(--on-accent)",
+  },
+  ".cm-completionInfo": { fontFamily: "var(--sans)" },
   ...Object.fromEntries(
     ["keyword", "type", "global", "number", "string", "comment", "label"].map((kind) => [
       `.token-${kind}`,

@@ -1,5 +1,5 @@
-// The kinds of token in IR and assembly. Each line stands alone.
-export type Language = "ir" | "asm" | "text";
+// The kinds of token in IR, machine IR and assembly. Each line stands alone.
+export type Language = "ir" | "asm" | "mir" | "text";
 
 /**
  * A comment in any target's assembly. Its mark is #, @ or //, and LLVM puts that first on the line or between spaces.
@@ -28,6 +28,15 @@ const grammars: Record<Exclude<Language, "text">, Record<string, RegExp>> = {
     type: /%\w+|\b(?:[if](?:32|64)|(?:[abdhqrstvwx]|f[ast])\d\d?|[wx]zr|zero|sp|lr|pc|ra)\b/,
     number: /[$#]?-?\b(?:0x[\da-f.p+-]+|\d+)\b/,
   },
+  mir: {
+    label: /^\s*bb\.\d+[\w.]*|%bb\.\d+/,
+    comment: /^#.*|;.*|::.*|^\s*(?:successors|liveins):.*|\b(?:implicit(?:-def)?|killed|dead|renamable|undef)\b/,
+    global: /[@&][\w.$]+|%stack\.[\w.]+/,
+    type: /\$\w+/,
+    plain: /%[\w.:-]+/,
+    keyword: /\b(?:t2?)?[A-Z][A-Z\d_]+\w*/,
+    number: /-?\b\d+\b/,
+  },
 };
 
 export interface Lexer {
@@ -45,4 +54,4 @@ function lexerFor(grammar: Record<string, RegExp>): Lexer {
   };
 }
 
-export const lexers = { ir: lexerFor(grammars.ir), asm: lexerFor(grammars.asm) };
+export const lexers = { ir: lexerFor(grammars.ir), asm: lexerFor(grammars.asm), mir: lexerFor(grammars.mir) };

@@ -11,26 +11,16 @@ import {
   undoDepth,
 } from "@codemirror/commands";
 import { cpp } from "@codemirror/lang-cpp";
-import { bracketMatching, indentOnInput, syntaxHighlighting } from "@codemirror/language";
+import { bracketMatching, indentOnInput } from "@codemirror/language";
 import { lintGutter, setDiagnostics } from "@codemirror/lint";
 import { type EditorState, type Extension, type Text, Transaction } from "@codemirror/state";
 import { type Command, EditorView, type KeyBinding, keymap, lineNumbers, type ViewUpdate } from "@codemirror/view";
-import { tagHighlighter, tags } from "@lezer/highlight";
 import type { Diagnostic } from "phasewalk";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { mountEditor } from "./editor.ts";
 import { highlight } from "./highlight.ts";
-
-const colours = tagHighlighter([
-  { tag: tags.keyword, class: "token-keyword" },
-  { tag: [tags.typeName, tags.namespace], class: "token-type" },
-  { tag: [tags.function(tags.variableName), tags.function(tags.definition(tags.variableName))], class: "token-global" },
-  { tag: [tags.number, tags.bool, tags.null], class: "token-number" },
-  { tag: [tags.string, tags.character, tags.escape], class: "token-string" },
-  { tag: tags.comment, class: "token-comment" },
-  { tag: [tags.processingInstruction, tags.labelName], class: "token-label" },
-]);
+import { sourceColours } from "./source-colours.ts";
 
 /** The linter's own marks are images in data: URLs, which the content security policy forbids. */
 const marksTheme = EditorView.theme({
@@ -71,7 +61,7 @@ interface SourceEditorProps {
   text: string;
   isIr: boolean;
   /** For a language that is neither IR nor C++. */
-  grammar?: () => Extension;
+  grammar?: (() => Extension) | undefined;
   label?: string;
   /** Undefined while they are not yet known, so that the old ones follow the edits. */
   diagnostics: Diagnostic[] | undefined;
@@ -90,7 +80,7 @@ export function SourceEditor(props: SourceEditorProps): JSX.Element {
   const latest = useRef(props);
   latest.current = props;
   /** What the editor holds. */
-  const held = useRef<Pick<SourceEditorProps, "file" | "text" | "isIr"> | undefined>(undefined);
+  const held = useRef<Pick<SourceEditorProps, "file" | "text" | "isIr" | "grammar"> | undefined>(undefined);
 
   function onUpdate({ docChanged, state, transactions: [first] }: ViewUpdate): void {
     if (!held.current) return;
@@ -110,14 +100,14 @@ export function SourceEditor(props: SourceEditorProps): JSX.Element {
 
   useLayoutEffect(() => {
     const before = held.current;
-    if (before?.file === file && before.text === text && before.isIr === isIr) return;
+    if (before?.file === file && before.text === text && before.isIr === isIr && before.grammar === grammar) return;
     const memory = memories.get(file);
     const earlier = memory?.text === text ? memory.state : undefined;
     const hadFocus = editor.current?.hasFocus;
     editor.current?.destroy();
-    held.current = { file, text, isIr };
+    held.current = { file, text, isIr, grammar };
     const view = mountEditor(host.current as HTMLElement, label, text, [
-      isIr ? highlight("ir") : [grammar(), syntaxHighlighting(colours), indentOnInput()],
+      isIr ? highlight("ir") : [grammar(), sourceColours, indentOnInput()],
       [lineNumbers(), lintGutter(), marksTheme, history(), bracketMatching(), EditorView.updateListener.of(onUpdate)],
       earlier ? historyField.init(() => earlier.field(historyField)) : [],
       keymap.of([...defaultKeymap, ...historyKeymap, indentWithTab]),
@@ -129,7 +119,7 @@ export function SourceEditor(props: SourceEditorProps): JSX.Element {
       view.dispatch({ selection: earlier.selection, scrollIntoView: true, annotations });
     }
     if (hadFocus) view.focus();
-  }, [file, text, isIr]);
+  }, [file, text, isIr, grammar]);
   useLayoutEffect(() => () => editor.current?.destroy(), []);
 
   useLayoutEffect(() => {
@@ -141,7 +131,7 @@ export function SourceEditor(props: SourceEditorProps): JSX.Element {
       return { from, to: view.state.wordAt(from)?.to ?? from, severity, message: diagnostic.message };
     });
     view.dispatch(setDiagnostics(view.state, marks));
-  }, [diagnostics, file, isIr]);
+  }, [diagnostics, file, isIr, grammar]);
 
   useLayoutEffect(() => {
     const view = editor.current;

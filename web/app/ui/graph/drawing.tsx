@@ -2,7 +2,7 @@
 import { computed } from "@preact/signals";
 import { type JSX, render } from "preact";
 import { colorOf } from "../theme.ts";
-import { type Area, type Box, clip, metrics, overlaps, type Scene } from "./scene.ts";
+import { type Area, type Box, clip, type Emphasis, metrics, overlaps, type Scene } from "./scene.ts";
 
 const palette = computed(() => {
   const tone = (name: string): string[] => [colorOf(`--${name}`), colorOf(`--${name}-soft`)];
@@ -157,6 +157,27 @@ export function Drawing({ scene, sight }: { scene: Scene; sight: Area }): JSX.El
           {lines <= mostLines && <Lines box={box} sight={sight} />}
         </g>
       ))}
+    </g>
+  );
+}
+
+/** Frames around the emphasised lines, to lie over the drawing. */
+export function Emphasised({
+  scene,
+  emphasis: { picked, related },
+}: {
+  scene: Scene;
+  emphasis: Emphasis;
+}): JSX.Element {
+  const frame = ({ box, line }: Emphasis["picked"]): string => {
+    const { x = 0, y = 0, width = 0 } = scene.boxes[box] ?? {};
+    return `M${x + 2},${y + titleHeight + 4 + line * lineHeight}h${width - 4}v${lineHeight}h${4 - width}z`;
+  };
+  const [accent, warning] = [palette.value.tones.accent[0], palette.value.tones.warning[0]];
+  return (
+    <g fill-opacity={0.14}>
+      <path class="related" d={related.map(frame).join("")} fill={warning} stroke={warning} stroke-dasharray="3 2" />
+      <path d={frame(picked)} fill={accent} stroke={accent} stroke-width={1.5} />
     </g>
   );
 }

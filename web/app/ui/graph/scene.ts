@@ -27,6 +27,18 @@ export interface Sketch {
   arrows: Arrow[];
 }
 
+/** A line of a box, by their indices. */
+export interface BoxLine {
+  box: number;
+  line: number;
+}
+
+/** A line that the user has picked, and the lines that have to do with it. */
+export interface Emphasis {
+  picked: BoxLine;
+  related: BoxLine[];
+}
+
 export interface Area {
   x: number;
   y: number;
@@ -47,6 +59,13 @@ export const metrics = { fontSize: 11, letter: 6.65, line: 15, title: 24, paddin
 
 export function clip(text: string, most = metrics.longestLine): string {
   return text.length > most ? `${text.slice(0, most - 1).replace(/\p{Surrogate}$/u, "")}…` : text;
+}
+
+/** The line that is at this point of the scene, if any. */
+export function lineAt({ boxes }: Scene, x: number, y: number): BoxLine | undefined {
+  const box = boxes.findIndex((each) => overlaps(each, { x, y, width: 0, height: 0 }));
+  const line = Math.floor((y - (boxes[box]?.y ?? 0) - metrics.title - 4) / metrics.line);
+  return boxes[box]?.lines[line] && { box, line };
 }
 
 export function overlaps(a: Area, b: Area): boolean {

@@ -1,14 +1,14 @@
 // Shows a scene: drag or arrow keys to pan, wheel or + and − to zoom.
 import "./viewer.css";
-import { select } from "d3-selection";
+import { pointer, select } from "d3-selection";
 import { type ZoomTransform, zoom, zoomIdentity, zoomTransform } from "d3-zoom";
 import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { notify } from "../../state/index.ts";
 import { useSize } from "../hooks/use-size.ts";
 import { Button, saveFile } from "../index.ts";
-import { Drawing, toSvg } from "./drawing.tsx";
-import type { Area, Scene } from "./scene.ts";
+import { Drawing, Emphasised, toSvg } from "./drawing.tsx";
+import { type Area, type BoxLine, type Emphasis, lineAt, type Scene } from "./scene.ts";
 
 interface ViewerProps {
   scene: Scene;
@@ -20,6 +20,9 @@ interface ViewerProps {
   focus?: number | undefined;
   /** A new value brings that box into sight again, however small the scene. */
   visit?: number;
+  emphasis?: Emphasis | undefined;
+  /** A click or a touch has picked a line of a box, or none. */
+  onPick?: ((line: BoxLine | undefined) => void) | undefined;
 }
 
 /** A scene starts whole if it fits at the first of these scales. If not, a part of it starts at the second. */
@@ -31,7 +34,8 @@ const panKeys: Record<string, [number, number]> = {
   ArrowDown: [0, -1],
 };
 
-export function GraphViewer({ scene, title, summary, fileName, focus = 0, visit = 0 }: ViewerProps): JSX.Element {
+export function GraphViewer(props: ViewerProps): JSX.Element {
+  const { scene, title, summary, fileName, focus = 0, visit = 0, emphasis, onPick } = props;
   const stage = useRef<HTMLDivElement>(null);
   const { width, height } = useSize(stage);
   const [view, setView] = useState<ZoomTransform | undefined>(undefined);
@@ -78,6 +82,11 @@ export function GraphViewer({ scene, title, summary, fileName, focus = 0, visit 
     event.stopPropagation();
   }
 
+  // d3 swallows the click that ends a drag.
+  function onClick(event: MouseEvent): void {
+    if (view) onPick?.(lineAt(scene, ...view.invert(pointer(event, stage.current))));
+  }
+
   // What is drawn reaches a little beyond the edges, and changes in jumps, so most moves only shift it.
   const grid = 2 ** Math.ceil(Math.log2(100 / (view?.k ?? 1)));
   const [left = 0, top = 0] = (view?.invert([0, 0]) ?? []).map((at) => (Math.floor(at / grid) - 1) * grid);
@@ -108,9 +117,17 @@ export function GraphViewer({ scene, title, summary, fileName, focus = 0, visit 
         // biome-ignore lint/a11y/noNoninteractiveTabindex: The keyboard pans and zooms it.
         tabIndex={0}
         onKeyDown={onKeyDown}
+        onClick={onClick}
       >
         {/* biome-ignore lint/a11y/noSvgWithoutTitle: Its holder has the name, and a title would be a tooltip. */}
-        <svg>{view && <g transform={view.toString()}>{drawing}</g>}</svg>
+        <svg>
+          {view && (
+            <g transform={view.toString()}>
+              {drawing}
+              {emphasis && <Emphasised scene={scene} emphasis={emphasis} />}
+            </g>
+          )}
+        </svg>
       </div>
     </section>
   );
