@@ -8,6 +8,7 @@ import { corpusFiles, csmithPrograms } from "../web/training/corpus.ts";
 import { withBrowser } from "./support/chromium.ts";
 import { bundledCases, csmithCases, interpretAsNative, searchAndRun } from "./support/sweeps/checker.ts";
 import { searchWhileKilling } from "./support/sweeps/killing.ts";
+import { compareLineCopy } from "./support/sweeps/lines.ts";
 import { mixOfSettings, settingsFor, trySettings } from "./support/sweeps/options.ts";
 import { followRustRecipe } from "./support/sweeps/rustc.ts";
 import { walkSanitized } from "./support/sweeps/sanitized.ts";
@@ -48,6 +49,13 @@ const sweeps: Record<string, () => Promise<(() => Promise<string | undefined>)[]
     return catalog.targets.flatMap((row) =>
       Array.from({ length: 20 }, (_, turn) => () => trySettings(row, mixOfSettings(row, turn), turn)),
     );
+  },
+  async lines() {
+    return Array.from({ length: 100 * catalog.benchmarks.length }, (_, index) => async () => {
+      const { problem, difference } = await compareLineCopy(index + 1);
+      if (difference) console.log(difference);
+      return problem;
+    });
   },
   async rustc() {
     return [followRustRecipe];

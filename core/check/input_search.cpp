@@ -18,6 +18,9 @@ constexpr int64_t workPerTurn = 8'000;
 /// A run starts with the first amount of fuel. If it runs out, it may be tried again with the next.
 constexpr std::array<int64_t, 3> fuelLevels = {3'000, 40'000, 600'000};
 constexpr int64_t fuelForMain = 6'000'000;
+/// The work for trying odd integers once the branches are covered, and the fuel of one such run.
+constexpr int64_t workForOddValues = 60'000;
+constexpr int64_t fuelForOddValues = 400;
 
 /// An edge is of no more interest once this many kept inputs take it.
 constexpr uint8_t inputsPerEdge = 3;
@@ -59,6 +62,7 @@ private:
   void countDroppedRun();
   Attempt attemptFor(const std::shared_ptr<const Input> &parent, Fork fork, uint8_t fuelLevel);
   void planRepair(Target &target, Attempt attempt);
+  void tryOddValues();
   void runMain(const FunctionCode &main);
   void findStatefulEntries();
 
@@ -247,6 +251,42 @@ void InputSearch::tryInput(Target &target, const Attempt &attempt) {
   }
 }
 
+/// Wrong arithmetic takes no other branch than right arithmetic, so coverage does not lead to the
+/// values that show it. Each integer of the short inputs is also given those that often do.
+void InputSearch::tryOddValues() {
+  constexpr size_t integersPerInput = 4;
+  std::vector<std::pair<size_t, Choice>> places;
+  for (auto [index, test] : enumerate(made.cases))
+    if (test.fuelUsed <= fuelForOddValues)
+      for (const Choice &choice : ArrayRef(test.firstChoices).take_front(integersPerInput))
+        if (choice.kind == Kind::Integer)
+          places.emplace_back(index, choice);
+
+  // They are -7, the least and the largest value, -1, 0, and mixed bits.
+  auto oddValues = [&](unsigned width) {
+    uint64_t signBit = uint64_t{1} << (width - 1);
+    return std::array{-uint64_t{7}, signBit,     signBit - 1,
+                      ~uint64_t{0}, uint64_t{0}, scramble(random.below(1 << 30))};
+  };
+  workLeft = workForOddValues;
+  for (size_t round = 0; round < std::tuple_size_v<decltype(oddValues(1))>; ++round)
+    for (auto [index, choice] : places) {
+      if (workLeft <= 0)
+        return;
+      Input input = made.cases[index].input;
+      choice.value = oddValues(choice.width)[round] & lowBits(choice.width);
+      input.write(choice);
+      recorder.begin(input);
+      Stop stop = machine.runAlone(input, fuelForOddValues, &recorder);
+      int64_t fuelUsed = fuelForOddValues - std::max<int64_t>(machine.fuel, 0);
+      workLeft -= fuelUsed + workPerRun;
+      if (!isFair(stop))
+        continue;
+      input.rewrite(recorder.derivations.choices());
+      keep(input, fuelUsed);
+    }
+}
+
 /// Runs `main` as the program is really started: with `argc` of 1, and with enough fuel to finish.
 void InputSearch::runMain(const FunctionCode &main) {
   Input input;
@@ -307,6 +347,7 @@ TestCases InputSearch::run(function_ref<void()> onProgress) {
       return target.patience <= 0 && target.attempts.empty();
     });
   }
+  tryOddValues();
   return std::move(made);
 }
 

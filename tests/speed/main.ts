@@ -18,6 +18,7 @@ const sections: Record<string, () => Promise<{ measure(parts?: string[]): Promis
   estimate: () => import("./estimate.ts"),
   mlgo: () => import("./mlgo.ts"),
   scale: () => import("./scale.ts"),
+  passes: () => import("./passes.ts"),
   page: () => import("./page.ts"),
   "first-load": () => import("./first-load.ts"),
   views: () => import("./views.ts"),

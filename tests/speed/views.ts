@@ -43,11 +43,22 @@ const uses: Record<string, (page: Page) => Promise<unknown>> = {
   ir: (page) => page.getByRole("textbox", { name: "IR" }).press("Control+End"),
   features: (page) => page.getByRole("tabpanel").getByRole("row").nth(1).waitFor(),
   flow: roam,
+  async lines(page) {
+    await page.getByRole("textbox", { name: "Assembly" }).locator(".cm-line").nth(12).hover();
+    await page.getByRole("textbox", { name: "IR" }).press("Control+End");
+    await page.getByRole("textbox", { name: "IR" }).press("PageUp");
+    await page.getByRole("textbox", { name: "Source" }).press("PageDown");
+    await page.getByRole("region", { name: "The selected line" }).getByRole("heading").first().waitFor();
+    await page.locator(".line-details .loading").waitFor({ state: "detached" });
+  },
+  walk: (page) => page.getByRole("slider").first().press("End"),
   programl: roam,
   remarks: (page) => button(page, "Show more").click(),
   pipelines: async (page) => {
     await page.locator(".pick-list").first().press("End");
     await page.getByLabel("Show no-ops").check();
+    await page.getByRole("radio", { name: "Back end" }).click();
+    await page.getByLabel("Passes of the back end").press("End");
   },
   compare: (page) => button(page, "CSV").waitFor(),
   suite: (page) => button(page, "CSV").waitFor(),
@@ -67,7 +78,7 @@ export async function measure(): Promise<void> {
     [
       "many functions",
       { program: { name: "a.ll", data: await largeIr(largeInstructions) }, passes: "sroa,gvn" },
-      ["ir", "features", "flow", "programl", "remarks", "pipelines", "compare"],
+      ["ir", "lines", "walk", "features", "flow", "programl", "remarks", "pipelines", "compare"],
     ],
     ["one function", { program: { name: "b.ll", data: largeFunction() }, passes: "instcombine" }, ["flow", "programl"]],
     ["sieve", { benchmark: "sieve", passes: "" }, ["suite", "pairs", "states", "learning"]],

@@ -3,6 +3,8 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { checkout } from "../../wasm/toolchain/shell.ts";
 import type { Catalog, OptionInfo, SpaceDescription } from "../engine/protocol/catalog-types.ts";
+import type { PassApi } from "../engine/protocol/inspect-types.ts";
+import { parametersOf, publicOperations } from "./pass-types.ts";
 
 export const referencePath = join(checkout, "docs/reference.md");
 
@@ -55,8 +57,37 @@ function optionRow({ name, kind, default: fallback, min, max, description }: Opt
   return [code(name), `${kind} ${range}`.trim(), code(fallback), description];
 }
 
+function passApiParts(api: PassApi): string[] {
+  function tableOf(owner: string): string[] {
+    const rows = publicOperations(api)
+      .filter((operation) => operation.owner === owner)
+      .map((operation) => {
+        const { form, name, result, description } = operation;
+        const callee = { constructor: `new ${owner}`, static: `${owner}.${name}`, free: name, method: name }[form];
+        const call = name === "begin" ? "for … of" : `${callee}(${parametersOf(operation)})`;
+        return [code(call), code(result), description];
+      });
+    return rows.length > 0 ? [table(["Call", "Result", "Description"], rows)] : [];
+  }
+  return [
+    "### Functions",
+    ...tableOf(""),
+    ...api.classes.flatMap(({ name, base, description, constants }) => [
+      `### ${name}`,
+      [
+        description,
+        base && `It extends ${code(base)}.`,
+        constants.length > 0 && `Its constants are ${constants.map(([key]) => code(key)).join(", ")}.`,
+      ]
+        .filter(Boolean)
+        .join(" "),
+      ...tableOf(name),
+    ]),
+  ];
+}
+
 export async function renderReference(): Promise<string> {
-  const { catalog }: { catalog: Catalog } = await import(
+  const { catalog, describePassApi }: { catalog: Catalog; describePassApi(): Promise<PassApi> } = await import(
     pathToFileURL(join(checkout, "dist/site/engine/index.js")).href
   );
   const parts = [
@@ -64,7 +95,7 @@ export async function renderReference(): Promise<string> {
     "`npm run reference` makes this page from the tables in `core`. Scripts read the same tables from `catalog`, " +
       "and `phasewalk list TABLE` prints them.",
     "[Presets](#presets) · [Programs](#programs) · [Actions](#actions) · [LLVM's options](#llvms-options) · [Observations](#observations) · " +
-      "[Autophase features](#autophase-features) · [Rewards](#rewards) · [Searches](#searches)",
+      "[Autophase features](#autophase-features) · [Rewards](#rewards) · [Searches](#searches) · [The API of passes](#the-api-of-passes)",
     "## Presets",
     table(
       ["Name", "Observation", "Reward"],
@@ -132,6 +163,9 @@ export async function renderReference(): Promise<string> {
       description,
       table(["Option", "Type", "Default", "Description"], options.map(optionRow)),
     ]),
+    "## The API of passes",
+    "[A pass of your own](passes.md) finds all of these under `llvm`.",
+    ...passApiParts(await describePassApi()),
   ];
   return `${parts.join("\n\n")}\n`;
 }

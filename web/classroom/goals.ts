@@ -13,7 +13,7 @@ import {
 } from "phasewalk";
 import * as v from "valibot";
 import { measure, measureSchema, readNumber, spelt } from "./measures.ts";
-import { differenceInNotes, differenceInOutput } from "./passes/reports.ts";
+import { differenceInNotes, differenceInOutput } from "./pass-reports.ts";
 
 export type SearchSettings = Record<string, string | number>;
 

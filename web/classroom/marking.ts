@@ -6,9 +6,9 @@ import { brokenRule, goalsOf, judge, passesOf, type Verdict } from "./check.ts";
 import { oneLine } from "./documents.ts";
 import type { Found } from "./find.ts";
 import { type Attempt, attemptIn, fieldsOf } from "./goals.ts";
+import type { Hidden } from "./marking-file.ts";
 import { readNumber, spelt } from "./measures.ts";
-import type { Hidden } from "./passes/marking-file.ts";
-import { PassBench } from "./passes/pass-bench.ts";
+import { PassBench } from "./pass-bench.ts";
 
 export interface Mark extends Attempt {
   /** Equal results share a rank. A rejected hand-in has none, and no score. */

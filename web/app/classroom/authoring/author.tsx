@@ -9,8 +9,8 @@ import {
   hashOfAssignment,
 } from "../../../classroom/assignment.ts";
 import { writeDocument } from "../../../classroom/documents.ts";
+import { makeMarkingFile, readForMarking } from "../../../classroom/marking-file.ts";
 import { readNumber } from "../../../classroom/measures.ts";
-import { makeMarkingFile, readForMarking } from "../../../classroom/passes/marking-file.ts";
 import { choice, isOpening, messageOf, notify, offerUndo, reward, sequence, session } from "../../state/index.ts";
 import {
   Button,

@@ -10,8 +10,8 @@ import {
 } from "../../../classroom/assignment.ts";
 import { assignmentVersion } from "../../../classroom/documents.ts";
 import { goalSchema } from "../../../classroom/goals.ts";
+import { type Hidden, makeMarkingFile } from "../../../classroom/marking-file.ts";
 import { readNumber } from "../../../classroom/measures.ts";
-import { type Hidden, makeMarkingFile } from "../../../classroom/passes/marking-file.ts";
 import { programSchema, type StoredProgram, storeProgram } from "../../../classroom/program.ts";
 
 const version = 1;

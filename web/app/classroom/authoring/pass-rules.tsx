@@ -2,7 +2,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { decodeText } from "../../../classroom/documents.ts";
-import { judgePass } from "../../../classroom/passes/pass-bench.ts";
+import { judgePass } from "../../../classroom/pass-bench.ts";
 import { nameOfStored, storeProgram } from "../../../classroom/program.ts";
 import { choice, firstPass, notify, passFiles, reward, sequence } from "../../state/index.ts";
 import { Await, Button, Field, FileButton, formatCount, Note, useAsync } from "../../ui/index.ts";

@@ -1,6 +1,6 @@
 // The hidden programs of the teacher's assignments, by the assignments' hashes. Only marking reads them.
 import { type Assignment, hashOfAssignment } from "../../../classroom/assignment.ts";
-import type { Hidden } from "../../../classroom/passes/marking-file.ts";
+import type { Hidden } from "../../../classroom/marking-file.ts";
 import { Collection } from "../../state/index.ts";
 
 const stored = new Collection<Hidden>({ name: "hidden-programs", version: 1 });

@@ -15,7 +15,7 @@ import { challenges, lessons } from "../../../classroom/course/index.ts";
 import { decodeText, writeToken } from "../../../classroom/documents.ts";
 import { type Attempt, fieldsOf } from "../../../classroom/goals.ts";
 import type { HandIn } from "../../../classroom/hand-in.ts";
-import { passLessons } from "../../../classroom/passes/course/index.ts";
+import { passLessons } from "../../../classroom/pass-course/index.ts";
 import { choiceOf, identityOf } from "../../../classroom/program.ts";
 import { attemptToResume, isBlank } from "../../../classroom/progress.ts";
 import {

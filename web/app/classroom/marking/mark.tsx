@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { type Assignment, fileOfPass, rewardOf, targetOf } from "../../../classroom/assignment.ts";
 import { gather } from "../../../classroom/gather.ts";
-import { readForMarking } from "../../../classroom/passes/marking-file.ts";
+import { readForMarking } from "../../../classroom/marking-file.ts";
 import { nameOfStored } from "../../../classroom/program.ts";
 import { messageOf } from "../../state/index.ts";
 import { Button, Field, FileButton, formatCount, Note, Panel, plural, Section, Select } from "../../ui/index.ts";

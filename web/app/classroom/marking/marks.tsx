@@ -7,7 +7,7 @@ import { attemptIn } from "../../../classroom/goals.ts";
 import { gradebookOf } from "../../../classroom/gradebook.ts";
 import { makeHandIn } from "../../../classroom/hand-in.ts";
 import { type Mark, markAll, summaryOf } from "../../../classroom/marking.ts";
-import type { Hidden } from "../../../classroom/passes/marking-file.ts";
+import type { Hidden } from "../../../classroom/marking-file.ts";
 import type { PileRow } from "../../../classroom/piles.ts";
 import { llvmIsLoaded } from "../../state/index.ts";
 import { useLatest } from "../../ui/hooks/use-latest.ts";

@@ -5,7 +5,7 @@ import { asDeliveries } from "../../../classroom/copies.ts";
 import { decodeText, hashOf, kindOf } from "../../../classroom/documents.ts";
 import type { Found } from "../../../classroom/find.ts";
 import { gather } from "../../../classroom/gather.ts";
-import { type Hidden, readForMarking } from "../../../classroom/passes/marking-file.ts";
+import { type Hidden, readForMarking } from "../../../classroom/marking-file.ts";
 import {
   type Batch,
   commonestSubject,

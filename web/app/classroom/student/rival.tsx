@@ -2,7 +2,7 @@
 import { watchStep } from "phasewalk";
 import type { JSX } from "preact";
 import { type Assignment, rewardOf } from "../../../classroom/assignment.ts";
-import type { CostRow } from "../../../classroom/passes/pass-bench.ts";
+import type { CostRow } from "../../../classroom/pass-bench.ts";
 import { choiceOf } from "../../../classroom/program.ts";
 import { Printed } from "../../panel-parts/step-output.tsx";
 import { type Column, formatCount, Section, Table, useAsync } from "../../ui/index.ts";

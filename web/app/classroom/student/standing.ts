@@ -10,7 +10,7 @@ import {
   type SearchSettings,
   searchSettingsOf,
 } from "../../../classroom/goals.ts";
-import { type CostRow, judgePass } from "../../../classroom/passes/pass-bench.ts";
+import { type CostRow, judgePass } from "../../../classroom/pass-bench.ts";
 import {
   exploration,
   isHeld,

@@ -67,8 +67,8 @@ function History({ file, line }: { file: string; line: number }): JSX.Element {
                 </button>{" "}
                 <span class={event.after === 0 ? "bad" : undefined}>{describe(event)}</span>{" "}
                 <span class="hint">
-                  step {positionAfter(event.step)}
-                  {event.functions && `, in ${event.functions}`}
+                  (step {positionAfter(event.step)}
+                  {event.functions && `, in ${event.functions}`})
                 </span>
               </li>
             ))}

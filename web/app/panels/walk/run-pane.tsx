@@ -1,4 +1,5 @@
 // One recorded run: its code with the values beside the instructions, and the controls that move through it.
+import { EditorView } from "@codemirror/view";
 import type { RecordedRun } from "phasewalk";
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
@@ -59,7 +60,15 @@ export function RunPane({ title, run, startsAtEnd }: RunPaneProps): JSX.Element 
           {formatCount(moments.length)}
         </span>
       </div>
-      <CodeView label={`${title} IR`} language="ir" text={ir} marks={marks} reveal={reveal} onPick={runTo} />
+      <CodeView
+        label={`${title} IR`}
+        language="ir"
+        text={ir}
+        marks={marks}
+        reveal={reveal}
+        extension={EditorView.lineWrapping}
+        onPick={runTo}
+      />
     </section>
   );
 }

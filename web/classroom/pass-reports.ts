@@ -1,6 +1,6 @@
 // Comparing what a student's pass printed or noted with what the solution did. Order and spacing do not count.
 import type { StepOutput } from "phasewalk";
-import { oneLine } from "../documents.ts";
+import { oneLine } from "./documents.ts";
 
 const quoted = (text: string): string => `“${oneLine(text, 80)}”`;
 

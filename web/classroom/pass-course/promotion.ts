@@ -88,7 +88,7 @@ export default function (M) {
   }
 }
 `,
-  goals: [{ kind: "reference", text: "Promote every variable whose address is not taken.", compare: "AllocaCount" }],
+  goals: [{ kind: "reference", text: "Promote every variable whose address is not taken.", compare: "Alloca" }],
   hints: [
     "`new llvm.IRBuilder(BB.front()).CreatePHI(variable.getAllocatedType())` makes an empty phi at the top of a block. Record it with `variableOf.set(phi, variable)`.",
     "Loop over `defining`, and over each block's frontier. Keep a second set of the blocks that have this variable's phi already. When you add a phi, add its block to `defining`: the loop over that set will come to it.",

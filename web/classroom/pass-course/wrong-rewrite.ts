@@ -48,7 +48,7 @@ export default function (M) {
       text: "Give an `x` for which the shift makes `quarter` return something else than the division did.",
       function: "quarter",
     },
-    { kind: "reference", text: "Leave no `sdiv` by a power of two.", compare: "SDivCount" },
+    { kind: "reference", text: "Leave no `sdiv` by a power of two.", compare: "SDiv" },
   ],
   hints: [
     "A division rounds towards zero. Which way does a shift round, when it drops the low bits? Think of numbers below zero that 4 does not divide.",

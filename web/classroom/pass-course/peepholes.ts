@@ -53,8 +53,8 @@ export default function (M) {
 }
 `,
   goals: [
-    { kind: "reference", text: "Leave no `mul` by a power of two.", compare: "MulCount" },
-    { kind: "reference", text: "Leave no `add` of zero.", compare: "AddCount" },
+    { kind: "reference", text: "Leave no `mul` by a power of two.", compare: "Mul" },
+    { kind: "reference", text: "Leave no `add` of zero.", compare: "Add" },
   ],
   hints: [
     "Begin with `else if (I.getOpcode() === llvm.Instruction.Mul)`. The `else` matters: once the first rule has erased `I`, asking it anything is an error.",

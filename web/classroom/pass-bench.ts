@@ -2,13 +2,13 @@
 //
 // Each program is loaded once, with all the passes among its files. Making the checker's inputs is most of the work of
 // a first check, and this way a whole class shares them.
-import { HeldError, PhasewalkError } from "phasewalk";
-import { type Assignment, fileOfPass, type PassTask, rewardOf, stepsOfPass, targetOf } from "../assignment.ts";
-import { ReplayBench } from "../bench.ts";
-import { findWrongCode, goalsOf, type Verdict } from "../check.ts";
-import { type Attempt, checkGoal, type Goal, type GoalOutcome, solutionPass, startPass } from "../goals.ts";
-import { measure, spelt } from "../measures.ts";
-import { nameOfStored, type StoredProgram } from "../program.ts";
+import { HeldError, PhasewalkError, validate } from "phasewalk";
+import { type Assignment, fileOfPass, type PassTask, rewardOf, stepsOfPass, targetOf } from "./assignment.ts";
+import { ReplayBench } from "./bench.ts";
+import { goalsOf, type Verdict } from "./check.ts";
+import { type Attempt, checkGoal, type Goal, type GoalOutcome, solutionPass, startPass } from "./goals.ts";
+import { measure, spelt } from "./measures.ts";
+import { nameOfStored, type StoredProgram } from "./program.ts";
 
 interface Subject {
   name: string;
@@ -74,19 +74,20 @@ export class PassBench {
   /** The cost, or why the pass does not count on this program. */
   async #try(subject: Subject, steps: string[]): Promise<number | string> {
     try {
-      return (await findWrongCode(await subject.bench.after(steps), steps)) ?? (await this.#costAfter(subject, steps));
+      // The check comes first, since wrong code has no speed and the replay would only say that.
+      const { program } = await subject.bench.after([]);
+      const { culprit, difference, errors } = await validate({ program, actions: steps, run: false });
+      if (!culprit) return await this.#costAfter(subject, steps);
+      return [...(difference ? [`${culprit.action} changes what the program does.`] : []), ...errors].join(" ");
     } catch (error) {
       if (!(error instanceof PhasewalkError) || error instanceof HeldError || error.kind === "load") throw error;
       return error.message;
     }
   }
 
-  /** Gives the pass the name that its author knows, and leaves out what all faults have in common. */
+  /** Gives the pass the name that its author knows. */
   #describeFault({ name, isHidden }: Subject, message: string): string {
-    const own = message
-      .replace(/^Its replay failed\. |^Step \d+, |(?<=pass<_\d+>),/g, "")
-      .replace(/pass<_\d+>/g, "the pass")
-      .replace(/_\d+\.pass\.js/g, fileOfPass(this.#task));
+    const own = message.replace(/pass<_\d+>/g, "the pass").replace(/_\d+\.pass\.js/g, fileOfPass(this.#task));
     return `On ${isHidden ? "the hidden program " : ""}${name}, ${own}`;
   }
 

@@ -1,8 +1,8 @@
 // A marking file: an assignment that asks for a pass, with the programs that students never see. It is a document of
 // its own, and never a part of the assignment, so no link, hand-in or export of progress can carry it along.
 import * as v from "valibot";
-import { type Assignment, assignmentSchema, programList, readAssignment, targetSchema } from "../assignment.ts";
-import { checked, headOf, kindOf, readDocument, readText } from "../documents.ts";
+import { type Assignment, assignmentSchema, programList, readAssignment, targetSchema } from "./assignment.ts";
+import { checked, headOf, kindOf, readDocument, readText } from "./documents.ts";
 
 const markingSchema = v.pipe(
   v.strictObject({

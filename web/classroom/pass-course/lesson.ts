@@ -1,5 +1,5 @@
 // What the lessons on passes have in common. Each is an assignment, written here as code because it holds code.
-import { assignmentVersion } from "../../documents.ts";
+import { assignmentVersion } from "../documents.ts";
 
 interface PassLesson {
   title: string;
