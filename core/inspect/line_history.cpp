@@ -10,6 +10,7 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/InstrTypes.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -162,6 +163,9 @@ void LineFollower::after(bool mayHaveChanged, const Unit &added) {
 Expected<std::vector<LineEvent>> traceLine(LiveModule &module, ArrayRef<Step> steps, StringRef file,
                                            unsigned line, const UserPasses *userPasses,
                                            function_ref<void(StringRef)> announce) {
+  if (file.empty() && !module->debug_compile_units().empty())
+    file =
+        sys::path::remove_leading_dotslash((*module->debug_compile_units_begin())->getFilename());
   LineFollower follower(*module, file, line);
   for (const Step &step : steps) {
     announce(step);

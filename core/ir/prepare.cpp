@@ -214,7 +214,7 @@ Expected<PreparedProgram> prepareProgram(ArrayRef<IrFile> files, const ProgramOp
   if (!options.exports.empty())
     TRY(exportOnly(module, options.exports));
   if (files.front().keepsLines && module.debug_compile_units().empty())
-    useOwnTextAsSource(module, files.front().name);
+    useOwnTextAsSource(module, "prepared.ll");
 
   prepared.differsFromInput = files.size() > 1 || files.front().isCompiled || read.hadDebugInfo ||
                               !prepared.notes.empty() || setsProcessor || options.minsize ||

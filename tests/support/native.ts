@@ -11,9 +11,11 @@ import { withFilesWritten } from "../../web/engine/protocol/host.ts";
 
 const prefix = await installEnvironment("native");
 
+export const nativePath = (name: string): string => join(prefix, "bin", name);
+
 /** Runs `opt`, `llc`, `clang` or the like, and returns its standard output. */
 export function nativeTool(name: string, args: string[], input?: string | Uint8Array): Buffer {
-  return execFileSync(join(prefix, "bin", name), args, { input, maxBuffer: 1 << 30, stdio: "pipe" });
+  return execFileSync(nativePath(name), args, { input, maxBuffer: 1 << 30, stdio: "pipe" });
 }
 
 const arrayTypes = {

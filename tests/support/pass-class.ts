@@ -29,8 +29,8 @@ const kinds = [
   },
   right,
   {
-    // The visible program multiplies no floating-point numbers.
-    code: forEachInstruction("if (I.getOpcode() === llvm.Instruction.FMul) I.replaceAllUsesWith(I.getOperand(0));"),
+    // The visible program takes no remainder.
+    code: forEachInstruction("if (I.getOpcode() === llvm.Instruction.URem) I.replaceAllUsesWith(I.getOperand(0));"),
     result: "rejected",
     reason: /^On the hidden program \S+ the pass changes what the program does/,
   },

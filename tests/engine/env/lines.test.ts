@@ -1,4 +1,5 @@
 // Source lines, analyses, the back end and stepping through a run, held against LLVM's own tools.
+import { spawnSync } from "node:child_process";
 import {
   analyseFunction,
   callGraph,
@@ -6,6 +7,7 @@ import {
   describeValue,
   lines,
   make,
+  mapLines,
   size,
   stepThrough,
   traceBackEnd,
@@ -13,7 +15,7 @@ import {
 } from "phasewalk";
 import { describe, expect, test } from "vitest";
 import { phasewalkJson } from "../../support/cli.ts";
-import { nativeTool } from "../../support/native.ts";
+import { nativePath, nativeTool } from "../../support/native.ts";
 import { c, overflow } from "../../support/programs.ts";
 import { compareLineCopy } from "../../support/sweeps/lines.ts";
 
@@ -53,8 +55,11 @@ describe("lines", () => {
     expect(lineIn(report, 2).ir.join()).toContain("sdiv");
 
     const plain = "define i32 @f(i32 %x) {\n  %y = mul i32 %x, 8\n  ret i32 %y\n}\n";
-    const own = await lines({ program: { name: "b.ll", data: plain }, actions: "instcombine" });
-    expect(lineIn(own, 2)).toMatchObject({ file: "b.ll", ir: [expect.stringContaining("shl")] });
+    const state = { program: { name: "b.ll", data: plain }, actions: "instcombine" };
+    const [{ name, text }] = (await mapLines(state)).files;
+    const line = text.split("\n").indexOf("  %y = mul i32 %x, 8") + 1;
+    expect([name, lineIn(await lines(state), line).ir]).toEqual(["prepared.ll", ["%y = shl i32 %x, 3"]]);
+    expect(await traceLine({ ...state, line })).toMatchObject([{ pass: "instcombine", kind: "changed" }]);
   });
 
   test("a line's history names the pass inside -O2 that deleted it, and the one that copied it", async () => {
@@ -71,7 +76,7 @@ describe("lines", () => {
   });
 
   test("remarks have their lines", async () => {
-    const remarks = await collectRemarks({ program, before: "sroa", step: "inline", lines: true });
+    const remarks = await collectRemarks({ program, before: ["sroa"], step: "inline", lines: true });
     expect(remarks).toContainEqual(expect.objectContaining({ kind: "passed", location: expect.stringMatching(/:8:/) }));
   });
 
@@ -113,7 +118,8 @@ describe("analyses", () => {
     const env = await make("llvm-v0", { benchmark: "gcd" });
     await env.reset();
     const ir = String(await env.observe("NamedIr"));
-    const native = nativeTool("sh", ["-c", "opt -passes='print<loops>' -disable-output 2>&1"], ir).toString();
+    const flags = ["-passes=print<loops>", "-disable-output"];
+    const native = spawnSync(nativePath("opt"), flags, { input: ir, encoding: "utf8" }).stderr;
     expect(native).toContain("Loop at depth 1");
     for (const _ of [1, 2]) expect((await env.step("print<loops>")).info.output).toBe(native);
     await env.close();

@@ -9,7 +9,7 @@ import { folderWith } from "../../support/scratch.ts";
 
 const fileOf = (data: string) => ({ name: "mine.pass.js", data });
 const withPass = (data: string, benchmark = "gcd") => ({ benchmark, program: fileOf(data) });
-const watch = (code: string) => watchStep({ ...withPass(code), before: "sroa", step: "pass<mine>" });
+const watch = (code: string) => watchStep({ ...withPass(code), before: ["sroa"], step: "pass<mine>" });
 const watchBody = (body: string) => watch(`export default function (M) {\n${body}\n}`);
 const onIr = (ir: string, code: string) => ({ program: [{ name: "a.ll", data: ir }, fileOf(code)] });
 
@@ -94,13 +94,10 @@ describe("containment", () => {
       console.log(Object.getOwnPropertyNames(globalThis).join());`);
     const [isOneWorld, names] = output.split("\n");
     const language = new Set(runInNewContext("Object.getOwnPropertyNames(globalThis)") as string[]);
+    // These are newer than Node 20, or QuickJS's name for running out of stack.
+    for (const name of ["Float16Array", "Iterator", "InternalError"]) language.add(name);
     expect(isOneWorld).toBe("true");
-    expect(
-      names
-        .split(",")
-        .filter((name) => !language.has(name))
-        .sort(),
-    ).toEqual(["InternalError", "llvm"]);
+    expect(names.split(",").filter((name) => !language.has(name))).toEqual(["llvm"]);
     expect(names).not.toMatch(/WebAssembly|Date|WeakRef/);
   });
 

@@ -1,5 +1,5 @@
 // Line tables should change no code. The text of the copy that has them is held against that of the state.
-import { catalog, type LoadedProgram, loadProgram, make, mapLines } from "phasewalk";
+import { catalog, make, mapLines } from "phasewalk";
 import { comparable, seededSequences } from "../sequences.ts";
 
 /** Metadata is numbered anew once the line tables are gone, so only the kinds that an instruction has are kept. */
@@ -9,19 +9,15 @@ const instructionsOf = (ir: unknown): string =>
     .replace(/![0-9]+/g, "!")
     .trim();
 
-const loaded = new Map<string, Promise<LoadedProgram>>();
-
 /** `problem` is there if the copy differs and the view does not say so. `difference` is what the view says. */
 export async function compareLineCopy(seed: number): Promise<{ problem?: string; difference?: string }> {
   const { name } = catalog.benchmarks[seed % catalog.benchmarks.length];
-  if (!loaded.has(name)) loaded.set(name, loadProgram({ benchmark: name }));
-  const program = await loaded.get(name);
   const [actions] = seededSequences(seed, 12);
-  const env = await make("llvm-v0", { program, rewardSpace: null });
+  const env = await make("llvm-v0", { benchmark: name, rewardSpace: null });
   try {
     await env.reset();
     if ((await env.multistep(actions)).info.error_details) return {};
-    const { ir, difference } = await mapLines({ program, actions });
+    const { ir, difference } = await mapLines({ program: env.program, actions });
     const isSame = instructionsOf(ir.text) === instructionsOf(await env.observe("NamedIr"));
     const problem =
       isSame || difference ? undefined : `${name} after ${actions}: the copy differs, and nothing says so.`;

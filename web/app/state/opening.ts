@@ -2,6 +2,7 @@
 import { batch, effect, signal } from "@preact/signals";
 import {
   catalog,
+  filesOf,
   findByName,
   holdRuns,
   type Link,
@@ -9,6 +10,7 @@ import {
   type ProgramChoice,
   parseSequence,
   type ReadLink,
+  readBenchmarkSource,
   readLink,
   replayWarning,
   whyReplayDiffers,
@@ -68,6 +70,11 @@ async function omittedProgram({ extras }: ReadLink): Promise<ProgramChoice | und
   return digest ? readProgram(digest) : undefined;
 }
 
+/** A script may put passes beside a bundled program. In the page, a program that has passes is made of files alone. */
+async function withBundledSource({ benchmark = "", ...link }: ReadLink): Promise<ReadLink> {
+  return { ...link, program: [await readBenchmarkSource(benchmark), ...filesOf(link.program)] };
+}
+
 function programOf(link: ReadLink, trusted: string | undefined): ProgramChoice {
   const given = choiceOfLink(link);
   // What is left of a damaged program is shown in the editor, where it can be mended.
@@ -84,8 +91,9 @@ async function open(link: ReadLink, token: object, { trusted, onOpened }: Openin
   const { passes, reward, extras = {}, problems } = link;
   const { off = "", step = "", omitted } = extras;
   const large = omitted ? await omittedProgram(link) : undefined;
+  const whole = link.benchmark && link.program ? await withBundledSource(link).catch(notify) : link;
   if (latest !== token) return;
-  const choice = large ?? programOf(link, trusted);
+  const choice = large ?? programOf(whole ?? link, trusted);
   const noSteps: Step[] = [];
   batch(() => {
     dismissProblems();

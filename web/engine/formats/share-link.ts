@@ -3,7 +3,7 @@ import { strToU8 } from "fflate";
 import { PhasewalkError } from "../base/errors.ts";
 import { catalog } from "../protocol/catalog.ts";
 import type { ProgramChoice } from "../source/program-choice.ts";
-import { filesOf, mostFiles, nameOfProgram, type ProgramFile } from "../source/program-files.ts";
+import { filesOf, isPassFile, mostFiles, nameOfProgram, type ProgramFile } from "../source/program-files.ts";
 import { optionNames, readOptions, writeOptions } from "../source/program-options.ts";
 import { unpackTrimmed, withoutStuckMarks, withSafeEnding } from "./link-endings.ts";
 import { pack, packInBackground, unpack } from "./packing.ts";
@@ -129,7 +129,8 @@ export function readLink(text: string): ReadLink {
     [...parameters].filter(([key]) => key.trim().toLowerCase() === wanted).map(([, value]) => value);
   if (!values.has("file") && !values.has("data")) return link;
   const own = readFiles(all("file"), all("data"), link.fingerprint !== undefined);
-  return { ...link, ...own, ...(own.program && { benchmark: undefined }) };
+  const hasOwnCode = filesOf(own.program).some((file) => !isPassFile(file));
+  return { ...link, ...own, ...(hasOwnCode && { benchmark: undefined }) };
 }
 
 /** The likely cause, if the link's replay gives other code than its maker saw. */

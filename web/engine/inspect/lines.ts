@@ -80,5 +80,5 @@ export async function traceLine(
   const state = await openState(choice);
   const { steps, deadline } = state;
   const program = await withLines(state.program);
-  return sideSlot.call("traceLine", { steps, file: file ?? program.units[0] ?? "", line }, { program, deadline });
+  return sideSlot.call("traceLine", { steps, file: file ?? "", line }, { program, deadline });
 }
