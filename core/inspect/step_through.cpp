@@ -139,9 +139,15 @@ std::vector<TestCase> Walker::inputsOf(const FunctionCode &function) const {
   for (const TestCase &test : suite.casesFor(reach).cases)
     if (test.input.calls.back() == function.address)
       inputs.push_back(test);
-  llvm::stable_sort(inputs, [](const TestCase &a, const TestCase &b) {
-    return std::pair(b.edges.size(), a.fuelUsed) < std::pair(a.edges.size(), b.fuelUsed);
-  });
+  // Small numbers are the easiest to follow.
+  auto rank = [](const TestCase &test) {
+    auto isLarge = [](const check::Choice &choice) {
+      return choice.kind == check::Kind::Integer && choice.value > UINT8_MAX;
+    };
+    return std::tuple(-std::ssize(test.edges), count_if(test.firstChoices, isLarge), test.fuelUsed);
+  };
+  llvm::stable_sort(inputs,
+                    [&](const TestCase &a, const TestCase &b) { return rank(a) < rank(b); });
   if (inputs.size() > mostInputs)
     inputs.resize(mostInputs);
   if (inputs.empty()) {

@@ -40,8 +40,8 @@ test("Firefox steps, explores on two workers, opens a link afresh, and runs an a
       actions: "simplifycfg,instcombine,mem2reg",
       episodeLength: 3,
     });
-    await click(page, "Search", '[role="tab"]');
-    await click(page, "Explore", '[role="tab"]');
+    await click(page, "Improve", '[role="tab"]');
+    await click(page, "Explore", ".panel-bar label");
     await click(page, "Explore", '[type="submit"]');
     await expect.poll(() => textOf(page, "#view")).toContain("Finished.");
     expect(await textOf(page, ".figures dd")).toBe(String(states));
@@ -52,7 +52,7 @@ test("Firefox steps, explores on two workers, opens a link afresh, and runs an a
     await page.close();
     await expectCount(other, best.actions);
     await click(other, "Code", '[role="tab"]');
-    await click(other, "Whole module", '[role="tab"]');
+    await click(other, "Whole module", ".panel-bar label");
     const editor = await other.waitForSelector('.code >>> [aria-label="IR"]');
     expect(await editor.evaluate(textOfEditor)).toBe(await observe("dijkstra", best.actions, "NamedIr"));
 

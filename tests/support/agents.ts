@@ -1,16 +1,10 @@
 import type { Page } from "@playwright/test";
+import { pasteOver } from "./page.ts";
 
 export const agentEditor = (page: Page) => page.getByRole("textbox", { name: "Agent code" });
 
 /** Pastes `code` over all that the editor holds. */
-export async function writeAgent(page: Page, code: string) {
-  await agentEditor(page).press("ControlOrMeta+a");
-  await agentEditor(page).evaluate((editor, text) => {
-    const clipboardData = new DataTransfer();
-    clipboardData.setData("text/plain", text);
-    editor.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
-  }, code);
-}
+export const writeAgent = (page: Page, code: string) => pasteOver(agentEditor(page), code);
 
 /** An agent that tries each way to a server, storage or the page, and logs "NAME: refused" or "NAME: allowed". */
 export function probingAgent(servers: string[]): string {

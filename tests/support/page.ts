@@ -1,5 +1,5 @@
 // Doing things in the page as a user does, and looking at what it has stored.
-import type { Page } from "@playwright/test";
+import type { Locator, Page } from "@playwright/test";
 import { panels } from "../../web/app/panels/table.ts";
 
 export interface TextFile {
@@ -56,6 +56,16 @@ export function drop(page: Page, ...files: TextFile[]) {
 export async function paste(page: Page, text: string) {
   await page.evaluate((text) => navigator.clipboard.writeText(text), text);
   await page.keyboard.press("ControlOrMeta+v");
+}
+
+/** Replaces all the text of an editor. */
+export async function pasteOver(field: Locator, text: string) {
+  await field.press("ControlOrMeta+a");
+  await field.evaluate((element, pasted) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text/plain", pasted);
+    element.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
+  }, text);
 }
 
 export async function typeAtEnd(page: Page, text: string) {

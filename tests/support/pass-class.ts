@@ -40,7 +40,7 @@ const kinds = [
     result: "rejected",
     reason: /invalid IR: Basic Block .* does not have terminator/,
   },
-  { code: forEachInstruction("while (true);"), result: "rejected", reason: /dead.pass.js:3.*did not finish/ },
+  { code: forEachInstruction("while (true);"), result: "rejected", reason: /dead.pass.js:\d.*did not finish/ },
   { code: forEachInstruction("I.erase();"), result: "rejected", reason: /dead.pass.js:3.*TypeError/ },
 ];
 

@@ -47,7 +47,7 @@ test("the classroom loads on first use, and a lesson is solved, kept, exported a
   const { name, data: buffer } = await saved(button(page, "Export"));
   page.once("dialog", (dialog) => dialog.accept());
   await button(page, "Start afresh").click();
-  await expect(pane(page).getByText(/^0 of \d+ lessons solved/)).toBeVisible();
+  await expect(pane(page).getByText(/^0 of 14 lessons solved/)).toBeVisible();
   await pane(page).getByLabel("Progress file").setInputFiles(samplePath("v1.hand-in.json"));
   await expect(pane(page).getByRole("alert")).toContainText("This is a hand-in, not saved progress.");
   await pane(page).getByLabel("Progress file").setInputFiles({ name, mimeType: "application/json", buffer });
@@ -84,7 +84,7 @@ test("a challenge tells its par, and holds the student to its rules and its prog
   await expectAccessible(page);
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
 
-  await button(page, "More").click();
+  await page.getByRole("button", { name: "More" }).click();
   await page.getByLabel("Program", { exact: true }).selectOption("gcd");
   await page.keyboard.press("Escape");
   await button(page, "Go back").click();

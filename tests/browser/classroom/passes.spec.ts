@@ -3,7 +3,7 @@ import type { Page } from "@playwright/test";
 import { writeLink } from "phasewalk";
 import { writeDocument } from "../../../web/classroom/documents.ts";
 import { rowsOf, sample } from "../../support/classroom.ts";
-import { editor, openView } from "../../support/page.ts";
+import { editor, openView, pasteOver } from "../../support/page.ts";
 import {
   classOfPasses,
   deadCode,
@@ -27,10 +27,7 @@ import { button, field, file, pane } from "./classroom-support.ts";
 
 const report = (page: Page) => page.getByRole("region", { name: "What the pass did" });
 
-async function write(page: Page, code: string) {
-  await editor(page).press("ControlOrMeta+a");
-  await page.keyboard.insertText(code);
-}
+const write = (page: Page, code: string) => pasteOver(editor(page), code);
 
 test("a pass of one's own explains each mistake, and then does what dce does", async ({ page }) => {
   const requests: string[] = [];
@@ -51,7 +48,7 @@ test("a pass of one's own explains each mistake, and then does what dce does", a
   await expect(report(page)).toContainText("did not finish");
   await write(page, forEachInstruction("if (I instanceof llvm.ICmpInst) I.moveBefore(F.getEntryBlock().front());"));
   await report(page).getByRole("button", { name: "Show it in the IR" }).click();
-  await expect(view(page).locator(".cm-line.bad", { hasText: "icmp" }).first()).toBeInViewport();
+  await expect(view(page).locator(".marked-bad", { hasText: "icmp" }).first()).toBeInViewport();
   await expect(view(page)).toContainText("does not dominate all uses");
 
   await openView(page, "source");
@@ -65,7 +62,7 @@ test("a pass of one's own explains each mistake, and then does what dce does", a
   await openView(page, "source");
   await write(page, deadCode.solution.code);
   const count = String(await observe("json", ["mem2reg", "dce"], "IrInstructionCount"));
-  await expect(report(page)).toContainText(`into ${count}`);
+  await expect(report(page)).toContainText(`to ${count} instructions`);
   await expectAccessible(page);
   await expect(page).toHaveURL(/pass\.js/);
   await page.reload();
@@ -83,7 +80,7 @@ test("a pass in a link sees nothing of the page, and its notes are drawn as text
   await expect(view(page).locator(".printed")).toHaveText("[]");
   await expect(view(page).locator(".cm-line", { hasText: "entry:" }).first()).toContainText("<img id=injected>");
   await openView(page, "flow");
-  await expect(view(page).locator(".box").first()).toContainText("<img id=injected>");
+  await expect(view(page).getByRole("application")).toContainText("<img id=injected>");
   await expect(page.locator("#injected")).toHaveCount(0);
 });
 

@@ -27,7 +27,7 @@ long keep(const volatile long *p) {
 `);
 
 const text = (page: Page, name: string) => view(page).getByRole("textbox", { name, exact: true });
-const lit = (page: Page, name: string) => text(page, name).locator(".cm-line.lit");
+const lit = (page: Page, name: string) => text(page, name).locator(".marked-lit");
 const sourceLine = (page: Page, hasText: string) => text(page, "Source").locator(".cm-line", { hasText });
 
 test("a line leads to its assembly, the pass that deleted it, its remark, its trip count and its spill", async ({
@@ -55,7 +55,6 @@ test("a line leads to its assembly, the pass that deleted it, its remark, its tr
     await expectAccessible(page, ".views");
     await last.getByRole("button", { name: "early-cse" }).click();
     await expect(view(page).locator(".diff-cell.removed", { hasText: "77" })).toBeVisible();
-    await page.goBack();
   });
 
   await test.step("why a loop was not vectorised, and the flag that mends it", async () => {
@@ -94,7 +93,7 @@ test("a line leads to its assembly, the pass that deleted it, its remark, its tr
     await view(page).getByLabel("Graph", { exact: true }).selectOption("loops");
     await view(page).getByLabel("Function", { exact: true }).selectOption("total");
     await expect(page.getByRole("region", { name: "Trip counts" })).toContainText(/trip count 1,?000/);
-    await view(page).locator(".box text", { hasText: "phi i32" }).click();
+    await view(page).locator("svg text", { hasText: "phi i32" }).click();
     await expect(page.getByRole("region", { name: "The selected value" })).toContainText("{0,+,1}");
     for (const graph of ["dominators", "frequencies", "calls"]) {
       await view(page).getByLabel("Graph", { exact: true }).selectOption(graph);
@@ -114,5 +113,5 @@ test("a pass that prints shows its text, and a run is stepped through", async ({
   const after = page.getByRole("region", { name: "After the step," });
   await expect(after).toContainText("it returns 6");
   await after.locator(".cm-line", { hasText: "urem" }).click();
-  await expect(after.locator(".cm-line.lit")).toHaveText(/urem.*12$/);
+  await expect(after.locator(".marked-lit")).toHaveText(/urem.*12$/);
 });

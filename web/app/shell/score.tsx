@@ -102,7 +102,7 @@ export function Score(): JSX.Element {
             </span>
           )}
         </p>
-        {countsInstructions && !taskRules.value && <Bytes key={session.value?.program.id} />}
+        {countsInstructions && !taskRules.value && !loadError.value && <Bytes key={session.value?.program.id} />}
       </div>
       <Bars cost={figures?.cost} />
       {!taskRules.value && <BeatOz />}

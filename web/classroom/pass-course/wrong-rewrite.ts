@@ -45,7 +45,7 @@ export default function (M) {
   goals: [
     {
       kind: "counterexample",
-      text: "Give an `x` for which the shift makes `quarter` return something else than the division did.",
+      text: "Give an `x` for which the shift makes `quarter` return a value other than the one that the division gave.",
       function: "quarter",
     },
     { kind: "reference", text: "Leave no `sdiv` by a power of two.", compare: "SDiv" },

@@ -56,7 +56,7 @@ function Summary({ report, position }: { report: StepOutput; position: number })
   const [before, after] = [trace.value[position - 1]?.state, trace.value[position]?.state];
   const hasChanged = before && after && after !== before && after.changed;
   const effect = hasChanged
-    ? `It turns ${formatCount(before.instructions)} instructions into ${formatCount(after.instructions)}.`
+    ? `It changes the code, from ${formatCount(before.instructions)} to ${plural(after.instructions, "instruction")}.`
     : "It changes nothing.";
   return (
     <p class="hint" role="status">

@@ -32,7 +32,7 @@ export function RunPane({ title, run, startsAtEnd }: RunPaneProps): JSX.Element 
   const [at, setAt] = useState(startsAtEnd ? last : 0);
   const rows = useMemo(() => ir.split("\n"), [ir]);
   const marks = useMemo(() => marksAt(run, rows, at), [run, at]);
-  const reveal = useMemo(() => moments[at] && { line: moments[at].row }, [run, at]);
+  const reveal = useMemo(() => (at > 0 && moments[at] ? { line: moments[at].row } : undefined), [run, at]);
   /** To the next time that a row runs, or else to its first. */
   const runTo = (line: number): void => {
     const next = moments.findIndex(({ row }, index) => row === line && index > at);
@@ -65,6 +65,7 @@ export function RunPane({ title, run, startsAtEnd }: RunPaneProps): JSX.Element 
         language="ir"
         text={ir}
         marks={marks}
+        line={at === 0 ? moments[0]?.row : undefined}
         reveal={reveal}
         extension={EditorView.lineWrapping}
         onPick={runTo}
