@@ -28,7 +28,7 @@ std::string describeGiven(PassSession &session, const json::Value &given) {
                                     : "another object";
   if (given.getAsArray() || given.getAsObject())
     return given.getAsArray() ? "an array" : "another object";
-  return given.getAsNull() ? "null or missing" : printJson(given);
+  return given.getAsNull() ? "null, NaN or missing" : printJson(given);
 }
 
 } // namespace
@@ -51,12 +51,16 @@ Referent *ArgumentReader::readHandle(const json::Value &given, PassClass expecte
   if (found && found->id >= PassClass::Value && !found->value) {
     if (problem.empty())
       problem = (isValueClass(found->id) ? "The " : "The place of the ") + nameOf(found->id).str() +
-                " has been erased.";
+                " has been erased, so nothing can use it any more. Did a list still hold it?";
     return nullptr;
   }
   if (found && accepts(*found))
     return found;
+  bool isFirstProblem = problem.empty();
   refuse(given, nameOf(expected));
+  bool isNumber = given.getAsNumber() || given.getAsString().value_or("").starts_with("n");
+  if (isFirstProblem && isNumber && expected == PassClass::Value)
+    problem += " llvm.ConstantInt.get(type, number) makes a Value of a number.";
   return nullptr;
 }
 

@@ -210,7 +210,7 @@ const rows: { [Kind in Goal["kind"]]: GoalRow<Extract<Goal, { kind: Kind }>> } =
       ];
       return {
         met: own <= wanted,
-        detail: own <= wanted ? "" : `${spelt(own)} are left, where ${spelt(wanted)} can be`,
+        detail: own <= wanted ? "" : `${spelt(own - wanted)} more can go`,
       };
     },
   },
@@ -225,7 +225,7 @@ const rows: { [Kind in Goal["kind"]]: GoalRow<Extract<Goal, { kind: Kind }>> } =
         ({ before, after, differs }) => ({
           met: differs,
           detail: differs
-            ? `it ${before.ending} before the rewrite, and ${after?.ending} after`
+            ? `it ${before.ending}, but after the starting pass it ${after?.ending}`
             : `it ${before.ending} both before and after`,
         }),
         unmetUnlessBroken,

@@ -3,7 +3,7 @@ import type { Page } from "@playwright/test";
 import { writeLink } from "phasewalk";
 import { writeDocument } from "../../../web/classroom/documents.ts";
 import { rowsOf, sample } from "../../support/classroom.ts";
-import { editor, openView, pasteOver } from "../../support/page.ts";
+import { editor, openView, pasteOver, typeAtEnd } from "../../support/page.ts";
 import {
   classOfPasses,
   deadCode,
@@ -91,9 +91,11 @@ test("a lesson keeps the student's pass, and takes their own counterexample firs
   await pane(page).getByRole("textbox").fill("-9");
   await expect(pane(page).getByRole("img", { name: "Met", exact: true })).toHaveCount(1);
   await expectAccessible(page);
+  await typeAtEnd(page, "// My turn.");
+  await expect(report(page)).toContainText(/x = -|\(-/);
 
   await page.goto("./#v=1&lesson=dead-code");
-  await expect(pane(page)).toContainText("10 are left, where 7 can be");
+  await expect(pane(page)).toContainText("3 more can go");
   await write(page, deadCode.solution.code);
   await expect(pane(page)).toContainText("Solved!");
   await expect(pane(page).getByRole("table", { name: "Costs by program" })).toContainText("dce");

@@ -5,6 +5,7 @@ import type { SearchResult, Validation } from "phasewalk";
 import type { ComponentChildren, JSX } from "preact";
 import { changeSetting, positionOfCulprit, reward, rules, select } from "../state/index.ts";
 import { formatCount, Note } from "../ui/index.ts";
+import { LabelledTexts } from "../ui/labelled-texts.tsx";
 import { showView } from "../ui/show-view.ts";
 
 const kinds = { passed: "info", failed: "error", "not-checked": "warning" } as const;
@@ -19,19 +20,7 @@ export function Difference({ validation: { difference, errors } }: { validation:
     ["Before", difference.before],
     ["After", difference.after],
   ];
-  return (
-    <dl class="difference">
-      {rows.map(
-        ([label, text]) =>
-          text && (
-            <div key={label}>
-              <dt>{label}</dt>
-              <dd class="mono">{text}</dd>
-            </div>
-          ),
-      )}
-    </dl>
-  );
+  return <LabelledTexts class="difference" rows={rows} />;
 }
 
 /** For a verdict on the page's own sequence. The view starts on an input that the selected step gets wrong. */

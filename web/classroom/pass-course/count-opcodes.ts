@@ -29,7 +29,7 @@ down:
   instructions: [
     "A **pass** is a function that is given a program and may change it. LLVM's passes are C++. Yours are JavaScript, but they work on LLVM's real objects, under LLVM's own names.",
     "A **module** `M` holds functions. A **function** `F` holds **basic blocks**. A block `BB` holds **instructions**. A `for … of` loop over each gives what it holds.",
-    "The editor has the file `count.pass.js`, and the program that it runs on is in the tab `example.ll`. The pass runs again whenever you stop typing. What it gives to `console.log` appears under the editor.",
+    "The editor has the file `count.pass.js`, and the program that it runs on is in the tab `example.ll`. The pass runs again whenever you stop typing, and is then also tried on a small C program, `gcd`. What it gives to `console.log` appears under the editor.",
     'Each instruction has an **opcode**, which says what it does. `I.getOpcodeName()` gives that as text, such as `"mul"`. Type `I.` to see what else an instruction has.',
     "Make the pass print one line for each opcode in the whole module, with the number of instructions that have it, and nothing else. The lines may come in any order. For `example.ll`, one of them is:",
     "```\nret 3\n```",
@@ -68,6 +68,6 @@ export default function (M) {
 `,
   explanation: [
     "That was an **analysis**: a pass that learns something and changes nothing. In C++ the three loops are `for (Function &F : M)`, `for (BasicBlock &BB : F)` and `for (Instruction &I : BB)`, and the method is `I.getOpcodeName()` there too.",
-    "LLVM's own `print<func-properties>` counts such things for each function, and its learned inliner decides by them. Its output is above. Yours also ran on `gcd`, a C program, which the menu at the top right can open.",
+    "LLVM's own `print<func-properties>` counts such things for each function, and its learned inliner decides by them. Its output is above. The menu at the top right can open other programs for your pass.",
   ],
 });

@@ -32,7 +32,7 @@ done:
     "An instruction is **dead** if nothing uses its value, and running it has no other effect. Both halves matter. In `example.ll`, nothing uses `%ignored`, but the call may do something. The `store` and the `ret` have no users either.",
     "`llvm.isInstructionTriviallyDead(I)` tests both halves, and the pass already erases what that finds. But look at [Changes](#view=changes): only `%unused` has gone. Erasing it made `%more` dead, which the loop had already passed. That in turn keeps `%square` and `%sum` alive.",
     "Make the pass remove all of them. You could run the loop again until nothing changes. A **worklist** is quicker: when you erase an instruction, only its operands can have become dead, so only those need another look.",
-    "`I.operands()` gives them as an array. Some are constants, arguments or blocks, so test each with `instanceof llvm.Instruction`.",
+    "`I.operands()` gives them as an array. Some are constants, arguments or blocks, so test each with `instanceof llvm.Instruction`. Take care that the list never holds an instruction twice, as `%sum` would be for `%square`. You would meet it again after erasing it, which is an error.",
   ],
   start: `
 export default function (M) {
@@ -48,7 +48,7 @@ export default function (M) {
   ],
   hints: [
     "Ask for the operands *before* you erase the instruction. Afterwards, any call on it is an error.",
-    "A `Set` makes a good worklist. It holds nothing twice, so you never meet an instruction that you have erased. And a `for … of` loop over a set also visits what is added on the way.",
+    "A `Set` makes a good worklist. It holds nothing twice, so you never meet an instruction that you have erased. A `for … of` loop over a set also visits what is added on the way, but only if the set does not have it yet. So delete each instruction from the set when its turn comes.",
     "Start with `const work = new Set(llvm.instructions(F))`. In the loop, first `work.delete(I)`, so that `I` can be added again later. If it is dead, add each operand that is an instruction, and then erase it.",
   ],
   solution: `

@@ -28,7 +28,7 @@ entry:
     "1. **Match.** Test the opcode, and the operands. `value instanceof llvm.ConstantInt` tells whether an operand is a known integer.\n2. **Replace.** `I.replaceAllUsesWith(other)` makes everything that used `I` use `other`.\n3. **Erase.** `I.eraseFromParent()` deletes `I`, which nothing uses now.",
     "The pass already turns `x + 0` into `x`. Open [Changes](#view=changes) to see that, and come back to [Source](#view=source).",
     "Now add a second rule. A multiplication by a power of two is a shift to the left: `x * 8` is `x << 3`. Look for the constant in the second operand only. For this you need three more things:",
-    "- `C.getZExtValue()` gives a constant's value as a **bigint**, such as `8n`, because a JavaScript number cannot hold every 64-bit integer. The function `log2` in the file takes one.\n- `llvm.ConstantInt.get(I.getType(), 3)` makes a constant of the same type as `I`.\n- `new llvm.IRBuilder(I)` makes instructions and puts them just before `I`. Its `CreateShl(x, amount)` returns the new shift.",
+    "- `C.getZExtValue()` gives a constant's value as a **bigint**, such as `8n`, because a JavaScript number cannot hold every 64-bit integer. A bigint is never `===` to a number, so write `8n` and not `8`. The function `log2` in the file takes a bigint.\n- `llvm.ConstantInt.get(I.getType(), 3)` makes a constant of the same type as `I`.\n- `new llvm.IRBuilder(I)` makes instructions and puts them just before `I`. Its `CreateShl(x, amount)` returns the new shift.",
   ],
   start: `
 // The k for which 2 to the k is n, or -1 if there is none. n is a bigint.

@@ -9,14 +9,20 @@ entry:
   %result = sdiv i32 %x, 4
   ret i32 %result
 }
+
+define i32 @sixteenth(i32 %x) {
+entry:
+  %result = sdiv i32 %x, 16
+  ret i32 %result
+}
 `,
   programs: ["qsort"],
   before: ["mem2reg"],
   rival: "instcombine",
   instructions: [
-    "If multiplying by 4 is a shift to the left, then dividing by 4 should be a shift to the right. This pass turns `sdiv`, the division of signed integers, into `ashr`, the shift that keeps the sign. It gives 25 for 100, and 1 for 7.",
-    "It is wrong. Phasewalk runs each function before and after your pass, on inputs that it makes up, and it has found a difference. Usually it shows you that input. This time, find one yourself, and type it under the second goal.",
-    "Then mend the pass, so that it is right and still leaves no such `sdiv`. Besides `CreateAShr`, the builder has `CreateAdd(a, b)`, `CreateICmp(llvm.CmpInst.ICMP_SLT, a, b)`, which tests `a < b` for signed integers, and `CreateSelect(condition, ifTrue, ifFalse)`.",
+    "If multiplying by 4 is a shift to the left, then dividing by 4 should be a shift to the right. This pass turns `sdiv`, the division of signed integers, into `ashr`, the shift that keeps the sign. In `example.ll`, the function `quarter` then still gives 25 for 100, and 1 for 7.",
+    "It is wrong. Phasewalk runs each function before and after your pass, on inputs that it makes up, and it has found a difference. Usually it shows you that input. This time, find one yourself, and type it under the second goal. [Step through](#view=walk) runs both versions on any input that you type.",
+    "Then mend the pass, so that it is right for every power of two and still leaves no such `sdiv`. Besides `CreateAShr`, the builder has `CreateAdd(a, b)`, `CreateICmp(llvm.CmpInst.ICMP_SLT, a, b)`, which tests `a < b` for signed integers, and `CreateSelect(condition, ifTrue, ifFalse)`.",
   ],
   start: `
 // The k for which 2 to the k is n, or -1 if there is none. n is a bigint.

@@ -94,6 +94,7 @@ const longestLine = 100_000;
 
 function show(value: unknown, depth = 0): string {
   if (typeof value === "string") return depth === 0 ? value : stringify(value);
+  if (typeof value === "function") return "(a function, not called)";
   if (typeof value !== "object" || value === null || handle in value || value instanceof Error) return String(value);
   if (depth === deepestShown) return "…";
   const inner = (each: unknown): string => show(each, depth + 1);

@@ -18,7 +18,10 @@ function explainBadCall(line: string, column: number, { operations }: PassApi): 
   const [, name] = calls.find(({ 0: text, index }) => index + text.length >= column) ?? [];
   if (!name) return undefined;
   const owners = operations.filter((each) => each.name === name && each.form === "method").map(({ owner }) => owner);
-  if (owners.length === 0) return `${name} is not a function. The reference lists all that llvm has.`;
+  if (owners.length === 0) {
+    const meant = operations.find((each) => each.name !== name && each.name.toLowerCase() === name.toLowerCase());
+    return `${name} is not a function. ${meant ? `Did you mean ${meant.name}?` : "In the page, typing the dot lists what there is."}`;
+  }
   return `${name} is a method of ${owners.join(" and ")}, and this object is something else. Test it with instanceof first.`;
 }
 
@@ -28,6 +31,8 @@ function explain({ name, message, refusal }: Thrown, line: string, column: numbe
   if (message === "out of memory" || (!name && !message))
     return "the pass ran out of memory, or threw what is no Error.";
   if (message === "not a function") return explainBadCall(line, column, api) ?? message;
+  if (message === "cannot convert bigint to number")
+    return "a bigint and a number do not mix. Write 1n in place of 1, or convert with BigInt(…) or Number(…).";
   const [, unknown] = /^'?([\w$]+)'? is not defined$/.exec(message) ?? [];
   const isOfLlvm = [...api.classes, ...api.operations.filter(({ form }) => form === "free")].some(
     (each) => each.name === unknown,

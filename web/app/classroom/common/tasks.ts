@@ -225,6 +225,11 @@ function viewsOf(assignment: Assignment): string[] {
   return ["changes", settingsOf(assignment).view ?? "changes", ...(pass ? ["flow", "walk"] : []), ...linked];
 }
 
+const showsStartingPass = computed(() => {
+  const { assignment } = taskInLink.value.task ?? {};
+  return !!assignment?.pass && codeOf(assignment) === assignment.pass.start;
+});
+
 export function followTask(): void {
   effect(() => {
     const { task } = taskInLink.value;
@@ -238,7 +243,7 @@ export function followTask(): void {
       searches: assignment.searches && !assignment.pass,
       views: task?.kind === "assignment" ? undefined : viewsOf(assignment),
       passFile: assignment.pass && fileOfPass(assignment.pass),
-      hidesCounterexample: assignment.goals.some(({ kind }) => kind === "counterexample"),
+      hidesCounterexample: assignment.goals.some(({ kind }) => kind === "counterexample") && showsStartingPass.value,
     };
     if (task?.kind === "assignment") untracked(() => void keepAssignment(task.assignment));
   });

@@ -147,9 +147,6 @@ export function Course(): JSX.Element {
         start="Start the course"
         isPrimary
       />
-      <Section title="Challenges" hint="Like golf: reach the par within the step limit.">
-        <TaskList label="Challenges" tasks={ofKind("challenge")} />
-      </Section>
       <Series
         title="Write your own pass"
         label="Passes to write"
@@ -157,6 +154,9 @@ export function Course(): JSX.Element {
         tasks={ofKind("pass lesson")}
         start="Write a first pass"
       />
+      <Section title="Challenges" hint="Like golf: reach the par within the step limit.">
+        <TaskList label="Challenges" tasks={ofKind("challenge")} />
+      </Section>
       <Section title="Assignments" hint="Open your teacher's link or file, and it stays in this list.">
         <TaskList
           label="Assignments"

@@ -5,6 +5,7 @@ import { useMemo } from "preact/hooks";
 import { setting } from "../../state/index.ts";
 import type { BoxLine, Emphasis } from "../../ui/graph/scene.ts";
 import { plural, Select, useShown } from "../../ui/index.ts";
+import { LabelledTexts } from "../../ui/labelled-texts.tsx";
 import { detail } from "./choices.tsx";
 
 /** Its name, such as "%sum". A name outlasts most steps, and a position does not. */
@@ -30,19 +31,7 @@ function Facts({ facts, blocks }: { facts: ValueFacts; blocks: FlowBlock[] }): J
     ["Evolution", facts.evolution],
     [plural(facts.users.length, "user"), users.join("\n") || "Nothing uses it."],
   ];
-  return (
-    <dl class="value-facts">
-      {rows.map(
-        ([label, text]) =>
-          text && (
-            <div key={label}>
-              <dt>{label}</dt>
-              <dd class="mono">{text}</dd>
-            </div>
-          ),
-      )}
-    </dl>
-  );
+  return <LabelledTexts class="value-facts" rows={rows} />;
 }
 
 interface ValueChoice {

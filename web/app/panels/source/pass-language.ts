@@ -20,7 +20,36 @@ function completionOf({ form, owner, name, parameters, result, description }: Ap
   };
 }
 
-/** What may follow `owner` and a dot. Types are not known, so after a variable that is every method. */
+/** Types are not known, but LLVM's programmers and the lessons give variables these names. */
+const classOfVariable = new Map(
+  Object.entries({
+    M: "Module",
+    F: "Function",
+    BB: "BasicBlock",
+    I: "Instruction",
+    C: "ConstantInt",
+    L: "Loop",
+    DT: "DominatorTree",
+    builder: "IRBuilder",
+  }),
+);
+
+function lineageOf(name: string | undefined, api: PassApi): string[] {
+  const found = api.classes.find((each) => each.name === name);
+  return found ? [found.name, ...lineageOf(found.base, api)] : [];
+}
+
+/** Each name once. If the variable's name tells its class, the methods of that and of its kinds come alone. */
+function methodsFor(variable: string, methods: ApiOperation[], api: PassApi): Completion[] {
+  const guessed = classOfVariable.get(variable);
+  const inherited = lineageOf(guessed, api);
+  const own = methods.filter(({ owner }) => inherited.includes(owner));
+  const narrower = methods.filter(({ owner }) => !guessed || lineageOf(owner, api).includes(guessed));
+  const options = [...narrower.map((each) => ({ ...completionOf(each), boost: -1 })), ...own.map(completionOf)];
+  return [...new Map(options.map((option) => [option.label, option])).values()];
+}
+
+/** What may follow `owner` and a dot. */
 function membersOf(owner: string | undefined, api: PassApi): Completion[] {
   const operations = api.operations.filter(({ name }) => name !== "begin" && !name.startsWith("_"));
   const ofForm = (form: ApiOperation["form"]): ApiOperation[] => operations.filter((each) => each.form === form);
@@ -29,8 +58,8 @@ function membersOf(owner: string | undefined, api: PassApi): Completion[] {
     return [...classes, ...ofForm("free").map(completionOf)];
   }
   const named = api.classes.find(({ name }) => name === owner);
-  if (!named) return ofForm("method").map(completionOf);
-  const lineage = [named.name, named.base];
+  if (!named) return methodsFor(owner ?? "", ofForm("method"), api);
+  const lineage = lineageOf(named.name, api);
   const constants = api.classes.filter(({ name }) => lineage.includes(name)).flatMap((each) => each.constants);
   return [
     ...ofForm("static")

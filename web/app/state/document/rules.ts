@@ -17,7 +17,7 @@ export interface Rules {
   views?: string[] | undefined;
   /** The task is to write this file, and the steps around it are fixed. */
   passFile?: string | undefined;
-  /** The task is to find an input that a pass gets wrong, so the checker's is not shown. */
+  /** The task is to find an input that this very pass gets wrong, so the checker's is not shown. */
   hidesCounterexample?: boolean;
 }
 
