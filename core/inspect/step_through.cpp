@@ -162,10 +162,13 @@ std::vector<TestCase> Walker::inputsOf(const FunctionCode &function) const {
 const FunctionCode *Walker::pickFunction(const std::optional<std::string> &name,
                                          const TestCase *counterexample) const {
   // A function with parameters shows more than `main`, which tends to take long.
+  StringSet<> kept;
+  for (const NamedFunction &function : after ? after->functions : before.functions)
+    kept.insert(function.name);
   auto merit = [&](const FunctionCode &function) {
     return std::tuple(function.hasBody(), function.name == name,
                       counterexample && counterexample->input.calls.back() == function.address,
-                      function.isEntry || keepsFunctions, !function.parameters.empty());
+                      kept.contains(function.name), function.isEntry || keepsFunctions, !function.parameters.empty());
   };
   auto best = max_element(before.code.functions,
                           [&](const auto &a, const auto &b) { return merit(a) < merit(b); });

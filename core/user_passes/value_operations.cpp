@@ -97,7 +97,10 @@ ArrayRef<Operation> valueOperations() {
       {"_print(text)", "Adds to the step's output.",
        [](PassSession &session, std::string text) -> Error {
          std::string &output = session.report.output;
-         if (output.size() < mostOutputBytes && (output += text).size() >= mostOutputBytes)
+         if (output.size() >= mostOutputBytes)
+           return Error::success();
+         output += text;
+         if (output.size() >= mostOutputBytes)
            output += "[The rest of the output was cut.]\n";
          return Error::success();
        }},

@@ -117,6 +117,7 @@ test("a linker that fails to download stops the marking, and rejects nobody", as
   await pane(page)
     .getByLabel("Or paste links")
     .fill(linkTo(makeHandIn(timed, "Bo", { passes: [], answers: {} }, 72)));
+  await button(pane(page), "Try again, and let it run").click();
   await expect(pane(page).getByRole("alert")).toContainText("Could not load the compiler");
   await expect(button(pane(page), "Try again")).toBeVisible();
 });

@@ -18,6 +18,7 @@ test("a target is chosen by keyboard on a phone, and only its back end is downlo
   page.on("request", (request) => backEnds.add(/core\/(\w+)-/.exec(request.url())?.[1] ?? "WebAssembly"));
   await page.setViewportSize({ width: 360, height: 740 });
   await open(page, "program=gcd&passes=sroa&code=asm");
+  await page.getByRole("button", { name: "More" }).press("Enter");
   await targetButton(page).press("Enter");
   for (const { name, description } of catalog.targets) {
     await expect(page.getByRole("dialog").getByRole("button", { name })).toHaveAccessibleDescription(description);

@@ -41,7 +41,7 @@ const kinds = [
     reason: /invalid IR: Basic Block .* does not have terminator/,
   },
   { code: forEachInstruction("while (true);"), result: "rejected", reason: /dead.pass.js:\d.*did not finish/ },
-  { code: forEachInstruction("I.erase();"), result: "rejected", reason: /dead.pass.js:3.*TypeError/ },
+  { code: forEachInstruction("I.erase();"), result: "rejected", reason: /dead.pass.js:3.*erase is not a function/ },
 ];
 
 /** No two have the same text, so none is marked from another's verdict. */

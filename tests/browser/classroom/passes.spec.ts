@@ -1,6 +1,8 @@
 // Writing a pass in the page: on one's own, in a lesson, and for a teacher who marks it.
 import type { Page } from "@playwright/test";
 import { writeLink } from "phasewalk";
+import { readAssignment } from "../../../web/classroom/assignment.ts";
+import { readForMarking } from "../../../web/classroom/marking-file.ts";
 import { writeDocument } from "../../../web/classroom/documents.ts";
 import { rowsOf, sample } from "../../support/classroom.ts";
 import { editor, openView, pasteOver, typeAtEnd } from "../../support/page.ts";
@@ -23,7 +25,7 @@ import {
   timeline,
   view,
 } from "../support.ts";
-import { button, field, file, pane } from "./classroom-support.ts";
+import { button, field, file, pane, storedRecords } from "./classroom-support.ts";
 
 const report = (page: Page) => page.getByRole("region", { name: "What the pass did" });
 
@@ -107,6 +109,41 @@ test("a lesson keeps the student's pass, and takes their own counterexample firs
   expect(await editorText(editor(page))).toBe(deadCode.solution.code);
 });
 
+test("a teacher asks for a pass, and a student gets neither the solution nor the hidden programs", async ({ page, browser }) => {
+  const ir = { name: "work.ll", data: deadCode.program.files[0].text };
+  const program = [ir, { name: "dead.pass.js", data: deadCode.solution.code }];
+  await page.goto(`./${writeLink({ program, passes: "mem2reg,pass<dead>", extras: { classroom: "author" } })}`);
+  await expect(instructionCount(page)).toHaveText("7");
+  await page.getByRole("radio", { name: "Write a pass" }).click();
+  await field(page, "Title").fill("Week 6");
+  await field(page, "Hidden programs").fill("Sieve, gcd.c");
+  await button(page, /^Score dead.pass.js/).click();
+  await button(page, "Use as targets").click();
+  await page.reload();
+  await expect(field(page, "Target")).toHaveValue("7");
+  await button(page, "Make the link").click();
+  const link = await field(page, "Assignment link").inputValue();
+  expect(JSON.stringify(readAssignment(link))).not.toMatch(/sieve|TriviallyDead/i);
+  const marking = await saved(button(page, "Save it"));
+  await expectAccessible(page, ".classroom");
+
+  const student = await browser.newPage();
+  await student.goto(link);
+  await expect(pane(student)).toContainText("now 11");
+  await write(student, deadCode.solution.code);
+  await expect(pane(student)).toContainText("Solved!");
+  await button(student, "Hand in").click();
+  await field(student, "Your name").fill("Zoë");
+  const handIn = await field(student, "Hand-in link").inputValue();
+  await student.close();
+
+  await page.goto("about:blank");
+  await page.goto(handIn);
+  await expect(pane(page)).toContainText("2 hidden programs");
+  await expect(pane(page)).toContainText("1 hand-in: 1 passed");
+  expect(readForMarking(marking.data).hidden.programs).toEqual([{ benchmark: "sieve" }, { benchmark: "gcd" }]);
+});
+
 test("a hundred passes are marked on ten hidden programs, and a teacher's course opens", async ({ page }) => {
   const students = classOfPasses(100);
   await open(page, "program=gcd&classroom=mark");
@@ -125,9 +162,9 @@ test("a hundred passes are marked on ten hidden programs, and a teacher's course
 
   await page.goto("./#v=1&classroom=course");
   await field(page, "Assignment file").setInputFiles(file("c.json", sample("v1.course.json")));
+  const tasks = pane(page).getByRole("list", { name: "Compilers" }).getByRole("listitem");
+  await expect(tasks).toHaveText([/Week 3/, /Week 5/]);
+  await storedRecords(page);
   await page.reload();
-  await expect(pane(page).getByRole("list", { name: "Compilers" }).getByRole("listitem")).toHaveText([
-    /Week 3/,
-    /Week 5/,
-  ]);
+  await expect(tasks).toHaveCount(2);
 });

@@ -32,7 +32,7 @@ test("two sequences are compared step by step", async ({ page }) => {
     [1, "sroa", one, "gvn", other],
     [2, "simplifycfg", two, null, null],
   ]);
-  await page.getByRole("radio", { name: "Code" }).check();
+  await page.getByRole("radio", { name: "Code", exact: true }).check();
   await expect(page.locator(".diff-cell.removed").first()).toContainText("alloca");
 });
 

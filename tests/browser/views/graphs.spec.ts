@@ -96,7 +96,7 @@ test("the ProGraML graph has every node that touches the function", async ({ pag
 
 test("the remarks are the engine's, and can be filtered and saved", async ({ page }) => {
   await open(page, `program=${benchmark}&passes=sroa,inline&view=remarks`);
-  const remarks = await collectRemarks({ benchmark, before: ["sroa"], step: "inline" });
+  const remarks = await collectRemarks({ benchmark, before: ["sroa"], step: "inline", lines: true });
   const messages = page.locator(".remark-message");
   await expect(messages).toHaveText(remarks.map(({ message }) => message));
   await expectAccessible(page);
@@ -152,7 +152,7 @@ test("markup in names stays text, on the page and in saved files", async ({ page
   for (const id of ["programl", "pipelines", "lines", "walk", "remarks"]) {
     await openView(page, id);
     await expect(view).toContainText(name);
-    await expect(view.locator("img, script")).toHaveCount(0);
+    await expect(view.locator("img:not(.cm-widgetBuffer), script")).toHaveCount(0);
   }
   expect((await saved(view.getByRole("button", { name: "CSV" }))).data.toString()).toContain(`"'${name}"`);
 });

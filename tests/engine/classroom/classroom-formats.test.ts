@@ -52,7 +52,7 @@ describe("each version stays readable", () => {
 
   test("a later version, or another kind, is refused by name", () => {
     expect(() => readAssignment(edited("v1.assignment.json", { version: 3 }))).toThrow("an assignment of version 3");
-    expect(() => readHandIn(edited("v1.hand-in.json", { version: 2 }))).toThrow("a hand-in of version 2");
+    expect(() => readHandIn(edited("v1.hand-in.json", { version: 3 }))).toThrow("a hand-in of version 3");
     expect(() => readProgress(edited("v1.progress.json", { version: 3 }))).toThrow("progress of version 3");
     expect(() => readProgress(sample("v1.hand-in.json"))).toThrow("This is a hand-in, not saved progress.");
   });

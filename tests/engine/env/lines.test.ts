@@ -145,6 +145,13 @@ describe("stepping through", () => {
     expect(remainders.map(({ value }) => value)).toEqual(["12", "6", "0"]);
   });
 
+  test("it opens on a function that the step leaves", async () => {
+    expect(await stepThrough({ benchmark: "crc32", before: ["sroa"], step: "inline" })).toMatchObject({
+      function: "main",
+      after: { ending: "returns 0" },
+    });
+  });
+
   test("it opens on the input that a step gets wrong", async () => {
     const broken =
       "export default (M) => { llvm.instructions(M.getFunction('third')).at(-2).setOperand(1, llvm.ConstantInt.get(M.getFunction('third').getReturnType(), 4)); }";

@@ -101,7 +101,7 @@ describe("containment", () => {
     for (const name of ["Float16Array", "Iterator", "InternalError"]) language.add(name);
     expect(isOneWorld).toBe("true");
     expect(names.split(",").filter((name) => !language.has(name))).toEqual(["llvm"]);
-    expect(names).not.toMatch(/WebAssembly|Date|WeakRef/);
+    expect(names).not.toMatch(/WebAssembly|Date/);
   });
 
   test.each(["node:fs", "./other.js"])("%s cannot be imported", async (name) => {

@@ -18,7 +18,8 @@ export async function compareLineCopy(seed: number): Promise<{ problem?: string;
     await env.reset();
     if ((await env.multistep(actions)).info.error_details) return {};
     const { ir, difference } = await mapLines({ program: env.program, actions });
-    const isSame = instructionsOf(ir.text) === instructionsOf(await env.observe("NamedIr"));
+    // The copy has numbers for its local names if the names would change its code.
+    const isSame = (await env.observe(["NamedIr", "Ir"])).map(instructionsOf).includes(instructionsOf(ir.text));
     const problem =
       isSame || difference ? undefined : `${name} after ${actions}: the copy differs, and nothing says so.`;
     return { problem, difference: difference && `${name} after ${actions}: ${difference}` };

@@ -138,6 +138,7 @@ function Linked({ map }: { map: LineMap }): JSX.Element {
       />
     </>
   );
+  const firstRowWithLine = useMemo(() => map.ir.origins.findIndex((origin) => origin > 0) + 1, [map]);
   const isIrText = /\.(ll|bc)$/i.test(name);
   return (
     <div class="lines-panes">
@@ -172,7 +173,7 @@ function Linked({ map }: { map: LineMap }): JSX.Element {
         )}
       </section>
       <Frame pane="ir" title={<b>IR</b>}>
-        <CodeView label="IR" text={map.ir.text} language="ir" marks={marks.ir} {...pointingIn("ir")} />
+        <CodeView label="IR" text={map.ir.text} language="ir" line={chosen ? undefined : firstRowWithLine} marks={marks.ir} {...pointingIn("ir")} />
       </Frame>
       <Frame pane="assembly" title={<b>Assembly</b>}>
         {map.whyNoAssembly ? (
