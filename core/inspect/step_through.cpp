@@ -168,7 +168,8 @@ const FunctionCode *Walker::pickFunction(const std::optional<std::string> &name,
   auto merit = [&](const FunctionCode &function) {
     return std::tuple(function.hasBody(), function.name == name,
                       counterexample && counterexample->input.calls.back() == function.address,
-                      kept.contains(function.name), function.isEntry || keepsFunctions, !function.parameters.empty());
+                      kept.contains(function.name), function.isEntry || keepsFunctions,
+                      !function.parameters.empty());
   };
   auto best = max_element(before.code.functions,
                           [&](const auto &a, const auto &b) { return merit(a) < merit(b); });

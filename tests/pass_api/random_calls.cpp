@@ -179,7 +179,7 @@ void runOnce(const PassApi &api, std::mt19937 &random, size_t calls, std::vector
       json::Value answer = cantFail(json::parse(session.answer(caller.requestFor(index))));
       StringRef text = answer.getAsString().value_or("");
       ++(text.starts_with("e") ? tallies[index].errors : tallies[index].results);
-      tallies[index].stale += text.ends_with("has been erased.") ? 1 : 0;
+      tallies[index].stale += text.contains("has been erased") ? 1 : 0;
       caller.remember(answer);
     };
     for (StringRef name :

@@ -65,6 +65,7 @@ const commandsNotRun: [command: RegExp, check: (name: string) => boolean][] = [
 const projectFiles = {
   "package.json": '{ "type": "module" }',
   "node_modules/.bin/phasewalk": `#!/bin/sh\nexec node "${cliPath}" "$@"\n`,
+  "double.pass.js": examplesOf("docs/passes.md")[0].code,
   "main.c": `#include <stdio.h>
     static int add(int total, int number) { return total + number; }
     int main(void) {

@@ -2,8 +2,8 @@
 import type { Page } from "@playwright/test";
 import { writeLink } from "phasewalk";
 import { readAssignment } from "../../../web/classroom/assignment.ts";
-import { readForMarking } from "../../../web/classroom/marking-file.ts";
 import { writeDocument } from "../../../web/classroom/documents.ts";
+import { readForMarking } from "../../../web/classroom/marking-file.ts";
 import { rowsOf, sample } from "../../support/classroom.ts";
 import { editor, openView, pasteOver, typeAtEnd } from "../../support/page.ts";
 import {
@@ -109,7 +109,10 @@ test("a lesson keeps the student's pass, and takes their own counterexample firs
   expect(await editorText(editor(page))).toBe(deadCode.solution.code);
 });
 
-test("a teacher asks for a pass, and a student gets neither the solution nor the hidden programs", async ({ page, browser }) => {
+test("a teacher asks for a pass, and a student gets neither the solution nor the hidden programs", async ({
+  page,
+  browser,
+}) => {
   const ir = { name: "work.ll", data: deadCode.program.files[0].text };
   const program = [ir, { name: "dead.pass.js", data: deadCode.solution.code }];
   await page.goto(`./${writeLink({ program, passes: "mem2reg,pass<dead>", extras: { classroom: "author" } })}`);

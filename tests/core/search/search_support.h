@@ -36,7 +36,7 @@ inline Searched runSearch(llvm::StringRef ir, llvm::StringRef algorithm,
   std::deque<Service> services;
   for (size_t i = 0; i < workers; ++i)
     services.emplace_back([&](llvm::StringRef) { ++searched.passesRun; })
-        .call(methods::open, "p", {{must(prepareProgram("a.ll", ir)).bitcode}, ""});
+        .call(methods::open, "p", {{must(prepareProgram("a.ll", ir)).bitcode}, "", {}});
 
   std::unique_ptr<SearchRun> run = must(SearchRun::start(algorithm, options, {workers}));
   std::vector<std::vector<Job>> held(workers);

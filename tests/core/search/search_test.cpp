@@ -147,7 +147,7 @@ TEST_CASE("each search ends at its time or when stopped, with a verified best") 
 
 TEST_CASE("auto bans the culprit that a failure names, whatever its message says") {
   Service worker;
-  worker.call(methods::open, "p", {{must(prepareProgram("a.ll", sumIr)).bitcode}, ""});
+  worker.call(methods::open, "p", {{must(prepareProgram("a.ll", sumIr)).bitcode}, "", {}});
   auto run = must(
       SearchRun::start("auto", Object{{"actions", "sroa,dce,gvn,sink"}, {"evaluations", 200}}));
   size_t failures = 0;

@@ -1,10 +1,11 @@
 // Line tables should change no code. The text of the copy that has them is held against that of the state.
 import { catalog, make, mapLines } from "phasewalk";
+import { nativeTool } from "../native.ts";
 import { comparable, seededSequences } from "../sequences.ts";
 
-/** Metadata is numbered anew once the line tables are gone, so only the kinds that an instruction has are kept. */
+/** Without names, and with only the kinds of metadata, since that is numbered anew once the line tables are gone. */
 const instructionsOf = (ir: unknown): string =>
-  comparable(ir)
+  comparable(nativeTool("opt", ["-passes=strip", "-S"], String(ir)))
     .replace(/^!.*\n/gm, "")
     .replace(/![0-9]+/g, "!")
     .trim();
@@ -18,8 +19,7 @@ export async function compareLineCopy(seed: number): Promise<{ problem?: string;
     await env.reset();
     if ((await env.multistep(actions)).info.error_details) return {};
     const { ir, difference } = await mapLines({ program: env.program, actions });
-    // The copy has numbers for its local names if the names would change its code.
-    const isSame = (await env.observe(["NamedIr", "Ir"])).map(instructionsOf).includes(instructionsOf(ir.text));
+    const isSame = instructionsOf(ir.text) === instructionsOf(await env.observe("Ir"));
     const problem =
       isSame || difference ? undefined : `${name} after ${actions}: the copy differs, and nothing says so.`;
     return { problem, difference: difference && `${name} after ${actions}: ${difference}` };

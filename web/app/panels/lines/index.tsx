@@ -173,7 +173,14 @@ function Linked({ map }: { map: LineMap }): JSX.Element {
         )}
       </section>
       <Frame pane="ir" title={<b>IR</b>}>
-        <CodeView label="IR" text={map.ir.text} language="ir" line={chosen ? undefined : firstRowWithLine} marks={marks.ir} {...pointingIn("ir")} />
+        <CodeView
+          label="IR"
+          text={map.ir.text}
+          language="ir"
+          line={chosen ? undefined : firstRowWithLine}
+          marks={marks.ir}
+          {...pointingIn("ir")}
+        />
       </Frame>
       <Frame pane="assembly" title={<b>Assembly</b>}>
         {map.whyNoAssembly ? (
