@@ -17,7 +17,7 @@ import {
 } from "phasewalk";
 import { dismissProblems, notify } from "./base/notices.ts";
 import { settings } from "./base/settings.ts";
-import { programDigest } from "./document/digest.ts";
+import { filesDigest, programDigest } from "./document/digest.ts";
 import { choiceOfLink, decisionsIn, linkFileEnding, settingsIn, withDisabled } from "./document/spelling.ts";
 import {
   arrive,
@@ -121,14 +121,20 @@ async function open(link: ReadLink, token: object, { trusted, onOpened }: Openin
   arrive({ work: opened, selected: /^\d+$/.test(step) ? Number(step) : opened.steps.length });
 }
 
+const nextTask = (): Promise<void> => new Promise((resolve) => setTimeout(resolve));
+
 /** Opens a link or its fragment. What was on the page can be had back by undo. */
 export async function openLink(text: string, opening: Opening = {}): Promise<void> {
   const token = {};
   latest = token;
   try {
     const link = readLink(text);
-    // Unpacking a large program is task enough, without drawing the page too.
-    if (text.length > longLink) await new Promise((resolve) => setTimeout(resolve));
+    // Unpacking a large program is task enough, and so is hashing it, without drawing the page too.
+    if (text.length > longLink) {
+      await nextTask();
+      filesDigest(link);
+      await nextTask();
+    }
     await open(link, token, opening);
   } catch (error) {
     notify(error);

@@ -30,7 +30,7 @@ export function unpack(text: string, room: number): { data: Uint8Array; isWhole:
   });
   try {
     // In small pieces, so that a link which unpacks to gigabytes is refused before it has.
-    const piece = 4096;
+    const piece = 16_384;
     const most = packed.subarray(0, -1);
     for (let at = 0; at < most.length && size <= room; at += piece) inflater.push(most.subarray(at, at + piece));
     // The inflater notices a missing end only if the final piece is not empty.

@@ -2,7 +2,7 @@ import { standardKeymap } from "@codemirror/commands";
 import { Compartment, EditorState, type Extension } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers } from "@codemirror/view";
 import type { JSX } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { mountEditor } from "./editor.ts";
 import { highlight, type Language } from "./highlight.ts";
 import { drawMargin, drawMarks, type RowMark } from "./row-marks.ts";
@@ -42,9 +42,23 @@ const scrollsItselfAlone = EditorView.scrollHandler.of((view, { head }, { y }) =
   return y === "start" || y === "center";
 });
 
+const longText = 200_000;
+
+/** A long text follows a moment later, so that one task does not both draw the page and take the text apart. */
+function useInOwnTask(text: string): string {
+  const [latest, setLatest] = useState("");
+  const isLong = text.length > longText;
+  useLayoutEffect(() => {
+    const timer = setTimeout(() => setLatest(isLong ? text : ""));
+    return () => clearTimeout(timer);
+  }, [text]);
+  return isLong ? latest : text;
+}
+
 /** Text of any length, to read. It fills a `<Panel fill>`, or any box that has a height. */
 export function CodeView(props: CodeViewProps): JSX.Element {
-  const { label, text, language, line, reveal, marks, margin } = props;
+  const { label, language, line, reveal, marks, margin } = props;
+  const text = useInOwnTask(props.text);
   const host = useRef<HTMLDivElement>(null);
   const editor = useRef<EditorView | undefined>(undefined);
   const latest = useRef(props);
