@@ -28,6 +28,8 @@ test("Beat -Oz saves bytes on one's own program, goes on, and gives an object an
   expect(textAndData((await emitFile({ program, minsize: true, actions: passes, format: "o" })).data)).toBe(bytes);
 
   await button(page, "Keep going for 30 seconds").click();
+  await expect(view(page)).toContainText("Searching…");
+  await expect(view(page).getByRole("definition").nth(1)).toContainText("smaller");
   await button(page, "Stop").first().click();
   await button(page, "Find flags for clang").click();
   const found = (await page.getByLabel("Flags for clang").inputValue()).split(" ");

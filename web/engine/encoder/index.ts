@@ -17,12 +17,16 @@ import type {
 import type { Snapshot } from "./work.ts";
 
 const sharedWorker = new EncoderWorker();
-let shipped: Model | undefined;
+let shipped: Promise<Model> | undefined;
 
 async function modelOf({ model }: EncoderChoice): Promise<Model> {
   if (model !== undefined) return readModel(model);
-  shipped ??= readModel(await readData("lr-encoder-1.safetensors"));
-  return shipped;
+  shipped ??= readData("lr-encoder-1.safetensors").then(readModel);
+  return shipped.catch((error: unknown) => {
+    // A download that failed can be tried again.
+    shipped = undefined;
+    throw error;
+  });
 }
 
 /** For each decision its `lr_encoding`: 33 rows of 16. */

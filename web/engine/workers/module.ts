@@ -29,8 +29,9 @@ async function load(backEnd: string): Promise<WebAssembly.Module> {
       report(false);
     });
   } catch (error) {
-    // A download that failed can be tried again.
+    // A download that failed can be tried again. It counts for nothing, even if all its bytes came.
     compiled.delete(backEnd);
+    loaded = 0;
     throw error;
   } finally {
     report(true);
