@@ -60,6 +60,12 @@ function isCurrent(run: { choice: ProgramChoice; reward: string } | undefined): 
   return run?.choice === choice.value && run.reward === reward.value.name;
 }
 
+/** `auto` was stopped before it had tried anything, so it must not take the place of a better result. */
+function isFalseStart(algorithm: string, { stopped, evaluations, best }: SearchResult): boolean {
+  const earlier = keptRun(algorithm)?.result.best.cost ?? best.cost;
+  return algorithm === "auto" && stopped && evaluations === 0 && earlier < best.cost;
+}
+
 /** `algorithmOf` gives the name under which a result is kept. */
 function createRunner<Options extends object, Progress, Result extends Progress & SearchResult>(
   engine: (options: Options) => Promise<Result>,
@@ -91,7 +97,7 @@ function createRunner<Options extends object, Progress, Result extends Progress 
         onProgress: (progress: Progress) => update({ progress }),
       });
       batch(() => {
-        if (algorithmOf)
+        if (algorithmOf && !isFalseStart(algorithmOf(options), result))
           keepResult(algorithmOf(options), { choice: began.choice, reward: began.reward, options, result });
         update({ progress: result, result, isRunning: false });
       });
