@@ -117,19 +117,15 @@ export function chooseProgram(paths: string[], flags: ProgramFlags): ProgramChoi
   const running = { args, stdin, runTimeout, runtimeRuns, runtimeWarmups };
   const options = { target, D, std, cpu, features, flags: flags.flags, minsize, export: flags.export, ...running };
   const passes = paths.filter((name) => isPassFile({ name }));
-  const [first = "", second] = paths.filter((name) => !passes.includes(name));
+  const codePaths = paths.filter((name) => !passes.includes(name));
+  const [first = "", second] = codePaths;
   if (first === "" && passes.length > 0) throw new PhasewalkError(`Name a program for ${passes[0]} to run on.`);
   if (!isPath(first) && second !== undefined) {
     throw new PhasewalkError(`Name one bundled program, or files. '${second}' is one too many.`);
   }
   // A pass is known by its file's own name, so it may be anywhere on the disk.
   const passFiles = passes.map((path) => ({ name: basename(path), data: readInputFile(path) }));
-  const code: ProgramChoice = isPath(first)
-    ? readFiles(
-        paths.filter((name) => !passes.includes(name)),
-        flags,
-      )
-    : { benchmark: first };
+  const code: ProgramChoice = isPath(first) ? readFiles(codePaths, flags) : { benchmark: first };
   const chosen = passes.length > 0 ? { ...code, program: [...filesOf(code.program), ...passFiles] } : code;
   checkOutput(flags.savePrepared);
   return { ...options, ...chosen };

@@ -86,8 +86,10 @@ export async function traceBackEnd({ function: name, ...choice }: FunctionOption
 /** Runs one function in the checker's interpreter, and records each instruction with its value. */
 export async function stepThrough(options: WalkOptions = {}): Promise<WalkedRun> {
   const { step, function: name, input } = options;
-  const [before = []] = await parseSequences([options.before ?? []]);
-  const states = step === undefined ? { before } : await stepRequest({ ...options, step });
+  const states =
+    step === undefined
+      ? { before: (await parseSequences([options.before ?? []]))[0] ?? [] }
+      : await stepRequest({ ...options, step });
   const request = {
     ...states,
     function: name,

@@ -1,7 +1,7 @@
 // What became of each line of the source. The steps are replayed on a copy of the program that has line tables.
 import { PhasewalkError } from "../base/errors.ts";
 import { type ChosenState, openState, type StateChoice } from "../program/emit.ts";
-import { readBenchmarkSource, withLines } from "../program/program.ts";
+import { readBenchmarkSource, textOf, withLines } from "../program/program.ts";
 import type { LineEvent, LineMap, LineReport, SourceLine } from "../protocol/inspect-types.ts";
 import type { CoreLineMap } from "../protocol/messages.generated.ts";
 import { filesOf, isModule, isPassFile } from "../source/program-files.ts";
@@ -27,7 +27,7 @@ async function sourcesOf({ program: { choice } }: ChosenState): Promise<Map<stri
     choice.benchmark === undefined ? filesOf(choice.program) : [await readBenchmarkSource(choice.benchmark)];
   const texts = files
     .filter((file) => !isModule(file.name) && !isPassFile(file))
-    .map(({ name, data }) => [name, typeof data === "string" ? data : new TextDecoder().decode(data)] as const);
+    .map(({ name, data }) => [name, textOf(data)] as const);
   return new Map(texts);
 }
 

@@ -49,7 +49,7 @@ interface Unit extends ProgramFile {
   notes?: string[];
 }
 
-function textOf(data: string | Uint8Array): string {
+export function textOf(data: string | Uint8Array): string {
   return typeof data === "string" ? data : new TextDecoder().decode(data);
 }
 
