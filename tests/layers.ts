@@ -35,6 +35,7 @@ const engineLayers = [
   "execution",
   "user-passes",
   "workers",
+  "datasets",
   "program",
   "check",
   "inspect",
@@ -47,7 +48,7 @@ const engineLayers = [
 /** What the files under each path may name, besides that path and npm's packages. The first row that fits counts. */
 const allowed: [path: string, targets: string[]][] = [
   ...coreLayers.map((folder, index): [string, string[]] => [folder, coreLayers.slice(0, index)]),
-  ["wasm/toolchain/", ["node:", "chrono"]],
+  ["wasm/toolchain/", ["node:", "chrono", "web/engine/datasets/system.ts"]],
   ["wasm/", ["core/", "emscripten"]],
   ...engineLayers.map((folder, index): [string, string[]] => [folder, engineLayers.slice(0, index)]),
   ["web/engine/index.ts", engineLayers],

@@ -105,6 +105,7 @@ Expected<Transition> Environment::step(const Episode &episode, const StepRequest
     transition.changed |= state->fingerprint != before;
   }
   transition.episode.state = state->key;
+  states.expectNextStep(*state);
 
   Subject subject{program, *state, assets};
   Sequence allSteps;

@@ -13,7 +13,10 @@ Expected<HostAnswer> askHost(const Subject &subject, HostTask task,
   Expected<std::string> object = makeObject();
   if (!object)
     return HostAnswer{.error = toString(object.takeError())};
-  return unmet(NeedsHost{.task = task, .question = question, .object = {std::move(*object)}});
+  return unmet(NeedsHost{.task = task,
+                         .question = question,
+                         .state = subject.state.key.hex(),
+                         .object = {std::move(*object)}});
 }
 
 } // namespace phasewalk

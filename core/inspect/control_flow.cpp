@@ -119,7 +119,7 @@ private:
   void pairBlocks();
   void pairInstructions(const BasicBlock *old, const BasicBlock *now);
   bool haveSameOperands(const Instruction &old, const Instruction &now) const;
-  void mark(Side &side, Change ifAlone);
+  void mark(Side &side, FlowChange ifAlone);
 
   /// The pairs of matching values, entered in both directions.
   DenseMap<const Value *, const Value *> partners;
@@ -138,14 +138,14 @@ Comparison::Comparison(Function *oldFunction, Function *newFunction)
   for (const BasicBlock *old : before.blocks)
     if (const Value *now = partners.lookup(old))
       pairInstructions(old, cast<BasicBlock>(now));
-  mark(before, Change::Removed);
-  mark(after, Change::Added);
+  mark(before, FlowChange::Removed);
+  mark(after, FlowChange::Added);
   // A block that only lost lines has no changed line in the new state, so it takes its partner's
   // mark.
   for (const BasicBlock *old : before.blocks)
     if (const Value *now = partners.lookup(old)) {
-      Change &oldChange = before.drawn(old).change;
-      Change &newChange = after.drawn(cast<BasicBlock>(now)).change;
+      FlowChange &oldChange = before.drawn(old).change;
+      FlowChange &newChange = after.drawn(cast<BasicBlock>(now)).change;
       oldChange = newChange = std::max(oldChange, newChange);
     }
 }
@@ -225,14 +225,14 @@ bool Comparison::haveSameOperands(const Instruction &old, const Instruction &now
   });
 }
 
-void Comparison::mark(Side &side, Change ifAlone) {
+void Comparison::mark(Side &side, FlowChange ifAlone) {
   for (auto [block, node] : zip(side.blocks, side.graph)) {
     for (auto [instruction, line] : zip(*block, node.lines)) {
       const auto *partner = cast_or_null<Instruction>(partners.lookup(&instruction));
       line.changed =
           !partner || moved.contains(partner) || !haveSameOperands(instruction, *partner);
       if (line.changed)
-        node.change = partners.contains(block) ? Change::Changed : ifAlone;
+        node.change = partners.contains(block) ? FlowChange::Changed : ifAlone;
     }
   }
 }
@@ -259,10 +259,10 @@ ControlFlow compareControlFlow(Module &before, Module &after,
   ControlFlow flow;
   for (const auto &[name, sides] : bodies) {
     const auto &[old, now] = sides;
-    Change change = !old.function                        ? Change::Added
-                    : !now.function                      ? Change::Removed
-                    : old.fingerprint == now.fingerprint ? Change::Same
-                                                         : Change::Changed;
+    FlowChange change = !old.function                        ? FlowChange::Added
+                        : !now.function                      ? FlowChange::Removed
+                        : old.fingerprint == now.fingerprint ? FlowChange::Same
+                                                             : FlowChange::Changed;
     flow.functions.push_back({name, labelOf(now.function ? *now.function : *old.function), change});
   }
   if (bodies.empty())
@@ -270,8 +270,8 @@ ControlFlow compareControlFlow(Module &before, Module &after,
 
   auto shown = min_element(flow.functions, [&](const auto &a, const auto &b) {
     auto rank = [&](const FunctionChange &each) {
-      return std::tuple(each.name != function, each.change != Change::Changed,
-                        each.change == Change::Same);
+      return std::tuple(each.name != function, each.change != FlowChange::Changed,
+                        each.change == FlowChange::Same);
     };
     return rank(a) < rank(b);
   });

@@ -22,8 +22,8 @@ class Module;
 
 namespace phasewalk {
 
-enum class Change : uint8_t { Same, Changed, Added, Removed };
-SPELLINGS(Change, "same", "changed", "added", "removed")
+enum class FlowChange : uint8_t { Same, Changed, Added, Removed };
+SPELLINGS(FlowChange, "same", "changed", "added", "removed")
 
 struct FlowLine {
   /// The instruction, without its metadata and its call's attribute group.
@@ -45,7 +45,7 @@ struct FlowEdge {
 
 struct FlowBlock {
   std::string name;
-  Change change = Change::Same;
+  FlowChange change = FlowChange::Same;
   std::vector<FlowLine> lines;
   /// One for each distinct successor.
   std::vector<FlowEdge> edges;
@@ -56,7 +56,7 @@ struct FunctionChange {
   std::string name;
   /// The name, demangled.
   std::string label;
-  Change change = Change::Same;
+  FlowChange change = FlowChange::Same;
   MESSAGE_FIELDS(FunctionChange, name, label, change)
 };
 

@@ -4,6 +4,7 @@
 #include "core/codegen/object_size.h"
 #include "core/inspect/labels.h"
 #include "core/mlgo/call_context.h"
+#include "core/mlgo/inlining_trial.h"
 #include "core/mlgo/policy.h"
 #include "core/passes/learned_inliner.h"
 #include "core/state/program.h"
@@ -36,7 +37,7 @@ public:
       : MLInlineAdvisor(module, *inliningAnalyses,
                         std::make_unique<NoInferenceModelRunner>(module.getContext(), FeatureMap),
                         [this](CallBase &call) { return askHeuristic(call); }),
-        heuristic(module, analyses, params, context) {}
+        heuristic(module, analyses, params, context), trials(module) {}
 
   static InlineAdvisor *make(Module &module, FunctionAnalysisManager &analyses, InlineParams params,
                              InlineContext context) {
@@ -57,10 +58,16 @@ protected:
                       .isDiscardable = callee.isDiscardableIfUnused()};
     for (size_t feature = 0; feature < NumberOfFeatures; ++feature)
       decision.rows.push_back(static_cast<double>(*ModelRunner->getTensor<int64_t>(feature)));
-    append_range(decision.context,
-                 callContext(call, *ModelRunner->getTensor<int64_t>(FeatureIndex::cost_estimate),
-                             getCachedFPI(*call.getCaller()).TotalInstructionCount));
-    inliningDecider(decision, {.scene = [&]() -> Scene { return callSiteScene(call); }});
+    int64_t costEstimate = *ModelRunner->getTensor<int64_t>(FeatureIndex::cost_estimate);
+    append_range(
+        decision.context,
+        callContext(call, costEstimate, getCachedFPI(*call.getCaller()).TotalInstructionCount));
+    decision.context.resize(callContextWidth + trialWidth);
+    auto makeTrial = [&] {
+      copy(trials.inputsFor(call, costEstimate), decision.context.begin() + callContextWidth);
+    };
+    inliningDecider(decision, {.scene = [&]() -> Scene { return callSiteScene(call); },
+                               .makeTrial = makeTrial});
     return std::make_unique<MLInlineAdvice>(this, call, remarks, decision.action == 1);
   }
 
@@ -72,11 +79,13 @@ private:
   }
 
   DefaultInlineAdvisor heuristic;
+  InliningTrials trials;
 };
 
-void askBuiltInInliner(Decision &decision, const Details & /*details*/) {
+void askBuiltInInliner(Decision &decision, const Details &details) {
   static const Policy policy =
       cantFail(Policy::read(builtInInlinerText(), *cantFail(findProblem("inlining"))));
+  details.makeTrial();
   decision.action = policy.choose(decision);
 }
 
@@ -150,7 +159,7 @@ StringRef builtInInlinerText() {
 #pragma clang diagnostic push
 #pragma clang diagnostic ignored "-Wc23-extensions"
   static constexpr unsigned char text[] = {
-#embed "policies/inlining-1.policy"
+#embed "policies/inlining-2.policy"
   };
 #pragma clang diagnostic pop
   return toStringRef(ArrayRef(text));

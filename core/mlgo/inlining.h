@@ -13,7 +13,7 @@ namespace phasewalk::mlgo {
 llvm::Expected<Compilation> compileWithInliner(Program &program, const CompileOptions &options);
 
 /// It is built in, where other policies are assets, because any step may be `ml-inline`.
-constexpr llvm::StringLiteral builtInInliner = "inlining-1.policy";
+constexpr llvm::StringLiteral builtInInliner = "inlining-2.policy";
 llvm::StringRef builtInInlinerText();
 
 /// The call graph and the two functions, as they are now.

@@ -17,10 +17,12 @@ namespace phasewalk::mlgo {
 namespace {
 
 constexpr StringLiteral policyFormat = "phasewalk-policy";
-constexpr int64_t policyVersion = 1;
+constexpr int64_t policyVersion = 2;
 constexpr size_t hiddenWidths[] = {24, 12};
 /// A z-score is unbounded, and a value far outside the training data should not swamp the rest.
 constexpr float largestInput = 4;
+/// Those that come after the features and the context (see inputsOf).
+constexpr size_t closingInputs = 2;
 constexpr size_t mostQuantiles = 10'000;
 
 using Numbers = std::vector<double>;
@@ -145,9 +147,9 @@ Expected<Policy> Policy::read(StringRef text, const Problem &problem) {
   json::Path::Root root;
   json::ObjectMapper in(*file, root);
   int64_t version = 0;
-  if (in && in.map("version", version) && version != policyVersion)
+  if (in && in.map("version", version) && (version < 1 || version > policyVersion))
     return inputError("This policy is of version " + Twine(version) +
-                      ", and this Phasewalk reads version " + Twine(policyVersion) + ".");
+                      ", and this Phasewalk reads versions 1 and " + Twine(policyVersion) + ".");
   Policy policy;
   policy.problem = &problem;
   std::string problemName;
@@ -168,6 +170,16 @@ Expected<Policy> Policy::read(StringRef text, const Problem &problem) {
             Preprocessor::make(feature, unpackRuns(runs[feature.name.str()]), policy.options));
     policy.preprocessors.push_back(std::move(preprocessor));
   }
+  // Version 1 has no weights for a trial. With zeros for those, it decides as it always did.
+  auto addTrialWeights = [&](Numbers &row) {
+    if (version == 1 && row.size() > policy.firstTrialInput())
+      row.insert(row.begin() + static_cast<ptrdiff_t>(policy.firstTrialInput()), problem.trialWidth,
+                 0);
+  };
+  addTrialWeights(head);
+  if (!layers.empty())
+    for_each(layers.front(), addTrialWeights);
+
   size_t width = policy.inputWidth();
   for (const std::vector<Numbers> &rows : layers) {
     Layer &layer = policy.layers.emplace_back();
@@ -226,10 +238,22 @@ std::string Policy::write() const {
 }
 
 size_t Policy::inputWidth() const {
-  size_t width = problem->contextWidth + 2;
+  size_t width = problem->contextWidth + closingInputs;
   for (const Preprocessor &preprocessor : preprocessors)
     width += preprocessor.width();
   return width;
+}
+
+size_t Policy::firstTrialInput() const {
+  return inputWidth() - closingInputs - problem->trialWidth;
+}
+
+bool Policy::usesTrial() const {
+  size_t first = firstTrialInput();
+  auto readsTrial = [&](ArrayRef<float> weights) {
+    return any_of(weights.slice(first, problem->trialWidth), [](float each) { return each != 0; });
+  };
+  return readsTrial(head) || (!layers.empty() && any_of(layers.front(), readsTrial));
 }
 
 std::vector<Floats> Policy::inputsOf(const Decision &decision) const {

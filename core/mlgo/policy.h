@@ -34,6 +34,8 @@ public:
   /// head.
   std::vector<Floats> activate(const Floats &inputs) const;
 
+  /// Whether any weight reads the result of a trial. Trials are slow, and version 1 had none.
+  bool usesTrial() const;
   /// The score of each legal action, in order.
   Floats scores(const Decision &decision) const;
   int choose(const Decision &decision) const;
@@ -46,6 +48,7 @@ public:
 
 private:
   size_t inputWidth() const;
+  size_t firstTrialInput() const;
 
   ChannelOptions options;
   std::vector<Preprocessor> preprocessors;

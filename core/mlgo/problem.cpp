@@ -3,6 +3,7 @@
 #include "core/mlgo/call_context.h"
 #include "core/mlgo/eviction.h"
 #include "core/mlgo/inlining.h"
+#include "core/mlgo/inlining_trial.h"
 #include "core/support/error.h"
 
 using namespace llvm;
@@ -124,7 +125,8 @@ ArrayRef<Problem> allProblems() {
        .needsMinsize = true,
        .defaultTarget = "wasm32",
        .canProbe = true,
-       .contextWidth = callContextWidth,
+       .contextWidth = callContextWidth + trialWidth,
+       .trialWidth = trialWidth,
        .bundledPolicy = builtInInliner},
       {.name = "regalloc",
        .description = "Which live ranges give up their register after -O3, for the fewest loads, "
@@ -136,7 +138,7 @@ ArrayRef<Problem> allProblems() {
        .actions = evictionPositions,
        .compile = compileWithEvictor,
        .defaultTarget = "x86-64",
-       .bundledPolicy = "regalloc-1.policy"},
+       .bundledPolicy = "regalloc-2.policy"},
   };
   return table;
 }

@@ -53,6 +53,7 @@ struct Decision {
   /// For each row, if they were asked for.
   std::vector<std::vector<UseDef>> useDefs;
   /// What a policy is told beside LLVM's features: Problem::contextWidth numbers, already scaled.
+  /// The last Problem::trialWidth of them are 0 until Details::makeTrial is called.
   std::vector<double> context;
 
   /// For inlining. A discardable callee is deleted with its last use.
@@ -65,6 +66,8 @@ struct Decision {
 struct Details {
   llvm::function_ref<Scene()> scene;
   llvm::function_ref<std::vector<std::vector<UseDef>>()> useDefs = {};
+  /// Tries the action out, and puts the result in the decision's context.
+  llvm::function_ref<void()> makeTrial = {};
 };
 
 /// Sets the decision's action, which must be legal.
@@ -110,6 +113,7 @@ struct Problem {
   /// Whether a decision can be overruled and judged by itself (probing.h).
   bool canProbe = false;
   size_t contextWidth = 0;
+  size_t trialWidth = 0;
   /// The file of the policy that is shipped.
   llvm::StringLiteral bundledPolicy;
 };

@@ -64,4 +64,11 @@ llvm::Error verify(const llvm::Module &module);
 /// The counter from which LLVM takes a suffix to make a global's name unique, as in @str.3.
 uint32_t globalNameCounter(const llvm::Module &module);
 
+/// Roughly the memory that a LiveModule of this size holds.
+constexpr size_t estimateModuleBytes(size_t instructions) {
+  constexpr size_t bytesPerContext = size_t{128} << 10;
+  constexpr size_t bytesPerInstruction = 256;
+  return bytesPerContext + (instructions * bytesPerInstruction);
+}
+
 } // namespace phasewalk

@@ -86,6 +86,11 @@ Error addSetting(Module &module, StringRef setting) {
   return Error::success();
 }
 
+void removeSettings(Module &module) {
+  if (NamedMDNode *list = module.getNamedMetadata(listName))
+    list->eraseFromParent();
+}
+
 Expected<OptionsInForce> OptionsInForce::of(ArrayRef<StringRef> settings) {
   OptionsInForce options;
   for (StringRef setting : settings) {

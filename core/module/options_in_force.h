@@ -37,6 +37,8 @@ std::vector<llvm::StringRef> settingsOf(const llvm::Module &module);
 /// Adds the setting, or fails and leaves the module as it was.
 llvm::Error addSetting(llvm::Module &module, llvm::StringRef setting);
 
+void removeSettings(llvm::Module &module);
+
 /// Gives LLVM a module's settings for as long as it lives.
 class OptionsInForce {
 public:

@@ -1,6 +1,7 @@
 #include "core/rewards/costs.h"
 
 #include "core/codegen/object_size.h"
+#include "core/execution/host_job.h"
 #include "core/execution/measures.h"
 #include "core/rewards/code_size.h"
 #include "core/support/error.h"
@@ -24,6 +25,13 @@ Expected<Datum> objectTextSize(const Subject &subject) {
 Expected<Datum> codeSize(const Subject &subject) {
   TRY_SET(uint64_t bytes, measureCodeSize(subject));
   return Datum::integer(static_cast<int64_t>(bytes));
+}
+
+Expected<Datum> negatedOwnReward(const Subject &subject) {
+  TRY_SET(HostAnswer answer, askHost(subject, HostTask::Score, [] { return std::string(); }));
+  if (answer.error)
+    return stepError(*answer.error);
+  return Datum{Number{DType::Float64, 0 - answer.reward.value_or(0)}};
 }
 
 } // namespace
@@ -78,8 +86,25 @@ ArrayRef<Cost> allCosts() {
   return table;
 }
 
+const Cost &ownCost() {
+  static constexpr Cost cost{.name = "own",
+                             .stem = "own",
+                             .unit = "points",
+                             .description = "",
+                             .measure = negatedOwnReward};
+  return cost;
+}
+
+Expected<const Cost *> findCost(StringRef name) {
+  return name == ownCost().name ? &ownCost() : findRow(allCosts(), "cost", name);
+}
+
 Expected<double> measureCost(const Cost &cost, const Subject &subject) {
-  TRY_SET(Datum value, subject.observe(cost.name));
+  // The user's own cost is no observation, but it is kept with its state in the same way.
+  auto measure = [&] { return cost.measure(subject); };
+  TRY_SET(Datum value, &cost == &ownCost()
+                           ? subject.program.states().remember(subject.state, cost.name, measure)
+                           : subject.observe(cost.name));
   return value.as<Number>()->value;
 }
 
@@ -89,7 +114,7 @@ Expected<Datum> measureBaseline(const Cost &cost, Baseline baseline, const Subje
 }
 
 Expected<double> estimateCost(StringRef name, const Subject &subject) {
-  TRY_SET(const Cost *cost, findRow(allCosts(), "cost", name));
+  TRY_SET(const Cost *cost, findCost(name));
   return cost->estimate ? cost->estimate(subject) : measureCost(*cost, subject);
 }
 

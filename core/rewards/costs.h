@@ -36,6 +36,11 @@ struct Cost {
 };
 
 llvm::ArrayRef<Cost> allCosts();
+/// The negative of a reward that the user computes in JavaScript. Only searches have it, and the
+/// engine opens the program under another id for each such reward.
+const Cost &ownCost();
+/// One of allCosts, or ownCost.
+llvm::Expected<const Cost *> findCost(llvm::StringRef name);
 llvm::Expected<double> measureCost(const Cost &cost, const Subject &subject);
 /// The cost of the subject's program at a baseline.
 llvm::Expected<Datum> measureBaseline(const Cost &cost, Baseline baseline, const Subject &subject);

@@ -13,7 +13,10 @@ SearchRun::start(StringRef algorithm, const json::Object &given, const SearchSet
   TRY_SET(const AlgorithmSpec *spec, findRow(allAlgorithms(), "algorithm", algorithm));
   TRY_SET(GivenOptions checked, readOptions(spec->allOptions(), given));
   CommonOptions options = fillOptions(spec->commonOptions(), checked);
-  TRY_SET(const Reward *reward, findReward(options.reward));
+  if (!options.evaluations && spec->defaultEvaluations > 0)
+    options.evaluations = spec->defaultEvaluations;
+  static const Reward ownReward{"own", "", &ownCost(), Reward::Plain};
+  TRY_SET(const Reward *reward, setting.hasOwnReward ? &ownReward : findReward(options.reward));
   TRY_SET(Sequence excluded, parseSequence(options.exclude.value_or("")));
 
   StringRef listed = StringRef(options.actions).trim();
@@ -30,8 +33,9 @@ SearchRun::start(StringRef algorithm, const json::Object &given, const SearchSet
   Form form = reward->cost->needsMinsize ? Form::Any : Form::Passes;
   if (options.form && !readSpelling(StringRef(*options.form).trim().lower(), form))
     return unknownName("form", *options.form, {"passes", "flags", "any"});
-  if (form == Form::Flags && (spec != &allAlgorithms().front() || set != NamedSet::All))
-    return inputError("Only `auto` can search for flags, and only with its default actions.");
+  if (form == Form::Flags && (spec->defaultActions != "all" || set != NamedSet::All))
+    return inputError(
+        "Only `auto` and `suggest` can give flags, and only with their default actions.");
 
   std::unique_ptr<SearchRun> run(new SearchRun(options, *reward, {actions, set, form}, setting));
   if (areNamedOneByOne)

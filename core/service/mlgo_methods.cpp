@@ -83,6 +83,8 @@ Expected<mlgo::Trace> playToTheEnd(const Play &play) {
   auto watch = [&](size_t number, Decision &decision, const mlgo::Details &details) {
     if (play.useDefs && number < limits::useDefDecisions)
       decision.useDefs = details.useDefs();
+    if (play.policy && play.policy->usesTrial())
+      details.makeTrial();
   };
   TRY_SET(mlgo::Trace trace, runEpisode(*play.problem, *play.program,
                                         {play.decisions, choose, watch, {.verify = play.verify}}));
@@ -125,6 +127,9 @@ Expected<ReplayedEpisode> replayDecisions(Call &call, ReplayRequest &request) {
 
   ReplayedEpisode replayed;
   auto watch = [&](size_t number, Decision &decision, const mlgo::Details &details) {
+    // A callee's first trial holds for its later calls, so the earlier decisions need theirs too.
+    if (number <= play.decisions.size() && play.policy && play.policy->usesTrial())
+      details.makeTrial();
     if (number != play.decisions.size())
       return;
     if (wantsScene)

@@ -69,6 +69,13 @@ Expected<Prepared> prepare(Call &, PrepareRequest &request) {
                   .bitcode = {std::move(prepared.bitcode)}};
 }
 
+Expected<std::vector<ProgramPiece>> splitProgram(Call &, GivenFile &file) {
+  TRY_SET(PreparedProgram prepared,
+          prepareProgram(IrFile{file.name, file.data.data, file.isCompiled}, {}));
+  TRY_SET(LiveModule module, LiveModule::restore({prepared.bitcode, {}}, LocalNames::Keep));
+  return splitIntoPrograms(*module);
+}
+
 Expected<Nothing> open(Call &call, OpenRequest &request) {
   call.isSupply = true;
   auto userPasses = std::make_shared<UserPasses>(

@@ -12,7 +12,8 @@ Expected<Evaluation> evaluate(Call &call, CostRequest &request) {
                              {.steps = request.steps,
                               .cost = request.cost,
                               .willExpand = request.willExpand.value_or(false),
-                              .isEstimate = request.isEstimate.value_or(false)});
+                              .isEstimate = request.isEstimate.value_or(false),
+                              .features = request.features.value_or(std::vector<uint64_t>())});
 }
 
 Expected<check::Verdict> check(Call &call, check::CheckRequest &request) {
@@ -29,7 +30,8 @@ Expected<Nothing> startSearch(Call &call, StartSearchRequest &request) {
   const json::Object *options = request.options.json.getAsObject();
   TRY_SET(call.service.searches[request.id],
           SearchRun::start(request.algorithm, options ? *options : json::Object(),
-                           {request.workers, request.isIr, request.backEnd}));
+                           {request.workers, request.isIr, request.backEnd,
+                            request.hasOwnReward.value_or(false)}));
   return Nothing{};
 }
 

@@ -26,7 +26,7 @@ void Service::sortError(Error error, std::optional<Refusal> &refusal, std::optio
 }
 
 void Service::trim() {
-  constexpr size_t mostPrograms = 32;
+  constexpr size_t mostPrograms = 128;
   constexpr size_t budget = 3 * StateCache::defaultBudget;
   if (programs.empty())
     return;

@@ -5,6 +5,7 @@
 #include "core/support/invariant.h"
 
 #include "llvm/IR/Module.h"
+#include "llvm/IR/Verifier.h"
 
 #include <numeric>
 
@@ -63,8 +64,9 @@ void StateCache::startAfresh(const ModuleDigest &digest) {
   validFingerprints = {digest.fingerprint};
   startState = &states[digest.key];
   static_cast<ModuleDigest &>(*startState) = digest;
-  liveState = nullptr;
-  evictableBytes = 0;
+  liveState = waitingState = nullptr;
+  parkedStates.clear();
+  evictableBytes = parkedBytes = 0;
   graphBytes = startSnapshot.bitcode.size();
 }
 
@@ -119,20 +121,45 @@ State &StateCache::link(State &from, const Step &step, State &to) {
   return *(from.next[step] = &to);
 }
 
+/// The state is the start, or has a parked module or a snapshot.
+Error StateCache::switchTo(State &state) {
+  state.lastUsed = ++clock;
+  if (liveState && liveState == waitingState && !liveState->parked) {
+    liveState->parked = std::move(live);
+    parkedStates.push_back(liveState);
+    parkedBytes += estimateModuleBytes(liveState->instructions);
+  }
+  liveState = waitingState = nullptr;
+  if (state.parked) {
+    live = std::move(*state.parked);
+    state.parked.reset();
+    parkedStates.remove(&state);
+    parkedBytes -= estimateModuleBytes(state.instructions);
+  } else {
+    TRY_SET(live, LiveModule::restore(state.snapshot ? *state.snapshot : startSnapshot, names));
+  }
+  liveState = &state;
+  INVARIANT(isInState(*live, state, names),
+            "A snapshot brings back the state that it was made of.");
+  return Error::success();
+}
+
+void StateCache::dropOldestParked() {
+  parkedBytes -= estimateModuleBytes(parkedStates.front()->instructions);
+  parkedStates.front()->parked.reset();
+  parkedStates.pop_front();
+}
+
 Error StateCache::makeLive(State &state) {
   state.lastUsed = ++clock;
   std::vector<State *> toReplay;
   State *base = &state;
-  for (; base != liveState && base != startState && !base->snapshot; base = base->parent)
+  for (; base != liveState && base != startState && !base->snapshot && !base->parked;
+       base = base->parent)
     toReplay.push_back(base);
 
-  if (base != liveState) {
-    base->lastUsed = ++clock;
-    TRY_SET(live, LiveModule::restore(base->snapshot ? *base->snapshot : startSnapshot, names));
-    liveState = base;
-    INVARIANT(isInState(*live, *base, names),
-              "A snapshot brings back the state that it was made of.");
-  }
+  if (base != liveState)
+    TRY(switchTo(*base));
   bool isSteady = true;
   for (State *next : reverse(toReplay)) {
     TRY(runStep(*next->parent, next->step, next->shell == next->parent->shell).takeError());
@@ -161,6 +188,19 @@ void StateCache::charge(State &state, size_t bytes) {
   evictableBytes += bytes;
 }
 
+Error StateCache::verifyLive(const State &from, const Step &step, const ModuleDigest &digest) {
+  if (step.kind() == Step::Kind::Option)
+    return Error::success();
+  if (!step.isLocal() || digest.shell != from.shell)
+    return verify(*live);
+  // A function pass that left the shell alone can have broken only the bodies that it changed.
+  auto definitions = make_filter_range(*live, [](Function &f) { return !f.isDeclaration(); });
+  for (auto [before, after, function] : zip(from.bodies, digest.bodies, definitions))
+    if (before.fingerprint != after.fingerprint && verifyFunction(function))
+      return verify(*live);
+  return Error::success();
+}
+
 Expected<State *> StateCache::advance(State &from, const Step &step) {
   if (State *known = from.next.lookup(step))
     return known;
@@ -179,7 +219,7 @@ Expected<State *> StateCache::advance(State &from, const Step &step) {
   ModuleDigest &digest = *taken;
   bool isNewCode = !validFingerprints.contains(digest.fingerprint);
   if (isNewCode) {
-    if (Error error = step.kind() == Step::Kind::Option ? Error::success() : verify(*live))
+    if (Error error = verifyLive(from, step, digest))
       return blameStep(std::move(error));
     validFingerprints.insert(digest.fingerprint);
   }
@@ -231,6 +271,11 @@ void StateCache::expectReturn(State &state) {
     saveLive();
 }
 
+void StateCache::expectNextStep(State &state) {
+  if (&state == liveState)
+    waitingState = &state;
+}
+
 Expected<Datum> StateCache::remember(State &state, StringRef name,
                                      function_ref<Expected<Datum>()> compute) {
   state.lastUsed = ++clock;
@@ -261,6 +306,8 @@ Expected<LiveModule> StateCache::replayAfresh(StringRef pipeline, ArrayRef<Step>
 void StateCache::trim() {
   if (graphBytes - startSnapshot.bitcode.size() > budget / 2)
     startAfresh(ModuleDigest(*startState));
+  while (parkedBytes > budget / 4)
+    dropOldestParked();
   if (memory() <= budget)
     return;
 

@@ -1,13 +1,15 @@
 // The states of one program that this instance has seen, and the steps between them.
 //
 // It is only a cache: a state is defined by its steps from the start, and whatever is evicted comes
-// back by replaying them. Only one state at a time is live, which means that it is in memory as an
-// LLVM module. Four things keep steps cheap:
+// back by replaying them. One state at a time is live, which means that passes can run on its LLVM
+// module. Five things keep steps cheap:
 //
 //   - Consecutive steps change the live module in place.
 //   - A step that was taken from the same state before runs no pass.
 //   - A function pass skips the bodies that it is known to leave unchanged.
 //   - Going to another state restores the nearest snapshot on its path, and replays the rest.
+//   - Episodes that take turns, as in a vector environment, each keep a module, which is parked
+//     while another is live.
 #pragma once
 
 #include "core/module/digest.h"
@@ -20,6 +22,7 @@
 #include "llvm/ADT/StringMap.h"
 
 #include <functional>
+#include <list>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -42,6 +45,7 @@ class State : public ModuleDigest {
   unsigned replayEffort = 0;
 
   std::optional<Snapshot> snapshot;
+  std::optional<LiveModule> parked;
   llvm::StringMap<Datum> observations;
   size_t evictableBytes = 0;
   uint64_t lastUsed = 0;
@@ -72,6 +76,9 @@ public:
   /// A hint that more steps will be taken from the state just reached. If its code is new, a
   /// snapshot is saved now.
   void expectReturn(State &state);
+  /// A hint that an episode waits in this state. If another state is made live before the episode's
+  /// next step, this one's module is parked and not thrown away.
+  void expectNextStep(State &state);
 
   /// Returns the value kept under `name` for this state, and calls `compute` if there is none.
   llvm::Expected<Datum> remember(State &state, llvm::StringRef name,
@@ -84,7 +91,7 @@ public:
 
   /// Evicts until the cache is within its budget. This may invalidate every State pointer.
   void trim();
-  size_t memory() const { return evictableBytes + graphBytes; }
+  size_t memory() const { return evictableBytes + graphBytes + parkedBytes; }
   /// How many passes have been run, replays included.
   uint64_t passesRun() const { return passCount; }
 
@@ -93,6 +100,9 @@ private:
              size_t budget, const UserPasses *userPasses);
   void startAfresh(const ModuleDigest &digest);
   llvm::Error makeLive(State &state);
+  llvm::Error switchTo(State &state);
+  void dropOldestParked();
+  llvm::Error verifyLive(const State &from, const Step &step, const ModuleDigest &digest);
   struct StepRecord {
     /// The positions of the bodies that a function pass ran on and reported as unchanged.
     std::vector<size_t> untouched;
@@ -120,6 +130,10 @@ private:
   LiveModule live;
   /// The state that `live` is in, or null after a failure.
   State *liveState = nullptr;
+  State *waitingState = nullptr;
+  /// The oldest first.
+  std::list<State *> parkedStates;
+  size_t parkedBytes = 0;
 
   size_t evictableBytes = 0;
   size_t graphBytes = 0;

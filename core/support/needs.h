@@ -43,17 +43,20 @@ struct NeedsAsset {
   MESSAGE_FIELDS(NeedsAsset, kind, name)
 };
 
-enum class HostTask : uint8_t { Clock, Build, Link, Count, Time, Sample };
-SPELLINGS(HostTask, "clock", "build", "link", "count", "time", "sample")
+enum class HostTask : uint8_t { Clock, Build, Link, Count, Time, Sample, Score };
+SPELLINGS(HostTask, "clock", "build", "link", "count", "time", "sample", "score")
 
-/// The engine must read its clock, or link an object file and perhaps run it.
+/// The engine must read its clock, link an object file and perhaps run it, or score a state with
+/// the user's own reward.
 struct NeedsHost {
   Tag<"host"> kind = {};
   HostTask task = HostTask::Clock;
   /// The engine sends this back with its answer.
   std::string question;
+  /// The key of the state that it is about.
+  std::string state;
   Bytes object;
-  MESSAGE_FIELDS(NeedsHost, kind, task, question, object)
+  MESSAGE_FIELDS(NeedsHost, kind, task, question, state, object)
 };
 
 using Need =
@@ -91,8 +94,10 @@ struct HostAnswer {
   std::optional<int64_t> executed = {};
   /// The length of each timed run.
   std::optional<std::vector<double>> seconds = {};
+  /// The user's own reward for reaching the state.
+  std::optional<double> reward = {};
   MESSAGE_FIELDS(HostAnswer, error, clock, output, importsOnlyWasi, exitCode, stdoutBytes, executed,
-                 seconds)
+                 seconds, reward)
 };
 
 /// The assets that the engine has sent, by name.

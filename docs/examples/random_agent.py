@@ -1,4 +1,4 @@
-"""A random agent in Gymnasium. First: npx phasewalk env --python > phasewalk_gym.py"""
+"""A random agent in Gymnasium."""
 
 import gymnasium
 

@@ -41,6 +41,22 @@ test("Beat -Oz makes the engine's best the sequence, and undo brings the user's 
   await expectSteps(page, "gcd", ["sroa"]);
 });
 
+test("Suggest makes the policy's answer the sequence, and leaves a better one alone", async ({ page }) => {
+  const { best } = await search({ benchmark: "qsort", algorithm: "suggest", form: "any", run: false });
+  await open(page, "program=qsort&passes=sroa");
+  const suggest = score(page).getByRole("button", { name: "Suggest" });
+  await suggest.click();
+  await expectSteps(page, "qsort", best.actions);
+  await expect(figures(page).nth(2)).toHaveText("10");
+  await page.reload();
+  await expect(figures(page).first()).toHaveText(String(best.cost));
+
+  await open(page, `program=qsort&passes=${best.actions},barrier`);
+  await suggest.click();
+  await expect(view(page).getByText("Finished.")).toBeVisible();
+  await expectSteps(page, "qsort", [...best.actions, "barrier"]);
+});
+
 test("Stop keeps the best so far, and an edit made meanwhile is not overwritten", async ({ page }) => {
   const oz = Number(await observe("gcd", [], "IrInstructionCountOz"));
   await open(page, "program=gcd&auto.seconds=500");

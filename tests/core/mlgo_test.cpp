@@ -1,3 +1,4 @@
+#include "core/mlgo/inlining_trial.h"
 #include "core/mlgo/runner.h"
 #include "core/mlgo/training/cloning.h"
 #include "core/mlgo/training/evolution.h"
@@ -5,6 +6,7 @@
 #include "tests/core/support.h"
 
 #include "llvm/Analysis/InlineModelFeatureMaps.h"
+#include "llvm/IR/InstrTypes.h"
 
 #include <cmath>
 
@@ -175,4 +177,43 @@ TEST_CASE("evolution moves towards the nudge that cost less") {
   gradient.applyTo(policy);
   for (auto [weight, nudge] : llvm::zip(policy.head, noise.forKey("f")))
     CHECK(weight * nudge > 0);
+}
+
+TEST_CASE("a trial says whether inlining shrinks the code, and leaves the module alone") {
+  Program program = openIr(R"(
+    target triple = "x86_64-unknown-linux-gnu"
+    @v = external global i32
+    define void @big(i32 %x) {
+      store volatile i32 1001, ptr @v
+      store volatile i32 1002, ptr @v
+      store volatile i32 1003, ptr @v
+      ret void
+    }
+    define internal void @once() {
+      call void @big(i32 1)
+      call void @big(i32 2)
+      ret void
+    }
+    define i32 @same(i32 %x) { ret i32 %x }
+    define void @main() {
+      call void @big(i32 0)
+      call void @once()
+      %unused = call i32 @same(i32 7)
+      ret void
+    })");
+  const llvm::Module &module = *must(program.states().moduleOf(program.states().start()));
+  std::string before = printModule(module);
+  InliningTrials trials(module);
+  auto inputsOf = [&](size_t place, int64_t costEstimate = 0) {
+    return trials.inputsFor(
+        llvm::cast<llvm::CallBase>(*std::next(module.getFunction("main")->front().begin(), place)),
+        costEstimate);
+  };
+  CHECK(inputsOf(0)[2] > 0);
+  // Inlining `once` makes main larger, and pays only because `once` can then go.
+  CHECK(inputsOf(1)[3] < 0);
+  CHECK(inputsOf(2)[2] < 0);
+  CHECK(inputsOf(2)[3] == 0);
+  CHECK(inputsOf(0, 1000) == std::array<double, trialWidth>{});
+  CHECK(printModule(module) == before);
 }

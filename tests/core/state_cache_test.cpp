@@ -30,6 +30,21 @@ TEST_CASE("a step that was taken before runs no pass, and one that does nothing 
   CHECK(cache->passesRun() == 2);
 }
 
+TEST_CASE("episodes that take turns replay no pass, and reach what each would alone") {
+  auto shared = openCache(sumIr);
+  const Sequence episodes[] = {{"mem2reg", "loop-rotate", "instcombine"},
+                               {"reg2mem", "gvn", "sroa"}};
+  State *states[] = {&shared->start(), &shared->start()};
+  for (size_t turn = 0; turn < 3; ++turn)
+    for (auto [steps, state] : llvm::zip(episodes, states)) {
+      state = must(shared->advance(*state, steps[turn]));
+      shared->expectNextStep(*state);
+    }
+  CHECK(shared->passesRun() == 6);
+  for (const Sequence &steps : episodes)
+    CHECK(irAfter(*shared, steps) == irAfter(*openCache(sumIr), steps));
+}
+
 TEST_CASE("a snapshot keeps the counter behind the names of new globals") {
   LiveModule original =
       must(LiveModule::restore({must(prepareProgram("a.ll", "@str = global i8 0")).bitcode, {}}));
@@ -80,6 +95,8 @@ TEST_CASE("a step that leaves invalid IR fails by name, and the cache goes on") 
   auto cache = openCache(sumIr);
   CHECK(StringRef(errorOf(cache->advance(cache->start(), Step("trigger-verifier-error"))))
             .starts_with("trigger-verifier-error failed: invalid IR: "));
+  CHECK(StringRef(errorOf(cache->advance(cache->start(), Step("function(trigger-verifier-error)"))))
+            .contains("invalid IR: "));
   CHECK(must(cache->advance(cache->start(), Step("sroa")))->instructions == 10);
 }
 

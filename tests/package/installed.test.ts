@@ -84,6 +84,7 @@ test("Python finds the package by itself", async () => {
   writeFileSync(join(project, "phasewalk_gym.py"), inProject("npx", "--no-install", "phasewalk", "env", "--python"));
   const python = join(await installEnvironment("python"), "bin/python");
   expect(inProject(python, "random_agent.py").match(/^episode \d: [1-9]\d* instructions/gm)).toHaveLength(3);
+  expect(inProject(python, "vector_agent.py").match(/^benchmark:/gm)).toHaveLength(8);
 });
 
 test.each(["nodenext", "preserve"])("its types need no others, with --module %s", (module) => {

@@ -24,10 +24,10 @@ export async function checkPython(): Promise<void> {
   const prefix = await installEnvironment("python");
   const env = { ...process.env, PYTHONPATH: join(checkout, "web/cli/python"), PYTHONDONTWRITEBYTECODE: "1" };
   const tool = (name: string, ...args: string[]) => run(join(prefix, "bin", name), args, { env });
-  const ruff = ["--no-cache", "--config=tests/python/ruff.toml", ...shipped, "tests/python"];
+  const ruff = ["--no-cache", "--config=tests/python/ruff.toml", ...shipped, "tests/python", "tests/speed"];
   await tool("ruff", "format", "--check", ...ruff);
   await tool("ruff", "check", ...ruff);
-  await tool("mypy", "--strict", "--cache-dir=build/mypy", ...shipped);
+  await tool("mypy", "--strict", "--config-file=web/cli/python/pyproject.toml", "--cache-dir=build/mypy", ...shipped);
   await tool("python", "-m", "unittest", "discover", "--start-directory=tests/python");
   for (const page of pages.filter(hasPython)) await runExamples(page, join(prefix, "bin/python"));
 }

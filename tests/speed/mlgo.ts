@@ -1,25 +1,32 @@
 // The shipped policies beside LLVM's heuristics, on the packages that training never saw.
-import { readFileSync } from "node:fs";
-import { catalog, loadProgram, type PolicyEvaluation, type Problem } from "phasewalk";
-import { type CorpusFile, corpusFiles } from "../../web/training/corpus.ts";
-import { NativeCore } from "../support/native.ts";
+import { catalog, loadForProblem, openDataset, type PolicyEvaluation, type ProgramChoice } from "phasewalk";
+import { SharedCore } from "../../web/training/cores.ts";
+import { choiceOf, corpusFiles } from "../../web/training/corpus.ts";
 import { shippedPolicy } from "../support/policies.ts";
 import { geometricMean, printTable } from "./report.ts";
 
+const sampled = 300;
+
+interface Subject {
+  /** The rows of the table that it counts in. */
+  groups: string[];
+  choice: ProgramChoice;
+}
+
 /** On native LLVM, which gives the same code in half the time. */
-async function evaluate({ name: problem, needsMinsize }: Problem, files: CorpusFile[]) {
-  const native = new NativeCore();
-  const results: (PolicyEvaluation & CorpusFile)[] = [];
-  for (const file of files) {
-    const data = readFileSync(file.path);
-    const program = await loadProgram({ program: { name: `${file.name}.bc`, data }, minsize: needsMinsize });
-    await native.open(program);
-    results.push({
-      ...file,
-      ...(await native.call("evaluatePolicy", { problem, policy: String(shippedPolicy(problem)) }, program.id)),
-    });
+async function evaluate(problem, subjects: Subject[]): Promise<Map<string, PolicyEvaluation[]>> {
+  const core = new SharedCore();
+  const results = new Map<string, PolicyEvaluation[]>();
+  for (const { groups, choice } of subjects) {
+    const program = await loadForProblem(problem, choice);
+    const result = await core.call<PolicyEvaluation>(
+      "evaluatePolicy",
+      { problem, policy: shippedPolicy(problem) },
+      program,
+    );
+    for (const group of groups) results.set(group, [...(results.get(group) ?? []), result]);
   }
-  native.close();
+  core.close();
   return results;
 }
 
@@ -38,16 +45,17 @@ function summarise(results: PolicyEvaluation[]): (string | number)[] {
 }
 
 export async function measure(): Promise<void> {
-  const files = await corpusFiles("held-out");
-  const packages = [...new Set(files.map((file) => file.package))];
-  await Promise.all(catalog.problems.map((problem) => evaluate(problem, files))).then((all) => {
-    for (const [index, results] of all.entries()) {
-      const { name, unit } = catalog.problems[index];
-      printTable(`The bundled ${name} policy on held-out packages for x86-64 (${unit})`, [
-        ["package", "files", "heuristic", "policy", "total, %", "geometric mean, %", "better", "worse"],
-        ...packages.map((name) => [name, ...summarise(results.filter((result) => result.package === name))]),
-        ["all", ...summarise(results)],
-      ]);
-    }
-  });
+  const uris = (await openDataset("debian-v1/test")).sample(sampled);
+  const subjects = [
+    ...uris.map((benchmark) => ({ groups: ["debian-v1/test", `  ${benchmark.split("/")[3]}`], choice: { benchmark } })),
+    ...(await corpusFiles("held-out")).map((file) => ({ groups: ["the held-out files"], choice: choiceOf(file) })),
+  ];
+  const all = await Promise.all(catalog.problems.map(({ name }) => evaluate(name, subjects)));
+  for (const [index, results] of all.entries()) {
+    const { name, unit } = catalog.problems[index];
+    printTable(`The bundled ${name} policy for x86-64 (${unit})`, [
+      ["programs", "number", "heuristic", "policy", "total, %", "geometric mean, %", "better", "worse"],
+      ...[...results].map(([group, some]) => [group, ...summarise(some)]),
+    ]);
+  }
 }

@@ -55,6 +55,10 @@ const commandsNotRun: [command: RegExp, check: (name: string) => boolean][] = [
   [/^npm (?:run )?(?!install)(\w+)/, (script) => script in manifest.scripts],
   // tests/package/installed.test.ts packs and installs the package.
   [/^npm install \.\/(\S+)$/, (file) => file === `${manifest.name}-${manifest.version}.tgz`],
+  // tests/package/wheel.test.ts builds and installs the wheel.
+  [/^pip install \.\/(\S+)$/, (file) => file === `${manifest.name}-${manifest.version}-py3-none-any.whl`],
+  // They download and compile many packages. `npm run bench -- leaderboard` runs them.
+  [/^phasewalk (\w+) debian-v1/, (command) => exists(`web/cli/commands/${command}.ts`)],
   // The Python suite runs in this environment.
   [/^pip install (\w+)$/, (name) => readFromCheckout("wasm/toolchain/environments/python.yml").includes(`- ${name}`)],
   // It compresses the whole site, which that test does already.

@@ -6,7 +6,7 @@ import type { ProblemName } from "phasewalk";
 import { checkout } from "../../wasm/toolchain/shell.ts";
 
 export function shippedPolicy(problem: ProblemName): string {
-  return readFileSync(join(checkout, `core/mlgo/policies/${problem}-1.policy`), "utf8");
+  return readFileSync(join(checkout, `core/mlgo/policies/${problem}-2.policy`), "utf8");
 }
 
 /** The shipped network with a random head, so that its choices are legal and otherwise arbitrary. */

@@ -1,15 +1,8 @@
 // The cache of downloads and builds, which all of a user's checkouts share.
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { homedir } from "node:os";
-import { join, resolve } from "node:path";
-
-const userCache =
-  process.platform === "darwin"
-    ? join(homedir(), "Library", "Caches")
-    : process.env.XDG_CACHE_HOME || join(homedir(), ".cache");
-
-const cacheRoot = resolve(process.env.PHASEWALK_CACHE || join(userCache, "phasewalk"));
+import { join } from "node:path";
+import { cacheRoot } from "../../web/engine/datasets/system.ts";
 
 export function sha256(data: string | Uint8Array): string {
   return createHash("sha256").update(data).digest("hex");
@@ -20,7 +13,7 @@ export function keyOfFiles(files: string[]): string {
   return sha256(files.map((file) => sha256(readFileSync(file))).join()).slice(0, 12);
 }
 
-const stampOf = (name: string): string => join(cacheRoot, name, ".complete");
+const stampOf = (name: string): string => join(cacheRoot(), name, ".complete");
 
 export const isCached = (name: string): boolean => existsSync(stampOf(name));
 
@@ -29,7 +22,7 @@ export const isCached = (name: string): boolean => existsSync(stampOf(name));
  * After an interruption, `fill` finds the folder as it was left.
  */
 export async function cached(name: string, fill: (folder: string) => Promise<void>): Promise<string> {
-  const folder = join(cacheRoot, name);
+  const folder = join(cacheRoot(), name);
   if (!isCached(name)) {
     mkdirSync(folder, { recursive: true });
     await fill(folder);

@@ -14,6 +14,7 @@ import { linkModules, writeModules } from "./modules.ts";
 import { writeNotices } from "./notices.ts";
 import { renderPassTypes } from "./pass-types.ts";
 import { buildPrograms } from "./programs.ts";
+import { joinPythonModules } from "./python.ts";
 import { buildToolchain } from "./toolchain.ts";
 
 const engineFolder = join(checkout, "dist/site/engine");
@@ -27,7 +28,8 @@ export async function buildEngine(backEnds: string[]): Promise<void> {
   const modules = await writeModules(backEnds, built, join(engineFolder, "core"));
   const [{ core, gluePath, bytes: moduleBytes }] = modules;
   copyFileSync(join(checkout, "core/observations/inst2vec/inst2vec-1.bin"), join(engineFolder, "data/inst2vec-1.bin"));
-  copyFileSync(join(checkout, "core/mlgo/policies/regalloc-1.policy"), join(engineFolder, "data/regalloc-1.policy"));
+  copyFileSync(join(checkout, "core/mlgo/policies/regalloc-2.policy"), join(engineFolder, "data/regalloc-2.policy"));
+  copyFileSync(join(checkout, "web/engine/datasets/debian-v1.tsv"), join(engineFolder, "data/debian-v1.tsv"));
   copyFileSync(
     fileURLToPath(import.meta.resolve("@jitl/quickjs-wasmfile-release-sync/wasm")),
     join(engineFolder, "data/quickjs.wasm"),
@@ -80,7 +82,7 @@ export async function buildEngine(backEnds: string[]): Promise<void> {
       js: '#!/usr/bin/env node\nconst require = process.getBuiltinModule("node:module").createRequire(import.meta.url);',
     },
   });
-  copyFileSync(join(checkout, "web/cli/python/phasewalk_gym.py"), join(checkout, "dist/phasewalk_gym.py"));
+  writeFileSync(join(checkout, "dist/phasewalk_gym.py"), joinPythonModules());
   copyFileSync(join(checkout, "web/agent/api.d.ts"), join(checkout, "dist/agent.d.ts"));
   writeFileSync(join(checkout, "dist/pass.d.ts"), renderPassTypes(resultOf(core({ method: "passApi", request: {} }))));
   await writeNotices(join(checkout, "dist/site"));

@@ -1,11 +1,12 @@
 // The `phasewalk` command. Each subcommand is a file in the folder `commands`.
 import { setFlagsFromString } from "node:v8";
 import { Command } from "commander";
-import { catalog, llvmName } from "phasewalk";
+import { catalog, llvmName, watchDatasets } from "phasewalk";
 import { respellClangFlags } from "./arguments/clang-flags.ts";
 import { addCommands, addEmit } from "./commands/emit.ts";
 import { addEnv } from "./commands/env.ts";
 import { addEvaluate } from "./commands/evaluate.ts";
+import { addFetch } from "./commands/fetch.ts";
 import { addGrade } from "./commands/grade.ts";
 import { addLines } from "./commands/lines.ts";
 import { addLink } from "./commands/link.ts";
@@ -20,7 +21,7 @@ import { addSize } from "./commands/size.ts";
 import { addTune } from "./commands/tune.ts";
 import { addExecute, addValidate } from "./commands/validate.ts";
 import { watchStandardOutput } from "./io/interruption.ts";
-import { reportFailure } from "./io/output.ts";
+import { note, reportFailure, showStatus } from "./io/output.ts";
 
 const root = new Command("phasewalk")
   .description(`Step through, explore and search orderings of ${llvmName}'s passes.`)
@@ -45,6 +46,7 @@ for (const add of [
   addScore,
   addGrade,
   addList,
+  addFetch,
   addEnv,
   addServe,
   addSite,
@@ -52,8 +54,11 @@ for (const add of [
   add(root);
 
 // By default V8 spends most of a short command optimising functions of LLVM that will hardly run again, on the cores that
-// the workers need. The setting is the whole process's, so the API leaves it alone.
-setFlagsFromString("--wasm-tiering-budget=400000000");
+// the workers need. The setting is the whole process's, so the API leaves it alone. So does `env`, which runs for long.
+root.hook("preAction", (_, command) => {
+  if (command.name() !== "env") setFlagsFromString("--wasm-tiering-budget=400000000");
+});
 
+watchDatasets(({ task, name }) => (task === "downloading" ? note : showStatus)(`${task} ${name}`));
 watchStandardOutput();
 root.parseAsync(respellClangFlags(root, process.argv.slice(2)), { from: "user" }).catch(reportFailure);

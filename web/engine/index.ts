@@ -3,6 +3,8 @@
 export { type ErrorKind, PhasewalkError } from "./base/errors.ts";
 export { type ExecuteOptions, type ExecuteResult, execute } from "./check/execute.ts";
 export { type ValidateOptions, validate } from "./check/validate.ts";
+export { type Dataset, type DatasetProgram, datasetNames, openDataset } from "./datasets/dataset.ts";
+export { type DatasetListener, watchDatasets } from "./datasets/system.ts";
 export { describeEncoder, encodeLiveRanges, evaluateEncoder, trainEncoder } from "./encoder/index.ts";
 export type * from "./encoder/types.ts";
 export type { DerivedObservation, DerivedReward } from "./env/derived.ts";
@@ -56,6 +58,7 @@ export type { ExportedLine, LlvmOptionInfo, ObjectContents, Validation } from ".
 export type * from "./protocol/mlgo-types.ts";
 export type * from "./protocol/search-types.ts";
 export { type EvaluateOptions, type Evaluation, evaluateAll } from "./search/evaluate.ts";
+export type { OwnReward } from "./search/own-reward.ts";
 export { explore, minimise, search } from "./search/search.ts";
 export type * from "./search/search-options.ts";
 export { addBenchmark, type Benchmark, listBenchmarks } from "./source/benchmarks.ts";
@@ -84,9 +87,17 @@ export { defaultWorkers, memoryInUse } from "./workers/pool.ts";
 /** @internal */
 export { browserWorker } from "./base/platform.ts";
 /** @internal */
+export { remember } from "./base/remember.ts";
+/** @internal */
 export { ParallelWorkers, SupervisedWorker } from "./base/supervised-worker.ts";
 /** @internal */
 export { notChecked } from "./check/validate.ts";
+/** @internal */
+export { findDatasetName } from "./datasets/dataset.ts";
+/** @internal */
+export { splitPackageFile, storePackageFile } from "./datasets/debian.ts";
+/** @internal */
+export { commonFolder, isFolder, programsIn, readProgram } from "./datasets/disk.ts";
 /** @internal */
 export { awaitsValue } from "./source/flag-table.ts";
 /** @internal */

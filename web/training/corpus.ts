@@ -1,17 +1,25 @@
-// The programs that everything mined or trained learns from, and those held out to judge it. They are fetched
-// and compiled on first use, against the C and C++ headers that come with the native clang.
+// Whole files of a few of debian-v1's packages, compiled by native clang on first use. They serve what must run on any
+// target or be compared with clang itself: mining options and endings, and the held-out files of the benchmark.
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, parse } from "node:path";
-import type { TargetInfo } from "phasewalk";
+import type { ProgramChoice, TargetInfo } from "phasewalk";
 import { cached, sha256 } from "../../wasm/toolchain/cache.ts";
 import { checkout, run } from "../../wasm/toolchain/shell.ts";
 import { installEnvironment, installTools } from "../../wasm/toolchain/tools.ts";
 import { fetchHeaders } from "../build/toolchain.ts";
-import { csmithPrograms } from "./csmith.ts";
-import { type Part, packageSources, type Source } from "./packages.ts";
+import { csmithProgram } from "../engine/datasets/csmith.ts";
+import { listUnits, packageNamed, unpackPackage } from "../engine/datasets/package-sources.ts";
 
-export { csmithPrograms };
+const parts = { training: ["lua5.4", "expat", "cjson", "sqlite3"], "held-out": ["zlib", "libpng1.6"] };
+export type Part = keyof typeof parts;
+
+/** A source file, and the flags that any compilation of it needs. */
+export interface Source {
+  package: string;
+  source: string;
+  flags: string[];
+}
 
 /** `clang FLAGS -Oz -c SOURCE` compiles the same file again, from any folder. */
 export interface CorpusFile extends Source {
@@ -22,8 +30,30 @@ export interface CorpusFile extends Source {
   instructions: number;
 }
 
+export const choiceOf = ({ name, path }: CorpusFile): ProgramChoice => ({
+  program: { name: `${name}.bc`, data: readFileSync(path) },
+});
+
 const csmithSeeds = 12;
 export const unoptimised = ["-O2", "-Xclang", "-disable-llvm-passes"];
+
+async function packageSources(part: Part): Promise<Source[]> {
+  const sources: Source[] = [];
+  for (const row of parts[part].map(packageNamed)) {
+    const folder = await unpackPackage(row);
+    const { D = [], I = [] } = row;
+    const flags = [...D.map((macro) => `-D${macro}`), ...I.map((name) => `-I${join(folder, name)}`)];
+    for (const unit of await listUnits(row)) sources.push({ package: row.source, source: join(folder, unit), flags });
+  }
+  return sources;
+}
+
+/** The Csmith programs of seeds 1 to `count`. */
+export async function csmithPrograms(count: number): Promise<{ files: string[]; include: string }> {
+  const files: string[] = [];
+  for (let seed = 1; seed <= count; seed++) files.push((await csmithProgram(seed)).file);
+  return { files, include: (await csmithProgram(1)).include };
+}
 
 function bundledSources(): Source[] {
   const folder = join(checkout, "benchmarks-small");

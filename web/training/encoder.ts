@@ -4,17 +4,15 @@ import { join } from "node:path";
 import { type Trace, trainEncoder } from "phasewalk";
 import { announce, checkout, runScript } from "../../wasm/toolchain/shell.ts";
 import { encoderFile } from "../build/encoder.ts";
-import { corpusFiles } from "./corpus.ts";
 import { evictionTraces } from "./evictions.ts";
-
-/** Csmith's programs are nearly all dead code. The page and the tests score it on the bundled ones. */
-const leftOut = ["csmith", "benchmarks-small"];
+import { sampleOf } from "./samples.ts";
 
 runScript(async () => {
-  const files = (await corpusFiles("training")).filter((file) => !leftOut.includes(file.package));
-  announce(`tracing ${files.length} files`);
+  // Small programs seldom run out of registers.
+  const uris = await sampleOf("train", { count: 240, smallest: 500 });
+  announce(`tracing ${uris.length} programs`);
   const traces: Trace[] = [];
-  for await (const trace of evictionTraces(files)) traces.push(trace);
+  for await (const trace of evictionTraces(uris.map((benchmark) => ({ benchmark })))) traces.push(trace);
   const { model } = await trainEncoder(traces, {
     onProgress({ history }) {
       for (const { epoch, losses } of history.slice(-1)) {

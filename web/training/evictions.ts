@@ -1,11 +1,6 @@
-// The heuristic's eviction decisions on the corpus, as the live-range encoder reads them.
-import { readFileSync } from "node:fs";
-import { type Trace, traceDecisions } from "phasewalk";
-import type { CorpusFile } from "./corpus.ts";
+// The heuristic's eviction decisions, as the live-range encoder reads them.
+import { type ProgramChoice, type Trace, traceDecisions } from "phasewalk";
 
-export async function* evictionTraces(files: CorpusFile[]): AsyncGenerator<Trace> {
-  for (const { name, path } of files) {
-    const program = { name: `${name}.bc`, data: readFileSync(path) };
-    yield await traceDecisions({ program, problem: "regalloc", useDefs: true });
-  }
+export async function* evictionTraces(programs: ProgramChoice[]): AsyncGenerator<Trace> {
+  for (const program of programs) yield await traceDecisions({ ...program, problem: "regalloc", useDefs: true });
 }

@@ -61,8 +61,12 @@ Expected<std::string> runRollout(const Problem &problem, Program &program, const
         weight = usual + noise;
     return policy->choose(decision);
   };
-  TRY_SET(Trace trace, runEpisode(problem, program,
-                                  {.choose = choose, .compile = {.onlyKeys = rollout.onlyKeys}}));
+  auto watch = [](size_t, Decision &, const Details &details) {
+    if (details.makeTrial)
+      details.makeTrial();
+  };
+  TRY_SET(Trace trace,
+          runEpisode(problem, program, {{}, choose, watch, {.onlyKeys = rollout.onlyKeys}}));
 
   SentTrace sent{trace.costs, trace.functionSizes, {}};
   if (!policy)

@@ -24,8 +24,7 @@ MadeAlgorithm makeAuto(SearchContext &search, const AutoOptions &options) {
     if (!steps.empty())
       starts.push_back(std::move(steps));
   }
-  bool takesRecipes = search.form == Form::Any && search.reward.cost->needsMinsize;
-  if (search.form == Form::Flags || (takesRecipes && search.actionSet == NamedSet::All))
+  if (wantsRecipe(search))
     return makeRecipeSearch(search, std::move(starts));
   return makeEvolution(search, starts);
 }

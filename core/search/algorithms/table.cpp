@@ -7,6 +7,7 @@
   ROW(greedySpec)                                                                                  \
   ROW(randomSearchSpec)                                                                            \
   ROW(tabularQSpec)                                                                                \
+  ROW(suggestSpec)                                                                                 \
   ROW(exploreSpec)                                                                                 \
   ROW(minimiseSpec)
 

@@ -1,7 +1,7 @@
 #include "core/search/jobs/evaluation.h"
 
 #include "core/rewards/costs.h"
-#include "core/support/names.h"
+#include "core/support/error.h"
 
 using namespace llvm;
 
@@ -25,8 +25,9 @@ Expected<Evaluation> evaluate(Program &program, const Assets &assets,
     TRY_SET(double estimate, estimateCost(request.cost, subject));
     return Evaluation{state->key, state->fingerprint, estimate};
   }
-  TRY_SET(Datum cost, subject.observe(request.cost));
-  Evaluation evaluation{state->key, state->fingerprint, cost.as<Number>()->value};
+  TRY_SET(const Cost *cost, findCost(request.cost));
+  Evaluation evaluation{state->key, state->fingerprint};
+  TRY_SET(evaluation.cost, measureCost(*cost, subject));
   if (!request.features.empty()) {
     TRY_SET(Datum all, subject.observe("Autophase"));
     evaluation.features = selectFeatures(all.as<Tensor>()->elements(), request.features);
@@ -35,7 +36,7 @@ Expected<Evaluation> evaluate(Program &program, const Assets &assets,
 }
 
 Expected<Trace> trace(Program &program, const Assets &assets, const TraceRequest &request) {
-  TRY_SET(const Cost *cost, findRow(allCosts(), "cost", request.cost));
+  TRY_SET(const Cost *cost, findCost(request.cost));
   StateCache &states = program.states();
   ArrayRef<Step> steps = request.steps;
   TRY_SET(State * state, states.advance(states.start(), steps.take_front(request.from)));

@@ -2,6 +2,7 @@
 
 #include "core/codegen/object_size.h"
 #include "core/rewards/code_size.h"
+#include "core/rewards/costs.h"
 #include "core/support/message_json.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -75,8 +76,8 @@ Expected<Weight> weigh(Program &program, const Assets &assets, const WeighReques
 
   Subject subject{program, *state, assets, request.steps};
   if (request.cost != "CodeSizeBytes") {
-    TRY_SET(Datum cost, subject.observe(request.cost));
-    weight.cost = cost.as<Number>()->value;
+    TRY_SET(const Cost *cost, findCost(request.cost));
+    TRY_SET(weight.cost, measureCost(*cost, subject));
     return weight;
   }
   auto compute = [&]() -> Expected<Datum> {

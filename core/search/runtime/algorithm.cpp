@@ -23,6 +23,9 @@ OptionRows<CommonOptions> AlgorithmSpec::commonOptions() const {
                  {"evaluations", &CommonOptions::evaluations,
                   "How many candidates to try. With a seed, this fixes the answer.", 1},
                  {"seed", &CommonOptions::seed, "The seed of the search's random choices."}});
+  for (OptionSpec &row : rows)
+    if (row.name == "evaluations" && defaultEvaluations > 0)
+      row.defaultValue = static_cast<double>(defaultEvaluations);
   return rows;
 }
 

@@ -39,6 +39,8 @@ struct AlgorithmSpec {
   llvm::StringLiteral defaultActions = "compilergym";
   /// Its time if it is given no budget. Zero lets it run to its own end.
   double defaultSeconds = 0;
+  /// Its evaluations, unless it is given their number. Zero is no bound.
+  uint64_t defaultEvaluations = 0;
 
   /// `withOptions` sets these two, so call it even for an algorithm that has no options.
   std::vector<OptionSpec> ownOptions = {};

@@ -41,6 +41,8 @@ Task<bool> Referee::reject(Candidate candidate, Step culprit, std::string reason
   rejections.push_back({candidate, culprit, std::move(reason)});
   ban(culprit);
   search.forgetBanned();
+  if (!mendsFailures)
+    co_return false;
 
   Sequence mended = withoutBanned(candidate.steps);
   Ticket ticket = search.measure(mended, worker);

@@ -32,6 +32,10 @@ public:
   /// Steps that the user named one by one need no evidence, though they are still checked.
   void exempt(llvm::ArrayRef<Step> steps) { llvm::append_range(named, steps); }
 
+  /// Whether a candidate that fails is measured again without its culprit. That is outside the
+  /// budget, so an algorithm that promises a number of evaluations turns it off.
+  bool mendsFailures = true;
+
   bool isBanned(const Step &step) const { return banned.contains(step); }
   bool allows(llvm::ArrayRef<Step> steps) const {
     return banned.empty() || llvm::none_of(steps, [&](const Step &step) { return isBanned(step); });

@@ -45,6 +45,8 @@ struct SearchSetting {
   bool isIr = true;
   /// The back end of its target, as in targets.def.
   std::string backEnd = {};
+  /// The user computes the reward, in place of the one that the options name.
+  bool hasOwnReward = false;
 };
 
 class SearchContext {

@@ -1,6 +1,7 @@
 // The messages that load a program, supply a worker, and take a state out of the engine.
 #pragma once
 
+#include "core/ir/split.h"
 #include "core/passes/sequence.h"
 #include "core/support/hash.h"
 #include "core/support/needs.h"

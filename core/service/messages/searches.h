@@ -15,7 +15,9 @@ struct CostRequest {
   std::optional<bool> isEstimate;
   /// Steps will be taken from the result, so its snapshot is worth keeping.
   std::optional<bool> willExpand;
-  MESSAGE_FIELDS(CostRequest, steps, cost, isEstimate, willExpand)
+  /// The Autophase features to give, by index.
+  std::optional<std::vector<uint64_t>> features;
+  MESSAGE_FIELDS(CostRequest, steps, cost, isEstimate, willExpand, features)
 };
 
 /// The engine's number for a search, or for a run of training.
@@ -33,7 +35,9 @@ struct StartSearchRequest {
   /// The program came as IR, which decides its baselines.
   bool isIr = true;
   std::string backEnd;
-  MESSAGE_FIELDS(StartSearchRequest, id, algorithm, options, workers, isIr, backEnd)
+  /// The engine computes the reward, when an evaluator asks it to.
+  std::optional<bool> hasOwnReward;
+  MESSAGE_FIELDS(StartSearchRequest, id, algorithm, options, workers, isIr, backEnd, hasOwnReward)
 };
 
 /// Jobs for one worker.

@@ -11,8 +11,6 @@ namespace phasewalk {
 namespace {
 
 constexpr size_t bytesPerMapEntry = 64;
-constexpr size_t bytesPerContext = size_t{128} << 10;
-constexpr size_t bytesPerInstruction = 256;
 
 AttributeList attributesOf(const GlobalObject &object) {
   const auto *function = dyn_cast<Function>(&object);
@@ -24,7 +22,7 @@ AttributeList attributesOf(const GlobalObject &object) {
 Workbench::Workbench(LiveModule copy, const ModuleDigest &digest, Optimizer &optimizer)
     : module(std::move(copy)), optimizer(optimizer), variableCount(module->global_size()),
       functionCount(module->size()), nameCounter(globalNameCounter(*module)),
-      bytes(bytesPerContext + (digest.instructions * bytesPerInstruction)) {
+      bytes(estimateModuleBytes(digest.instructions)) {
   for (GlobalObject &object : module->global_objects())
     globals.push_back({&object, object.getAlign(), attributesOf(object)});
   for (Function &function : *module) {

@@ -114,9 +114,29 @@ TEST_CASE("auto leaves out actions that change meaning, unless they are named an
 TEST_CASE("the library holds only steps that can be read") {
   for (Goal goal : {Goal::Instructions, Goal::Bytes, Goal::InstructionsWithoutExtras}) {
     Library library = minedLibrary(goal);
-    library.openings.push_back(ozInParts());
-    for (const Sequence &steps : llvm::concat<Sequence>(library.openings, library.endings))
+    CHECK(must(parseSequence(llvm::join(ozInParts(), ","))) == ozInParts());
+    for (const auto &[steps, weights] :
+         llvm::concat<MinedSequence>(library.openings, library.endings)) {
       CHECK(must(parseSequence(llvm::join(steps, ","))) == steps);
+      CHECK(weights.size() == (goal == Goal::Instructions ? 57 : 0));
+    }
+  }
+}
+
+TEST_CASE("the step policy orders sequences by the program's features") {
+  auto weighing = [](size_t feature) {
+    std::vector<double> weights(57);
+    weights[feature] = 1;
+    return weights;
+  };
+  std::vector<MinedSequence> sequences = {
+      {{"dce"}}, {{"sroa"}, weighing(27)}, {{"gvn"}, weighing(37)}};
+  std::vector<double> autophase(56);
+  for (auto [feature, first] : {std::pair(37, "gvn"), {27, "sroa"}}) {
+    autophase[feature] = *llvm::max_element(autophase) + 1;
+    rankByPolicy(sequences, autophase);
+    CHECK(sequences.front().steps == Sequence{first});
+    CHECK(sequences.back().steps == Sequence{"dce"});
   }
 }
 

@@ -1,10 +1,13 @@
 // `phasewalk evaluate` and `phasewalk score`.
-import { copyFileSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { copyFileSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { readStates } from "phasewalk";
 import { afterAll, expect, test } from "vitest";
-import { phasewalk, phasewalkJson } from "../../support/cli.ts";
+import { cliPath, phasewalk, phasewalkJson } from "../../support/cli.ts";
+import { folderWith } from "../../support/scratch.ts";
 import { sum, sumPath } from "../../support/sum.ts";
 
 const scratch = mkdtempSync(join(tmpdir(), "phasewalk-"));
@@ -46,6 +49,43 @@ test("each run has the next seed", () => {
   expect(lines("--seed=6")).toEqual([second]);
 });
 
+test("a fixed sequence is scored in instructions and bytes, and -Oz itself has shares of 1", () => {
+  const flags = ["phasewalk-v1", "--sample=2", "--target=thumb"];
+  expect(phasewalkJson("evaluate", ...flags, "--sequence=clang<Oz>")).toMatchObject({
+    runs: 2,
+    score: 1,
+    instructions: 1,
+    bytes: 1,
+  });
+  const { programs } = phasewalkJson("evaluate", ...flags, "--sequence=sroa");
+  const [{ benchmark, bytes }] = programs;
+  const sizes = phasewalkJson("size", benchmark, "--actions=sroa");
+  expect(bytes).toBeCloseTo(sizes.bytes / sizes.baseline, 9);
+});
+
+test("an evaluation that was killed goes on from its rows, and no other command discards them", async () => {
+  const output = join(folderWith(), "results.csv");
+  const flags = ["gcd", "crc32", "sieve", "--algorithm=random", "--evaluations=150", "--runs=3"];
+  const child = spawn(process.execPath, [cliPath, "evaluate", ...flags, `--output=${output}`], { stdio: "ignore" });
+  const ended = once(child, "exit");
+  await expect.poll(() => existsSync(`${output}.unfinished`), { timeout: 300_000, interval: 5 }).toBe(true);
+  child.kill("SIGKILL");
+  await ended;
+  const kept = readStates(readFileSync(output));
+  expect(kept.length).toBeLessThan(9);
+
+  expect(phasewalk("evaluate", ...flags, "--seed=1", `--output=${output}`).stderr).toContain(
+    "is an unfinished evaluation",
+  );
+  const resumed = phasewalkJson("evaluate", ...flags, `--output=${output}`);
+  // The times show that these runs were not made again.
+  expect(resumed.states.slice(0, kept.length)).toEqual(kept);
+  expect([readStates(readFileSync(output)), existsSync(`${output}.unfinished`)]).toEqual([resumed.states, false]);
+  const untimed = ({ byRun }) => byRun.map(({ walltime: _, ...run }) => run);
+  expect(untimed(resumed)).toEqual(untimed(phasewalkJson("evaluate", ...flags)));
+  expect(resumed.byRun).toHaveLength(3);
+});
+
 test("a false claim is left out, and one reward of 0 makes the score 0", () => {
   // -Oz saves 11 instructions of sum.ll, and mem2reg 9.
   const rows = [`${9 / 11},1,-mem2reg`, "0,2,-barrier", "1,3,-mem2reg"].map(
@@ -77,6 +117,8 @@ test.each([
   [[sumPath, sumPath], "sum.ll is named twice"],
   [["--algorithm=magic"], "Unknown algorithm 'magic'"],
   [["--runs=0"], "--runs takes"],
+  [["csmith-v0"], "Give --sample=N"],
+  [["--sequence=sroa", "--algorithm=auto"], "not both"],
 ])("evaluate %j is refused", (args, message) => {
   expect(phasewalk("evaluate", ...args)).toMatchObject({
     status: 1,

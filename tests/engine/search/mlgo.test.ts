@@ -141,6 +141,16 @@ int two(int x, int y) { return pick(x, y) + 1; }`);
     expect(callerIr.split("\n")[line]).toMatch(/call .*@pick\(/);
   });
 
+  test("the advice on a decision is what the bundled policy does there, trial included", async () => {
+    const choice = { problem, benchmark: "huffman" } as const;
+    const taken = actionsOf(await traceDecisions({ ...choice, policy: "bundled" }));
+    expect(new Set(taken).size).toBe(2);
+    for (const [index, action] of taken.entries()) {
+      const { advice } = await replayDecisions({ ...choice, decisions: taken.slice(0, index), advisor: "bundled" });
+      expect(advice?.action).toBe(action);
+    }
+  });
+
   test("LLVM stops asking once the module has doubled", async () => {
     const body = "v += x; ".repeat(20);
     const program = c(`volatile int v; void add(int x) { ${body} } void all(int x) { ${"add(x); ".repeat(10)} }`);
@@ -243,7 +253,7 @@ test("a policy's file that cannot be used says why", async () => {
     ["my.policy", "not a policy's file"],
     [`phasewalk-policy${"[".repeat(1e6)}`, "not a policy's file"],
     [good.slice(0, 5000), "damaged"],
-    [good.replace('"version": 1', '"version": 2'), "of version 2"],
+    [good.replace('"version": 2', '"version": 3'), "of version 3"],
     [good.replace('"head": [', '"head": [1,'), "a row has"],
     [good.replace('"sroa_losses"', '"other"'), "sroa_losses needs quantiles"],
     [shippedPolicy("regalloc"), "is for regalloc, not for inlining"],

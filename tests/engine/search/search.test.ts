@@ -18,6 +18,7 @@ test.each([
   { algorithm: "auto", evaluations: 60 },
   { algorithm: "auto", evaluations: 40, reward: "CodeSizeOz" },
   { algorithm: "auto", evaluations: 40, actions: "compilergym" },
+  { algorithm: "suggest", evaluations: 10 },
   { algorithm: "greedy", evaluations: 400, epsilon: 0.1 },
   { algorithm: "random", evaluations: 300 },
   { algorithm: "tabular-q", evaluations: 500 },

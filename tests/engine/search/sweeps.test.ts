@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { loadProgram, make } from "phasewalk";
 import { expect, test } from "vitest";
-import { csmithPrograms } from "../../../web/training/csmith.ts";
+import { csmithPrograms } from "../../../web/training/corpus.ts";
 import { largeIr } from "../../support/large-ir.ts";
 import { nativeTool } from "../../support/native.ts";
 import { compareWithOpt, loadCsmith, validateSeed } from "../../support/sweeps/sequences.ts";

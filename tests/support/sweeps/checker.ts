@@ -4,8 +4,8 @@ import { readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { explore, loadProgram, minimise, type ProgramChoice, type SearchResult, search } from "phasewalk";
 import { checkout } from "../../../wasm/toolchain/shell.ts";
+import { csmithProgram } from "../../../web/engine/datasets/csmith.ts";
 import { unoptimised } from "../../../web/training/corpus.ts";
-import { csmithProgram } from "../../../web/training/csmith.ts";
 import { NativeCore, nativeTool } from "../native.ts";
 import { type NativeRun, runNatively, runObject } from "../oracles/run-natively.ts";
 

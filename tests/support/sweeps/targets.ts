@@ -1,7 +1,7 @@
 // Each target, held against native `opt` and `llc`, and against an emulator. CI runs a few cases, and `npm run sweep`
 // runs them all.
 import { catalog, emitFile, loadProgram, search, type Target } from "phasewalk";
-import { csmithProgram } from "../../../web/training/csmith.ts";
+import { csmithProgram } from "../../../web/engine/datasets/csmith.ts";
 import { nativeTool } from "../native.ts";
 import { emulatedTargets, runEmulated, targetFlags } from "../oracles/run-emulated.ts";
 import { smallCsmith } from "./checker.ts";

@@ -1,5 +1,5 @@
 // What a step printed and, for a user's pass, its notes and where it went wrong.
-import { type StepOutput, watchStep } from "phasewalk";
+import { remember, type StepOutput, watchStep } from "phasewalk";
 import type { JSX } from "preact";
 import { type State, steps, trace } from "../state/index.ts";
 import type { RowMark } from "../ui/editor/code-view.tsx";
@@ -28,10 +28,8 @@ const reports = new WeakMap<State, Map<string, Promise<StepOutput>>>();
 
 function reportOn(before: State, step: string): Promise<StepOutput> {
   const known = reports.get(before) ?? new Map<string, Promise<StepOutput>>();
-  const report = known.get(step) ?? watchStep({ program: before.session.program, before: before.actions, step });
-  reports.set(before, known.set(step, report));
-  report.catch(() => known.delete(step));
-  return report;
+  reports.set(before, known);
+  return remember(known, step, () => watchStep({ program: before.session.program, before: before.actions, step }));
 }
 
 export const isOwnPass = (step: string | undefined): boolean => !!step?.startsWith("pass<");

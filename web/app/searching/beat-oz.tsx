@@ -1,7 +1,16 @@
-// The one button that searches with `auto`, and makes what it finds the sequence.
+// The two buttons that find a good sequence, and make it the user's: Suggest asks the policy, and Beat -Oz searches.
 import type { SearchOptions } from "phasewalk";
 import type { JSX } from "preact";
-import { beatOz, changeSetting, optionText, rules, searching, session, wouldTurnToBytes } from "../state/index.ts";
+import {
+  beatOz,
+  changeSetting,
+  optionText,
+  rules,
+  searching,
+  session,
+  suggest,
+  wouldTurnToBytes,
+} from "../state/index.ts";
 import { Button, formatCount } from "../ui/index.ts";
 import { showView } from "../ui/show-view.ts";
 
@@ -13,6 +22,12 @@ function start(options?: SearchOptions): void {
   void beatOz(options);
 }
 
+function askPolicy(): void {
+  changeSetting("algorithm", "suggest");
+  showView("search");
+  void suggest();
+}
+
 export function BeatOz(): JSX.Element | null {
   if (!rules.value.searches) return null;
   const { isRunning, progress, result, options } = searching.run.value ?? {};
@@ -21,6 +36,15 @@ export function BeatOz(): JSX.Element | null {
   const sofar = progress?.best ? `best so far: ${formatCount(progress.best.cost)}` : "starting…";
   return (
     <div class="beat">
+      <Button
+        once
+        title="Take the sequence that a trained policy expects to suit this program"
+        disabled={!session.value || isRunning}
+        onClick={askPolicy}
+      >
+        Suggest
+      </Button>
+      <span class="hint">no search</span>
       <Button
         once
         kind="primary"

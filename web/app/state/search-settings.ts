@@ -11,6 +11,7 @@ const presets: Record<string, Record<string, string>> = {
     maxStates: "20000",
   },
   auto: { seconds: String(algorithmNamed("auto").defaultSeconds), form: "any" },
+  suggest: { form: "any" },
   random: { seconds: "10" },
 };
 

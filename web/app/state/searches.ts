@@ -194,16 +194,21 @@ export const wouldTurnToBytes = computed(
     !!choice.value.program && reward.value.name === catalog.defaultReward && !goal.value && !!currentTarget.value.row,
 );
 
-/** `auto`, which also starts from the user's own sequence. A result that is no better leaves theirs in place. */
-export async function beatOz(options: SearchOptions = {}): Promise<void> {
-  const own = last.peek()?.actions ?? [];
+/** A result that is no better than the user's own sequence leaves that in place. */
+function improveWith(algorithm: string, options: SearchOptions): Promise<void> {
   if (wouldTurnToBytes.peek()) setReward("CodeSizeOz");
-  const start = [chosenOptions("auto").start, own.join()].filter(Boolean).join("|");
-  const running = startSearch("auto", { ...options, ...(start && { start }) });
   // The user's sequence is weighed at the end, since the reward may just have changed.
   const isBetter = ({ best }: SearchResult): boolean => best.cost < (last.peek()?.cost ?? Infinity);
-  return adopt(running.then((result) => (result && isBetter(result) ? result : undefined)));
+  return adopt(startSearch(algorithm, options).then((result) => (result && isBetter(result) ? result : undefined)));
 }
+
+/** `auto`, which also starts from the user's own sequence. */
+export function beatOz(options: SearchOptions = {}): Promise<void> {
+  const start = [chosenOptions("auto").start, last.peek()?.actions.join()].filter(Boolean).join("|");
+  return improveWith("auto", { ...options, ...(start && { start }) });
+}
+
+export const suggest = (): Promise<void> => improveWith("suggest", {});
 
 /** Steps that are disabled or fail go too. */
 export function minimiseSequence(): Promise<void> {

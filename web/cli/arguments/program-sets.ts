@@ -1,28 +1,47 @@
 // For the subcommands that take many programs, each of one file: finding them, and telling them apart.
-import { existsSync, readdirSync, statSync } from "node:fs";
-import { basename, dirname, join, relative, resolve } from "node:path";
-import { addBenchmark, catalog, isProgramFile, loadProgram, PhasewalkError, type ProgramChoice } from "phasewalk";
-import { commonFolder } from "../io/includes.ts";
-import { chooseProgram, isPath, type ProgramFlags } from "./program.ts";
+import { basename, dirname, relative, resolve } from "node:path";
+import { Option } from "commander";
+import {
+  addBenchmark,
+  catalog,
+  commonFolder,
+  findDatasetName,
+  isFolder,
+  loadProgram,
+  openDataset,
+  PhasewalkError,
+  type ProgramChoice,
+  programsIn,
+} from "phasewalk";
+import { asPath, chooseProgram, isPath, type ProgramFlags } from "./program.ts";
+import { parseNumber } from "./steps.ts";
 
-/** A folder may also hold what was built from its sources, which would count twice. */
-const isBuildProduct = (file: string): boolean => /\.(o|obj|i|ii)$/i.test(file);
+export const sampleOption = (): Option =>
+  new Option("--sample <number>", "take only so many of a data set's programs, always the same ones").argParser(
+    parseNumber,
+  );
 
-function programsIn(folder: string): string[] {
-  const all = readdirSync(folder).filter((file) => !file.startsWith(".") && isProgramFile(file));
-  const files = all.every(isBuildProduct) ? all : all.filter((file) => !isBuildProduct(file));
-  if (files.length === 0) throw new PhasewalkError(`${folder} holds no .ll, .bc, .c or .cpp file.`);
-  return files.sort().map((file) => join(folder, file));
+/** The programs of a data set, or the sample of them that seed 0 gives. */
+export async function programsOf(name: string, sample?: number): Promise<string[]> {
+  const dataset = await openDataset(name);
+  if (sample !== undefined) return dataset.sample(sample);
+  if (!dataset.programs) throw new PhasewalkError(`${dataset.name} is too large to take whole. Give --sample=N.`);
+  return [...dataset];
 }
 
-/** Puts a folder's programs in its place. With nothing named, they are the bundled ones. */
-export function expandPrograms(names: string[]): string[] {
-  if (names.length === 0) return catalog.benchmarks.map(({ name }) => name);
-  const isFolder = (name: string): boolean => existsSync(name) && statSync(name).isDirectory();
-  const programs = names.flatMap((name) => (isFolder(name) ? programsIn(name) : name));
+/** Puts the programs of each data set or folder in its place. With nothing named, they are the bundled ones. */
+export async function expandPrograms(names: string[], sample?: number): Promise<string[]> {
+  if (names.length === 0) {
+    return sample === undefined ? catalog.benchmarks.map(({ name }) => name) : programsOf("phasewalk-v1", sample);
+  }
+  const expand = async (name: string): Promise<string[]> => {
+    if (findDatasetName(name) || (isFolder(name) && sample !== undefined)) return programsOf(name, sample);
+    return isFolder(name) ? programsIn(name) : [name];
+  };
+  const programs = (await Promise.all(names.map(expand))).flat().map(asPath);
   const seen = new Set<string>();
   for (const program of programs) {
-    const place = isPath(program) ? resolve(program) : program.toLowerCase();
+    const place = isPath(program) ? resolve(program) : program.includes("://") ? program : program.toLowerCase();
     if (seen.size === seen.add(place).size) throw new PhasewalkError(`${program} is named twice.`);
   }
   return programs;
@@ -30,9 +49,11 @@ export function expandPrograms(names: string[]): string[] {
 
 /** Refuses a slip in any of the names, before the first program has taken its time. */
 export async function checkPrograms(programs: string[], flags: ProgramFlags): Promise<void> {
+  const listed = new Set(await openDataset("debian-v1"));
   for (const program of programs) {
     const { benchmark } = chooseProgram([program], flags);
-    if (benchmark !== undefined) await loadProgram({ benchmark });
+    // A data set's program may take a download and a compilation, so it is made only when its turn comes.
+    if (benchmark !== undefined && !listed.has(benchmark)) await loadProgram({ benchmark });
   }
 }
 

@@ -1,18 +1,18 @@
 // The PROGRAM argument and its options, which most subcommands share.
 import { existsSync } from "node:fs";
-import { basename, dirname, isAbsolute, join, relative, resolve } from "node:path";
+import { basename, isAbsolute, join, relative, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
 import type { Command } from "commander";
 import {
   catalog,
   filesOf,
   isPassFile,
-  movePaths,
   PhasewalkError,
   type Program,
   type ProgramChoice,
   type ProgramOptions,
+  readProgram,
 } from "phasewalk";
-import { commonFolder, isFile, readWithIncludes } from "../io/includes.ts";
 import { readInputFile, readInputText } from "../io/input-files.ts";
 import { note } from "../io/output.ts";
 import { checkOutput, writeOutput } from "../io/output-files.ts";
@@ -28,7 +28,7 @@ export const targetNames = catalog.targets.map(({ name }) => name).join(", ");
 
 const programArgument: [string, string] = [
   "<program...>",
-  "a bundled program's name (see `phasewalk list programs`), or .c, .cpp, .ll and .bc files, and any NAME.pass.js",
+  "a bundled program's name or a data set's URI (see `phasewalk list programs`), or .c, .cpp, .ll and .bc files, and any NAME.pass.js",
 ];
 
 export function programCommand(root: Command, name: string, summary: string, argument = programArgument): Command {
@@ -67,40 +67,11 @@ export function addProgramOptions(command: Command): Command {
     .option("--json", "print one JSON object");
 }
 
-/** The files are named from the folder that holds them all, so that a link shows no more of the disk. */
-function readFiles(paths: string[], { I = [], flags }: ProgramFlags): Pick<ProgramChoice, "program" | "I" | "flags"> {
-  const named = { folder: [I].flat(), file: [] as string[] };
-  movePaths(flags, (path, kind) => void named[kind].push(path));
-  const folders = named.folder.map((folder) => resolve(folder));
-  // As in clang, a file for -include is looked for in the current folder first.
-  const findIncluded = (name: string): string | undefined =>
-    [".", ...folders].map((folder) => resolve(folder, name)).find(isFile);
-  const read = readWithIncludes([...paths, ...named.file.flatMap((name) => findIncluded(name) ?? [])], folders);
-
-  const all = [...read.keys()];
-  const used = folders.filter((folder) => all.some((path) => commonFolder([folder, path]) === folder));
-  const top = commonFolder([...all.map((path) => dirname(path)), ...used]);
-  const fromTop = (path: string): string => relative(top, path).replaceAll("\\", "/") || ".";
-  const moveFolder = (folder: string): string | undefined =>
-    used.includes(resolve(folder)) ? fromTop(folder) : undefined;
-  const moveFile = (name: string): string => {
-    const path = findIncluded(name);
-    return path ? fromTop(path) : name;
-  };
-  const unlessEmpty = (list: string[]): string[] | undefined => (list.length > 0 ? list : undefined);
-  const files = [...read].map(([path, data]) => ({ name: relative(top, path), data }));
-  return {
-    program: files.length === 1 ? files[0] : files,
-    I: unlessEmpty([I].flat().flatMap((folder) => moveFolder(folder) ?? [])),
-    flags: unlessEmpty(movePaths(flags, (path, kind) => (kind === "folder" ? moveFolder(path) : moveFile(path)))),
-  };
-}
-
-/** The folder that `readFiles` named the files from, as a path that works in this one. */
+/** The folder that `readProgram` named the files from, as a path that works in this one. */
 export function folderOf({ choice }: Program, paths: string[]): string | undefined {
-  const first = paths.find((name) => !isPassFile({ name }));
+  const first = paths.map(asPath).find((name) => !isPassFile({ name }));
   const [file] = filesOf(choice.program);
-  if (!file || first === undefined) return undefined;
+  if (!file || first === undefined || !isPath(first)) return undefined;
   const folder = resolve(first, ...file.name.split(/[\\/]/).map(() => ".."));
   return isAbsolute(first) ? folder : relative(".", folder);
 }
@@ -108,8 +79,11 @@ export function folderOf({ choice }: Program, paths: string[]): string | undefin
 /** A bundled name wins over a file of that name, which is most likely an executable built from it. */
 export function isPath(word: string): boolean {
   const isBundled = catalog.benchmarks.some(({ name }) => name === word.toLowerCase());
-  return !isBundled && !/^benchmark:\/\//i.test(word) && (/[./\\]/.test(word) || existsSync(word));
+  return !isBundled && !/^(benchmark|generator):\/\//i.test(word) && (/[./\\]/.test(word) || existsSync(word));
 }
+
+/** A folder's programs are listed as file URIs. */
+export const asPath = (word: string): string => (/^file:/i.test(word) ? fileURLToPath(word) : word);
 
 /** Reads the program's files, and checks that --save-prepared can be written. */
 export function chooseProgram(paths: string[], flags: ProgramFlags): ProgramChoice {
@@ -125,7 +99,9 @@ export function chooseProgram(paths: string[], flags: ProgramFlags): ProgramChoi
   }
   // A pass is known by its file's own name, so it may be anywhere on the disk.
   const passFiles = passes.map((path) => ({ name: basename(path), data: readInputFile(path) }));
-  const code: ProgramChoice = isPath(first) ? readFiles(codePaths, flags) : { benchmark: first };
+  const code: ProgramChoice = isPath(first)
+    ? readProgram(codePaths.map(asPath), flags, readInputFile)
+    : { benchmark: first };
   const chosen = passes.length > 0 ? { ...code, program: [...filesOf(code.program), ...passFiles] } : code;
   checkOutput(flags.savePrepared);
   return { ...options, ...chosen };

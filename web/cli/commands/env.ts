@@ -11,11 +11,13 @@ import {
   type EpisodeState,
   type MakeOptions,
   make,
+  openDataset,
   PhasewalkError,
   type StepLists,
 } from "phasewalk";
 import { chooseProgram } from "../arguments/program.ts";
 import { toJson } from "../io/output.ts";
+import { type Move, stepMany, WithTensor } from "../io/vector-step.ts";
 
 const protocol = 1;
 
@@ -31,6 +33,10 @@ interface Request extends StepLists {
   names?: string[];
   name?: string;
   state?: EpisodeState;
+  moves?: Move[];
+  dataset?: string;
+  sample?: number;
+  seed?: number;
 }
 
 function need<Field extends keyof Request>(request: Request, field: Field): NonNullable<Request[Field]> {
@@ -40,7 +46,7 @@ function need<Field extends keyof Request>(request: Request, field: Field): NonN
 }
 
 /** Here a benchmark may also be a file, as on the command line. */
-function readOptions({ options = {} }: Request): MakeOptions {
+function readOptions({ options = {} }: Pick<Request, "options">): MakeOptions {
   const { benchmark, ...rest } = options;
   if (benchmark === undefined || /^benchmark:/i.test(benchmark)) return options;
   return { ...rest, ...chooseProgram([String(benchmark)], rest) };
@@ -63,6 +69,20 @@ class Session {
       const result = await this.#find(request).multistep(need(request, "actions"), { observations, rewards });
       return { ...result, observation: result.observation ?? null, reward: result.reward ?? null };
     },
+    stepMany: (request) =>
+      stepMany(
+        need(request, "moves").map((move, env) => ({
+          env: this.#find({ env }),
+          move: typeof move === "object" ? readOptions({ options: move }) : move,
+        })),
+      ),
+    programs: async (request) => {
+      const { sample, seed } = request;
+      const dataset = await openDataset(need(request, "dataset"));
+      return dataset.programs && sample === undefined
+        ? [...dataset]
+        : dataset.sample(need(request, "sample"), { seed });
+    },
     undo: async (request) => ({ observation: (await this.#find(request).undo()) ?? null }),
     observe: (request) => this.#find(request).observe(need(request, "names")),
     describe: (request) => this.#find(request).describeObservation(request.name),
@@ -82,7 +102,7 @@ class Session {
   };
 
   /** Never rejects: a fault is a reply too, and the session goes on. */
-  async answer(line: string): Promise<object> {
+  async answer(line: string): Promise<string | Uint8Array> {
     let id: unknown;
     try {
       const request: Request | null = JSON.parse(line);
@@ -93,10 +113,13 @@ class Session {
           `A request is an object whose 'op' is one of: ${Object.keys(this.#operations).join(", ")}.`,
         );
       }
-      return { id, result: (await operation(request)) ?? null };
+      const result = (await operation(request)) ?? null;
+      if (!(result instanceof WithTensor)) return `${toJson({ id, result })}\n`;
+      const head = `${toJson({ id, result: result.fields, bytes: result.bytes.length })}\n`;
+      return Buffer.concat([Buffer.from(head), result.bytes]);
     } catch (error) {
       const { kind = "input", message } = error as PhasewalkError;
-      return { id, error: { kind, message } };
+      return `${toJson({ id, error: { kind, message } })}\n`;
     }
   }
 
@@ -114,7 +137,7 @@ class Session {
     };
   }
 
-  #find({ env = 0 }: Request): Environment {
+  #find({ env = 0 }: Pick<Request, "env">): Environment {
     const found = this.#environments.get(env);
     if (!found) throw new PhasewalkError(`There is no environment ${JSON.stringify(env)}. 'make' gives one.`);
     return found;
@@ -124,7 +147,7 @@ class Session {
 async function serveEnvironments(): Promise<void> {
   const session = new Session();
   for await (const line of createInterface({ input: process.stdin })) {
-    if (line.trim() !== "") console.log(toJson(await session.answer(line.trim())));
+    if (line.trim() !== "") process.stdout.write(await session.answer(line.trim()));
     if (session.hasEnded) break;
   }
   process.stdin.destroy();
@@ -134,7 +157,7 @@ export function addEnv(root: Command): void {
   root
     .command("env")
     .description("serve environments as JSON lines on standard input and output, for Python and other languages")
-    .option("--python", "print phasewalk_gym.py, the Gymnasium environment that uses it")
+    .option("--python", "print phasewalk_gym.py, the Python package as one file")
     .action(async ({ python }: { python?: boolean }) => {
       if (python) process.stdout.write(readFileSync(new URL("phasewalk_gym.py", import.meta.url)));
       else await serveEnvironments();

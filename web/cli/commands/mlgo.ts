@@ -105,7 +105,8 @@ async function evaluate(paths: string[], flags: ProblemFlags): Promise<void> {
 async function train(names: string[], flags: TrainFlags): Promise<void> {
   const { problem, output, resume, seconds, generations, probes, seed, workers, json } = flags;
   if (flags.savePrepared) throw new PhasewalkError("--save-prepared is for one program. Use it with mlgo trace.");
-  const programs = names.length > 0 ? expandPrograms(names).map((path) => chooseProgram([path], flags)) : undefined;
+  const programs =
+    names.length > 0 ? (await expandPrograms(names)).map((path) => chooseProgram([path], flags)) : undefined;
   checkOutput(output, [resume]);
   const signal = stopSignal();
 

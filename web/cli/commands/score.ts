@@ -17,7 +17,7 @@ interface ScoreFlags {
 async function score(file: string, names: string[], { reward, run = false, I, json }: ScoreFlags): Promise<void> {
   const states = readStates(readInputFile(file));
   const board = new Leaderboard();
-  const programs = expandPrograms(names);
+  const programs = await expandPrograms(names);
   const longer = longerNames(programs);
   for (const path of programs) {
     await board.attempt(path, async () => {

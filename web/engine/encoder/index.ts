@@ -1,6 +1,7 @@
 // The live-range encoder's API. TensorFlow.js is in a worker, which starts when it is first needed.
 import { PhasewalkError } from "../base/errors.ts";
 import { readData } from "../base/platform.ts";
+import { remember } from "../base/remember.ts";
 import type { Features } from "../protocol/mlgo-types.ts";
 import { EncoderWorker } from "./client.ts";
 import { examplesOf, quantilesOf, sequencesOf } from "./examples.ts";
@@ -17,16 +18,12 @@ import type {
 import type { Snapshot } from "./work.ts";
 
 const sharedWorker = new EncoderWorker();
-let shipped: Promise<Model> | undefined;
+const shipped = new Map<string, Promise<Model>>();
+const shippedFile = "lr-encoder-1.safetensors";
 
 async function modelOf({ model }: EncoderChoice): Promise<Model> {
   if (model !== undefined) return readModel(model);
-  shipped ??= readData("lr-encoder-1.safetensors").then(readModel);
-  return shipped.catch((error: unknown) => {
-    // A download that failed can be tried again.
-    shipped = undefined;
-    throw error;
-  });
+  return remember(shipped, shippedFile, () => readData(shippedFile).then(readModel));
 }
 
 /** For each decision its `lr_encoding`: 33 rows of 16. */

@@ -6,12 +6,12 @@ import { Queue } from "../base/queue.ts";
 import type { EpisodeState } from "../formats/episode-states.ts";
 import { currentVersions } from "../formats/versions.ts";
 import { exportLine } from "../program/export-line.ts";
-import type { Program } from "../program/program.ts";
+import { type Program, resolveName } from "../program/program.ts";
 import { mayHoldPipeline, parseSequence } from "../program/sequence.ts";
 import { catalog, findByName, requireByName } from "../protocol/catalog.ts";
 import type { Value } from "../protocol/documents.ts";
 import type { ExportedLine, Transition } from "../protocol/messages.generated.ts";
-import { resolveBenchmark, uriOf } from "../source/benchmarks.ts";
+import { uriOf } from "../source/benchmarks.ts";
 import { type ProgramChoice, splitChoice } from "../source/program-choice.ts";
 import type { DerivedObservation, DerivedReward } from "./derived.ts";
 import type {
@@ -241,7 +241,7 @@ export class Environment {
   /** Takes a state's steps from where the episode is, or outside an episode, from the start of its program. */
   apply(state: Pick<EpisodeState, "benchmark" | "commandline">): Promise<void> {
     return this.#inTurn(async () => {
-      if (!this.#setup.frame) await this.#reset(this.#choiceOf(state.benchmark));
+      if (!this.#setup.frame) await this.#reset(await this.#choiceOf(state.benchmark));
       const steps = await this.#stepsOf(state.commandline);
       for (const [index, step] of steps.entries()) {
         const { done, info } = await this.#step([step], { observations: [] });
@@ -263,7 +263,7 @@ export class Environment {
       new Environment({ ...this.#setup, wrappers: [], frame: undefined }, this.deadline);
     const [claim, copy] = await Promise.all([state ?? this.state(), this.#inTurn(async () => unwrapped())]);
     try {
-      await copy.#reset(state ? copy.#choiceOf(state.benchmark) : {});
+      await copy.#reset(state ? await copy.#choiceOf(state.benchmark) : {});
       const reward = copy.#setup.derivations.isDeterministicReward(String(copy.rewardSpace));
       return await validateState(copy, claim, { reward, run });
     } finally {
@@ -294,8 +294,8 @@ export class Environment {
     });
   }
 
-  #choiceOf(uri: string): ProgramChoice {
-    return uri === this.benchmark ? {} : resolveBenchmark({ benchmark: uri }, this.program.choice.program);
+  async #choiceOf(uri: string): Promise<ProgramChoice> {
+    return uri === this.benchmark ? {} : resolveName({ benchmark: uri }, this.program.choice.program);
   }
 
   #stepsOf(text: string): Promise<string[]> {

@@ -50,7 +50,7 @@ async function askCore(
   }
   const request = { ...parts, episode: from.episode, wrappers };
   const settings = { program, deadline };
-  const transition = await home.slot.call(method, request, settings).catch((error: unknown) => {
+  const transition = await home.slot.callInCompany(method, request, settings).catch((error: unknown) => {
     if (!isUnmet(error, "steps")) throw error;
     return home.slot.call(method, { ...request, history: stepsUpTo(from) }, settings);
   });

@@ -47,7 +47,8 @@ interface HostJob {
   answer(object: Uint8Array, settings: RunSettings): Promise<HostAnswer>;
 }
 
-const hostJobs: Record<NeedsHost["task"], HostJob> = {
+/** A slot answers the task "score" itself, since that needs its worker. */
+const hostJobs: Record<Exclude<NeedsHost["task"], "score">, HostJob> = {
   clock: { answer: clock },
   build: { answer: (object) => link(object).then(clock) },
   link: {
@@ -75,7 +76,7 @@ const hostJobs: Record<NeedsHost["task"], HostJob> = {
 
 /** A program that does not link or run is an answer too, which the core keeps with the state. */
 export async function answerHost({ task, object }: NeedsHost, choice: ProgramChoice = {}): Promise<HostAnswer> {
-  const job = hostJobs[task];
+  const job = hostJobs[task as keyof typeof hostJobs];
   if (job.runsProgram) checkMayRun(choice);
   return job.answer(object, runSettingsOf(choice)).catch((error: unknown) => {
     if (error instanceof PhasewalkError && error.kind === "input") return { error: error.message };

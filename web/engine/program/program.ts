@@ -3,10 +3,12 @@
 
 import { PhasewalkError } from "../base/errors.ts";
 import { readData } from "../base/platform.ts";
+import { remember } from "../base/remember.ts";
+import { resolveDatasetProgram } from "../datasets/resolve.ts";
 import { UnmetNeed } from "../protocol/calls.ts";
 import { catalog, requireByName } from "../protocol/catalog.ts";
 import type { PassFile, Prepared, PrepareRequest } from "../protocol/messages.generated.ts";
-import { resolveBenchmark } from "../source/benchmarks.ts";
+import { originOf, resolveBenchmark } from "../source/benchmarks.ts";
 import { isPreprocessed, languageOf } from "../source/clang-command.ts";
 import { type ProgramSettings, settingsOf } from "../source/compilation.ts";
 import { CompileError, type Diagnostic, readDiagnostics } from "../source/diagnostics.ts";
@@ -20,6 +22,7 @@ import {
   isUnit,
   nameOfProgram,
   type ProgramFile,
+  type ProgramFiles,
   whyLeftOut,
 } from "../source/program-files.ts";
 import { listOf, namesIn, runSettingsOf } from "../source/program-options.ts";
@@ -98,6 +101,11 @@ async function readOwn(files: ProgramFile[], settings: ProgramSettings): Promise
   return units.map((unit) => ({ diagnostics: [], ...unit }));
 }
 
+/** Turns any name or URI into a choice that needs no looking up. `current` is as for `resolveBenchmark`. */
+export async function resolveName(choice: ProgramChoice, current?: ProgramFiles): Promise<ProgramChoice> {
+  return resolveBenchmark(await resolveDatasetProgram(choice), current);
+}
+
 /** A bundled program with passes becomes a program of files, as the two would be saved and sent. */
 async function withSourceOfBundled(choice: ProgramChoice): Promise<ProgramChoice> {
   const { benchmark, program, ...options } = choice;
@@ -107,7 +115,7 @@ async function withSourceOfBundled(choice: ProgramChoice): Promise<ProgramChoice
       "Give either a benchmark or a program, not both. Only passes can be added to a benchmark.",
     );
   }
-  const named = resolveBenchmark<ProgramChoice>({ ...options, benchmark });
+  const named = await resolveName({ ...options, benchmark });
   const code = named.benchmark === undefined ? filesOf(named.program) : [await readBenchmarkSource(named.benchmark)];
   const { benchmark: _, ...rest } = named;
   return { ...rest, program: [...code, ...filesOf(program)] };
@@ -189,17 +197,15 @@ function notesOnIr(units: Unit[], settings: ProgramSettings): string[] {
 
 /** Loads a program and prepares its module, as it would be for `reward`. */
 export async function loadProgram(options: ProgramChoice & { reward?: string | null | undefined }): Promise<Program> {
-  return load(choiceForReward(await withSourceOfBundled(splitChoice(resolveBenchmark(options))[0]), options.reward));
+  const [choice] = splitChoice(await resolveName(splitChoice(options)[0]));
+  return load(choiceForReward(await withSourceOfBundled(choice), options.reward));
 }
 
 const copiesWithLines = new WeakMap<Program, Promise<Program>>();
 
 /** The same program, in which each instruction carries its line. It is for display, and no search runs on it. */
 export function withLines(program: Program): Promise<Program> {
-  const copy = copiesWithLines.get(program) ?? load({ ...program.choice }, true);
-  copiesWithLines.set(program, copy);
-  copy.catch(() => copiesWithLines.delete(program));
-  return copy;
+  return remember(copiesWithLines, program, () => load({ ...program.choice }, true));
 }
 
 async function load(choice: ProgramChoice, keepsLines = false): Promise<Program> {
@@ -212,7 +218,10 @@ async function load(choice: ProgramChoice, keepsLines = false): Promise<Program>
   const name = files
     ? nameOfProgram(files)
     : requireByName(catalog.benchmarks, "bundled program", choice.benchmark ?? "qsort").name;
-  const units = await (files ? readOwn(files, settings) : readBundled(name, settings));
+  const read = await (files ? readOwn(files, settings) : readBundled(name, settings));
+  // A data set's IR stands for its source, so it has the baselines of C and C++.
+  const { source: compiledFrom } = originOf(choice.program) ?? {};
+  const units = compiledFrom ? read.map((unit) => ({ ...unit, source: compiledFrom, diagnostics: [] })) : read;
   const sources = units.filter(({ source }) => source !== undefined);
   const source = sources.map(({ name, source }) => (sources.length > 1 ? `// ${name}\n${source}` : source)).join("\n");
   const passFiles = (files ?? []).filter(isPassFile).map(({ name, data }) => ({ name, source: textOf(data) }));

@@ -23,6 +23,7 @@ export interface Route extends Pick<CommonSearchOptions<SearchProgress>, "onProg
   program: Program;
   evaluators: Slot[];
   deadline: number;
+  score: CallSettings["score"];
   /** When the search began, by `performance.now()`. */
   began: number;
   /** Messages about workers that died. They are added to the search's own warnings. */
@@ -38,6 +39,7 @@ let lastId = 0;
 function settingsFor(jobs: Job[], route: Route, isSearching: boolean, ended: AbortSignal): CallSettings {
   return {
     program: route.program,
+    score: route.score,
     // Baselines and the final replay must finish, however slow they are.
     deadline: isSearching ? route.deadline : Math.max(route.deadline, 10 * defaultDeadline),
     slice: sliceMilliseconds,
@@ -75,6 +77,7 @@ export async function routeSearch(route: Route): Promise<SearchResult> {
       workers,
       isIr: route.program.source === "",
       backEnd: route.program.backEnd,
+      hasOwnReward: route.score !== undefined,
     });
     for (;;) {
       const changed = dispatcher.nextChange();

@@ -2,10 +2,15 @@
 import type { OptionsByCommand } from "../protocol/messages.generated.ts";
 import type { ExploreProgress, QTable, SearchProgress } from "../protocol/search-types.ts";
 import type { ProgramChoice } from "../source/program-choice.ts";
+import type { OwnReward } from "./own-reward.ts";
 
 type Shared = "actions" | "reward" | "validate" | "exclude";
 
-export interface CommonSearchOptions<Progress> extends ProgramChoice, Pick<OptionsByCommand["search"], Shared> {
+export interface CommonSearchOptions<Progress>
+  extends ProgramChoice,
+    Pick<OptionsByCommand["search"], Exclude<Shared, "reward">> {
+  /** What to maximise: a reward's name, or a reward of your own. */
+  reward?: string | OwnReward | undefined;
   /** False leaves out linking and running a wasm32 `main`, so that no linker is loaded. The checker still runs. */
   run?: boolean | undefined;
   /** As many as the machine has cores, unless told. */
@@ -22,10 +27,10 @@ export interface CommonSearchOptions<Progress> extends ProgramChoice, Pick<Optio
 
 export interface SearchOptions
   extends CommonSearchOptions<SearchProgress>,
-    Omit<OptionsByCommand["search"], "table" | "featuresIndices" | "form"> {
+    Omit<OptionsByCommand["search"], "table" | "featuresIndices" | "form" | "reward"> {
   /** What the answer may be: text for `opt`, arguments for plain clang, or any recipe. */
   form?: "passes" | "flags" | "any" | undefined;
-  algorithm?: "auto" | "greedy" | "random" | "tabular-q" | (string & {}) | undefined;
+  algorithm?: "auto" | "greedy" | "random" | "tabular-q" | "suggest" | (string & {}) | undefined;
   /** For tabular-q, the Autophase features that tell states apart, by index or by name. */
   featuresIndices?: string | (number | string)[] | undefined;
   /** For tabular-q, a table to go on from: one that was learnt before, or its JSON. */
@@ -39,4 +44,4 @@ export interface MinimiseOptions
   method?: "iterative" | "bisection" | "reverse-bisection" | "random" | undefined;
 }
 
-export type ExploreOptions = CommonSearchOptions<ExploreProgress> & OptionsByCommand["explore"];
+export type ExploreOptions = CommonSearchOptions<ExploreProgress> & Omit<OptionsByCommand["explore"], "reward">;

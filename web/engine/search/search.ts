@@ -11,6 +11,7 @@ import type { ExploreResult, Rejected, SearchProgress, SearchResult } from "../p
 import { splitChoice } from "../source/program-choice.ts";
 import { coordinatorSlot, defaultWorkers, evaluatorSlots, mostWorkers } from "../workers/pool.ts";
 import { defaultDeadline } from "../workers/slot.ts";
+import { scorerOf, underOwnId } from "./own-reward.ts";
 import { type Route, routeSearch } from "./router.ts";
 import type { CommonSearchOptions, ExploreOptions, MinimiseOptions, SearchOptions } from "./search-options.ts";
 
@@ -70,21 +71,24 @@ async function searchUntilMainAgrees(route: Route, exclude: string | string[] = 
 }
 
 async function runSearch(algorithm: string, given: CommonSearchOptions<SearchProgress>): Promise<SearchResult> {
-  const [choice, { workers = defaultWorkers, deadline, run = true, onProgress, onLog, signal, ...options }] =
+  const [choice, { workers = defaultWorkers, deadline, run = true, onProgress, onLog, signal, reward, ...rest }] =
     splitChoice(given);
+  const score = reward && typeof reward === "object" ? scorerOf(reward) : undefined;
+  const options = { ...rest, reward: score ? undefined : (reward as string | undefined) };
   checkCount("workers", workers, 1, mostWorkers);
   if (deadline !== undefined) checkDeadline(deadline);
   const evaluators = evaluatorSlots(workers);
   const loading = loadProgram({ ...choice, reward: options.reward });
   coordinatorSlot.warmUp();
   for (const slot of evaluators) slot.warmUp(likelyBackEnd(choice));
-  const program = await loading;
+  const program = score ? underOwnId(await loading) : await loading;
 
   const route = {
     algorithm,
     options,
     program,
     evaluators,
+    score,
     onProgress,
     onLog,
     signal,

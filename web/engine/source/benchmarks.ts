@@ -2,6 +2,8 @@
 //
 //   benchmark://phasewalk-v1/qsort?target=x86-64&minsize=1     a bundled program, with options
 //   benchmark://user-v0/kernel.ll                              a user's own
+//
+// The folder `datasets` resolves the URIs of the programs that must be fetched or generated.
 
 import { PhasewalkError } from "../base/errors.ts";
 import { catalog, findByName } from "../protocol/catalog.ts";
@@ -16,11 +18,29 @@ export interface Benchmark {
   description: string;
 }
 
-const bundledSet = "phasewalk-v1";
+export const bundledSet = "phasewalk-v1";
 const userSet = "user-v0";
 const added: { name: string; choice: ProgramChoice }[] = [];
 /** The name under which each file was added. */
 const addedNames = new WeakMap<ProgramFiles, string>();
+
+/** Where a data set's program is from. */
+export interface Origin {
+  uri: string;
+  /** For a program that is kept as IR: the C or C++ that it was compiled from, and for which target. */
+  source?: string;
+  target?: string;
+}
+
+const origins = new WeakMap<ProgramFiles, Origin>();
+
+export function recordOrigin(program: ProgramFiles, origin: Origin): void {
+  origins.set(program, origin);
+}
+
+export function originOf(program: ProgramFiles | undefined): Origin | undefined {
+  return program && origins.get(program);
+}
 
 /** The bundled programs, smallest first, and then those that were added. */
 export function listBenchmarks(): Benchmark[] {
@@ -47,9 +67,27 @@ export function addBenchmark(
 
 /** The URI of a loaded program's choice. Equal choices have equal URIs. */
 export function uriOf({ benchmark, program, ...options }: ProgramChoice): string {
-  const query = new URLSearchParams(writeOptions(options));
+  const origin = originOf(program);
+  const query = new URLSearchParams(writeOptions(origin?.target ? { ...options, target: undefined } : options));
   const [set, name] = program ? [userSet, addedNames.get(program) ?? nameOfProgram(program)] : [bundledSet, benchmark];
-  return `benchmark://${set}/${encodeURIComponent(String(name))}${query.size > 0 ? `?${query}` : ""}`;
+  const uri = origin?.uri ?? `benchmark://${set}/${encodeURIComponent(String(name))}`;
+  return query.size > 0 ? `${uri}?${query}` : uri;
+}
+
+/** The parts of a URI, or of a bare name. The options in `beside` win over those in the URI. */
+export function readUri<Choice extends ProgramChoice>(
+  uri: string,
+  beside: Choice,
+): { dataSet: string | undefined; name: string; options: Choice } {
+  const [, set, path = "", query = ""] =
+    /^(?:(?:benchmark|generator):\/\/)?(?:([^/?]+)\/)?([^?]*)\??(.*)$/is.exec(uri.trim()) ?? [];
+  const given = Object.fromEntries(Object.entries(beside).filter(([, value]) => value !== undefined));
+  return {
+    dataSet: set?.toLowerCase(),
+    // URLSearchParams decodes without throwing on a stray percent sign.
+    name: String(new URLSearchParams(`name=${path.replaceAll("+", "%2B")}`).get("name")),
+    options: { ...readOptions([...new URLSearchParams(query)]), ...given } as Choice,
+  };
 }
 
 /**
@@ -59,18 +97,17 @@ export function uriOf({ benchmark, program, ...options }: ProgramChoice): string
 export function resolveBenchmark<Choice extends ProgramChoice>(choice: Choice, current?: ProgramFiles): Choice {
   const { benchmark, program } = choice;
   if (typeof benchmark !== "string" || program) return choice;
-  const [, set, path = "", query = ""] =
-    /^(?:benchmark:\/\/)?(?:([^/?]+)\/)?([^?]*)\??(.*)$/is.exec(benchmark.trim()) ?? [];
   const own = findByName(added, benchmark);
-  // URLSearchParams decodes without throwing on a stray percent sign.
-  const name = own?.name ?? String(new URLSearchParams(`name=${path.replaceAll("+", "%2B")}`).get("name"));
-  const dataSet = own ? userSet : (set?.toLowerCase() ?? (findByName(added, name) ? userSet : bundledSet));
-  const given = Object.fromEntries(Object.entries(choice).filter(([, value]) => value !== undefined));
-  const options = { ...readOptions([...new URLSearchParams(own ? "" : query)]), ...given };
+  const {
+    dataSet: set,
+    name,
+    options,
+  } = readUri(own ? `${userSet}/${encodeURIComponent(own.name)}` : benchmark, choice);
+  const dataSet = set ?? (findByName(added, name) ? userSet : bundledSet);
 
   if (dataSet === bundledSet) return { ...options, benchmark: name } as Choice;
   if (dataSet !== userSet) {
-    throw new PhasewalkError(`There is no data set '${set}'. The bundled programs are in ${bundledSet}.`);
+    throw new PhasewalkError(`There is no data set '${set}'. Choose from: ${bundledSet}, debian-v1, csmith-v0.`);
   }
   const found =
     current && nameOfProgram(current) === name && !addedNames.has(current)

@@ -1,6 +1,7 @@
 // The compiled modules of the core, which all workers share. There is one for each of LLVM's back ends.
 
 import { compileCore, readData } from "../base/platform.ts";
+import { remember } from "../base/remember.ts";
 import { catalog, requireByName } from "../protocol/catalog.ts";
 import type { BackEndInfo } from "../protocol/catalog-types.ts";
 
@@ -29,8 +30,7 @@ async function load(backEnd: string): Promise<WebAssembly.Module> {
       report(false);
     });
   } catch (error) {
-    // A download that failed can be tried again. It counts for nothing, even if all its bytes came.
-    compiled.delete(backEnd);
+    // A download that failed counts for nothing, even if all its bytes came.
     loaded = 0;
     throw error;
   } finally {
@@ -39,22 +39,13 @@ async function load(backEnd: string): Promise<WebAssembly.Module> {
 }
 
 export function compiledModule(backEnd: string): Promise<WebAssembly.Module> {
-  const module = compiled.get(backEnd) ?? load(backEnd);
-  compiled.set(backEnd, module);
-  return module;
+  return remember(compiled, backEnd, () => load(backEnd));
 }
-
-let interpreter: Promise<WebAssembly.Module> | undefined;
 
 /** QuickJS, which runs users' passes. */
 export function compiledInterpreter(): Promise<WebAssembly.Module> {
-  interpreter ??= readData("quickjs.wasm")
-    .then((bytes) => WebAssembly.compile(bytes as Uint8Array<ArrayBuffer>))
-    .catch((error: unknown) => {
-      interpreter = undefined;
-      throw error;
-    });
-  return interpreter;
+  const file = "quickjs.wasm";
+  return remember(compiled, file, async () => WebAssembly.compile((await readData(file)) as Uint8Array<ArrayBuffer>));
 }
 
 /** Follows the download of each back end, whenever that comes. Returns the function that stops following. */

@@ -1,23 +1,45 @@
 // `npm run mine` makes the library of `auto` again, from the training programs. Name goals to make only those.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { catalog } from "phasewalk";
+import { catalog, loadProgram, type ProgramChoice } from "phasewalk";
 import { buildTargets } from "../../../wasm/toolchain/core-build.ts";
 import { announce, checkout, runScript } from "../../../wasm/toolchain/shell.ts";
-import { corpusFiles } from "../corpus.ts";
+import { SharedCore } from "../cores.ts";
+import { choiceOf, corpusFiles } from "../corpus.ts";
+import { sampleOf } from "../samples.ts";
 import { chooseEndings } from "./endings.ts";
 import { type Goal, goals, stepsIn } from "./goals.ts";
 import { improveOpening } from "./openings.ts";
-import { oz, Pupil } from "./pupil.ts";
+import { clangOz, oz, Pupil } from "./pupil.ts";
+import { fitStepPolicy } from "./step-policy.ts";
+
+/** A core keeps only so much of its programs' states. */
+const programsPerCore = 12;
+
+async function choosePrograms(programs: Goal["programs"]): Promise<ProgramChoice[]> {
+  if ("count" in programs) return (await sampleOf("train", programs)).map((benchmark) => ({ benchmark }));
+  // Shuffled, so that any few neighbours come from several packages.
+  return (await corpusFiles("training"))
+    .filter(({ instructions }) => instructions >= 500 && instructions <= programs.largest)
+    .sort((a, b) => (a.instructions % 97) - (b.instructions % 97))
+    .map(choiceOf);
+}
+
+/** Each pupil starts with -Oz as its best, if the goal may use that. */
+async function* openPupils(goal: Goal, choices: ProgramChoice[], cores: SharedCore[]): AsyncGenerator<Pupil> {
+  for (const [index, choice] of choices.entries()) {
+    const program = await loadProgram({ ...choice, minsize: goal.cost === "CodeSizeBytes" });
+    const pupil = await Pupil.open(cores[index % cores.length] as SharedCore, program, goal.cost);
+    if (goal.hasExtras) await pupil.offer([goal.policy ? clangOz : oz]);
+    yield pupil;
+  }
+}
 
 async function mine(name: string, goal: Goal): Promise<string[]> {
-  const files = (await corpusFiles("training")).filter(
-    ({ instructions }) => instructions >= 500 && instructions <= goal.largest,
-  );
-  // Shuffled, so that any few neighbours come from several packages.
+  const choices = await choosePrograms(goal.programs);
+  const cores = Array.from({ length: Math.ceil(choices.length / programsPerCore) }, () => new SharedCore());
   const pupils: Pupil[] = [];
-  for (const file of files.toSorted((a, b) => (a.instructions % 97) - (b.instructions % 97)))
-    pupils.push(await Pupil.open(file, goal.cost));
+  for await (const pupil of openPupils(goal, choices, cores)) pupils.push(pupil);
 
   const actions = catalog.actions
     .filter(
@@ -26,35 +48,35 @@ async function mine(name: string, goal: Goal): Promise<string[]> {
     .map((action) => action.name);
   const seeds = goal.seeds.map(stepsIn);
   const cleanUps = goal.cleanUps.map(stepsIn);
-  const rows: string[] = [];
-  const record = (kind: string, sequences: string[][]): void => {
-    rows.push(...sequences.map((steps) => `${kind}("${steps.join(" ")}")`));
+  const [openings, endings]: [string[][], string[][]] = [[], []];
+  const report = (): void => {
     const mean = pupils.reduce((sum, { best }) => sum + best.score, 0) / pupils.length;
-    announce(`${name}: ${(100 * mean).toFixed(2)}% against -Oz, with ${rows.length} sequences`);
+    announce(`${name}: ${(100 * mean).toFixed(2)}% against -Oz, with ${openings.length + endings.length} sequences`);
   };
 
-  if (goal.hasExtras) for (const pupil of pupils) await pupil.offer([oz]);
+  const pools = [actions, seeds.flat().filter((step) => step !== oz && step !== clangOz)];
   for (const seed of seeds) {
-    const opening = await improveOpening(
-      pupils,
-      seed,
-      [actions, seeds.flat().filter((step) => step !== oz)],
-      goal.effort,
-    );
+    const opening = await improveOpening(pupils, seed, pools, goal);
     for (const pupil of pupils) await pupil.offer(opening);
-    record("OPENING", [opening]);
+    openings.push(opening);
+    report();
   }
 
-  const taken: string[][] = [];
   for (let round = 0; round < goal.rounds; round++) {
     const candidates = actions.flatMap((action) => cleanUps.map((cleanUp) => [action, ...cleanUp]));
-    const fresh = candidates.filter((candidate) => !taken.some((ending) => ending.join() === candidate.join()));
-    const endings = await chooseEndings(pupils, fresh);
-    taken.push(...endings);
-    record("ENDING", endings);
+    const fresh = candidates.filter((candidate) => !endings.some((ending) => ending.join() === candidate.join()));
+    endings.push(...(await chooseEndings(pupils, fresh)));
+    report();
   }
-  for (const pupil of pupils) pupil.close();
-  return rows;
+
+  const weights = goal.policy
+    ? await fitStepPolicy(openPupils(goal, await choosePrograms(goal.policy), cores.slice(0, 1)), openings, endings)
+    : [];
+  for (const core of cores) core.close();
+  return [...openings, ...endings].map((steps, index) => {
+    const parts = [`"${steps.join(" ")}"`, ...(weights[index] ?? []).map((weight) => Number(weight.toPrecision(3)))];
+    return `${index < openings.length ? "OPENING" : "ENDING"}(${parts.join(", ")})`;
+  });
 }
 
 runScript(async () => {

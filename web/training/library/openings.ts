@@ -1,11 +1,10 @@
 // Openings: whole sequences, improved by hill climbing on all the training programs at once.
 import fc from "fast-check";
+import type { Goal } from "./goals.ts";
 import { type Pupil, workOf } from "./pupil.ts";
 
 /** What one more step must gain on the average program. */
 const priceOfStep = 0.00015;
-/** A change is dropped if it has gained nothing after this many programs. */
-const hurdles = [6, 14];
 
 type Draw = (below: number) => number;
 
@@ -46,12 +45,12 @@ async function checkedLoss(pupils: Pupil[], steps: string[]): Promise<number> {
   return sum;
 }
 
-/** New steps are drawn from one of `pools`. `effort` bounds the steps that are run, over all programs. */
+/** New steps are drawn from one of `pools`. */
 export async function improveOpening(
   pupils: Pupil[],
   seed: string[],
   pools: string[][],
-  effort: number,
+  { effort, hurdles }: Goal,
 ): Promise<string[]> {
   const draw = seededDraws();
   let steps = seed;

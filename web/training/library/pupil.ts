@@ -1,14 +1,14 @@
-// A training program, open in a native core of its own, which caches its states.
-import { readFileSync } from "node:fs";
-import { loadProgram, type Program, type Validation } from "phasewalk";
-import { NativeCore } from "../../../tests/support/native.ts";
-import type { CorpusFile } from "../corpus.ts";
+// A training program, open in a native core, which caches its states.
+import { catalog, type Program, type Validation } from "phasewalk";
+import type { SharedCore } from "../cores.ts";
 
 /** An answer must be one that `opt` can run, so it may hold this level, and not clang's. */
 export const oz = "default<Oz>";
+/** The baseline. An opening that holds it serves only answers of the form `any`. */
+export const clangOz = "clang<Oz>";
 
 /** In ordinary steps. A search has seconds, so what is slow must gain more to be worth its place. */
-const slowSteps: Record<string, number> = { [oz]: 40, "scc-oz-module-inliner": 20, iroutliner: 4 };
+const slowSteps: Record<string, number> = { [oz]: 40, [clangOz]: 40, "scc-oz-module-inliner": 20, iroutliner: 4 };
 
 export function workOf(steps: string[]): number {
   return steps.reduce((work, step) => work + (slowSteps[step] ?? 1), 0);
@@ -17,36 +17,32 @@ export function workOf(steps: string[]): number {
 export class Pupil {
   /** The best sequence so far, and its score. */
   best = { steps: [] as string[], score: Infinity };
-  #core = new NativeCore();
   #ozCost = 0;
 
+  readonly #core: SharedCore;
   readonly #program: Program;
   readonly #cost: string;
 
-  private constructor(program: Program, cost: string) {
+  private constructor(core: SharedCore, program: Program, cost: string) {
+    this.#core = core;
     this.#program = program;
     this.#cost = cost;
   }
 
-  static async open({ name, path }: CorpusFile, cost: string): Promise<Pupil> {
-    const program = { name: `${name}.bc`, data: readFileSync(path) };
-    const pupil = new Pupil(await loadProgram({ program, minsize: cost === "CodeSizeBytes" }), cost);
-    await pupil.#core.open(pupil.#program);
-    pupil.#ozCost = await pupil.#costOf(["clang<Oz>"]);
+  static async open(core: SharedCore, program: Program, cost: string): Promise<Pupil> {
+    const pupil = new Pupil(core, program, cost);
+    pupil.#ozCost = await pupil.#costOf([clangOz]);
     return pupil;
   }
 
   /** Undefined if a pass failed. */
-  async #call<Result>(method: string, request: object): Promise<Result | undefined> {
-    try {
-      return await this.#core.call(method, request, this.#program.id);
-    } catch {
-      // The pass may have taken the process down.
-      this.#core.close();
-      this.#core = new NativeCore();
-      await this.#core.open(this.#program);
-      return undefined;
-    }
+  #call<Result>(method: string, request: object): Promise<Result | undefined> {
+    return this.#core.call(method, request, this.#program);
+  }
+
+  async autophaseAfter(steps: string[]): Promise<number[]> {
+    const request = { steps, cost: this.#cost, features: [...catalog.autophaseFeatures.keys()] };
+    return (await this.#call<{ features: number[] }>("evaluate", request))?.features ?? [];
   }
 
   async #costOf(steps: string[]): Promise<number> {
@@ -72,9 +68,5 @@ export class Pupil {
     const steps = await this.rightPartOf(given);
     const score = await this.score(steps);
     if (score < this.best.score) this.best = { steps, score };
-  }
-
-  close(): void {
-    this.#core.close();
   }
 }

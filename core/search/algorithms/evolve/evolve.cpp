@@ -1,6 +1,7 @@
 // The evolution has three phases:
 //
-//   1. Try -Oz, and the openings that did well on the training programs (library.h).
+//   1. Try -Oz, and the openings that did well on the training programs (library.h). The step
+//      policy puts those, and the endings, in the order that suits this program.
 //   2. Keep the few best sequences as a population. Append each mined ending to them, and then
 //      mutate them (mutation.h). A worker runs only the steps that follow the change.
 //   3. Drop the steps that the best sequence does not need.
@@ -62,8 +63,8 @@ private:
     Ticket ticket = {};
   };
 
-  Sequence allowedActions() const;
   Library chooseLibrary() const;
+  Task<bool> rankLibrary();
   Member &pickMember();
   bool wantsOpening() const;
   Trial propose();
@@ -83,7 +84,7 @@ private:
   /// that the workers do not matter. Against the clock, they are taken as they come.
   const size_t window = budget > 0 ? 8 : search.workers + 1;
   Random random{search.options.seed};
-  const Library library = chooseLibrary();
+  Library library = chooseLibrary();
   Mutator mutator;
   /// The openings that are still to be tried. The user's own come first, and are all tried.
   std::deque<Sequence> openings;
@@ -98,38 +99,44 @@ private:
   uint64_t nextMeasure = evaluationsPerMeasure / 2;
 };
 
-Sequence Evolve::allowedActions() const {
-  Sequence allowed = search.actions;
-  if (search.actionSet != NamedSet::None)
-    llvm::erase_if(allowed, [](const Step &step) {
-      return step.has(Action::Faulty) || step.has(Action::Unsteady);
-    });
-  if (mayTakeAll)
-    append_range(allowed, search.form == Form::Any ? search.baselineSteps(Baseline::Oz)
-                                                   : stepsOf(Baseline::Oz, LevelsOf::Opt));
-  return allowed;
-}
-
 Library Evolve::chooseLibrary() const {
-  Goal goal = mayTakeAll ? Goal::Instructions : Goal::InstructionsWithoutExtras;
-  Library chosen = minedLibrary(countsBytes ? Goal::Bytes : goal);
-  chosen.openings.push_back(ozInParts());
+  Library chosen = libraryFor(search);
+  chosen.openings.push_back({ozInParts()});
   chosen.endings.resize(std::min(chosen.endings.size(), EndingSet().size()));
   return chosen;
 }
 
+std::vector<Sequence> examplesOf(std::vector<Sequence> starts, const Library &library) {
+  for (const MinedSequence &mined : concat<const MinedSequence>(library.openings, library.endings))
+    starts.push_back(mined.steps);
+  return starts;
+}
+
 Evolve::Evolve(SearchContext &search, const std::vector<Sequence> &starts)
-    : Algorithm(search),
-      mutator(allowedActions(),
-              to_vector(concat<const Sequence>(starts, library.openings, library.endings)), random),
+    : Algorithm(search), mutator(stepsAllowedIn(search), examplesOf(starts, library), random),
       openings(starts.begin(), starts.end()) {
   if (mayTakeAll && search.reward.baseline == Baseline::O3)
     openings.push_back(stepsOf(Baseline::O3, LevelsOf::Opt));
   if (mayTakeAll && !mayBreed(search.baselines[Baseline::Oz]))
     openings.push_back(stepsOf(Baseline::Oz, LevelsOf::Opt));
   ownOpenings = openings.size();
-  for (const Sequence &opening : library.openings)
-    openings.push_back(mutator.allowedPartOf(opening));
+}
+
+/// Endings will run on good states, so they are ranked for the one that -Oz reaches.
+Task<bool> Evolve::rankLibrary() {
+  const Candidate &oz = search.baselines[Baseline::Oz];
+  if (!library.openings.front().weights.empty()) {
+    Ticket atStart = search.evaluate(withFeatures({}), search.start.worker);
+    Ticket atOz = search.evaluate(withFeatures(oz.steps), oz.worker);
+    for (auto [sequences, ticket] :
+         {std::pair(&library.openings, atStart), {&library.endings, atOz}}) {
+      const JobReply &reply = co_await ticket;
+      rankByPolicy(*sequences, reply.read<Evaluation>().value_or(Evaluation()).features);
+    }
+  }
+  for (const MinedSequence &opening : library.openings)
+    openings.push_back(mutator.allowedPartOf(opening.steps));
+  co_return true;
 }
 
 /// For the form `passes`, an answer must be one that `opt` can run, unless it is the unbeaten
@@ -172,7 +179,7 @@ Evolve::Trial Evolve::propose() {
   if (ending < library.endings.size() && !parent.steps.empty()) {
     parent.endingsTried.set(trial.ending.emplace(ending));
     steps = parent.steps;
-    append_range(steps, mutator.allowedPartOf(library.endings[ending]));
+    append_range(steps, mutator.allowedPartOf(library.endings[ending].steps));
   } else {
     trial.proposal = mutator.propose(parent.steps, pickMember().steps);
   }
@@ -305,7 +312,7 @@ Task<bool> Evolve::measureLeader() {
 
 /// Members that have a banned step are tried again without it.
 void Evolve::dropBanned() {
-  for (const Step &action : allowedActions())
+  for (const Step &action : stepsAllowedIn(search))
     if (search.referee.isBanned(action))
       mutator.ban(action);
   auto isWrong = [&](const Member &member) { return !search.referee.allows(member.steps); };
@@ -328,6 +335,7 @@ Task<Error> Evolve::run() {
     for (Baseline level : {Baseline::Oz, search.reward.baseline})
       announce(search.baselines[level]);
   dropBanned();
+  co_await rankLibrary();
 
   uint64_t evolvingBudget =
       budget - static_cast<uint64_t>(minimisingShare * static_cast<double>(budget));

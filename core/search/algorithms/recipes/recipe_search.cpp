@@ -132,8 +132,8 @@ Task<bool> RecipeSearch::fillFirstRound() {
   append_range(options.changes, levers.options);
   if (takesPasses) {
     append_range(passes.changes, levers.passes);
-    for (const Sequence &opening : minedLibrary(Goal::Bytes).openings)
-      inlining.changes.push_back({Change::ReplaceCore, opening});
+    for (const MinedSequence &opening : minedLibrary(Goal::Bytes).openings)
+      inlining.changes.push_back({Change::ReplaceCore, opening.steps});
   }
   Ticket ticket = search.scheduler.submit(CalleesRequest{leader->recipe.steps()}, leader->worker);
   const JobReply &reply = co_await ticket;
@@ -323,6 +323,12 @@ Task<Error> RecipeSearch::run() {
 }
 
 } // namespace
+
+bool wantsRecipe(const SearchContext &search) {
+  return search.form == Form::Flags ||
+         (search.form == Form::Any && search.reward.cost->needsMinsize &&
+          search.actionSet == NamedSet::All);
+}
 
 std::unique_ptr<Algorithm> makeRecipeSearch(SearchContext &search, std::vector<Sequence> starts) {
   return std::make_unique<RecipeSearch>(search, std::move(starts));

@@ -8,4 +8,7 @@ namespace phasewalk {
 /// `starts` are the user's own sequences. The search goes on from the best of those and of -Oz.
 std::unique_ptr<Algorithm> makeRecipeSearch(SearchContext &search, std::vector<Sequence> starts);
 
+/// Whether the form, reward and actions of the search call for that algorithm.
+bool wantsRecipe(const SearchContext &search);
+
 } // namespace phasewalk

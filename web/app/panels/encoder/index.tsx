@@ -77,7 +77,7 @@ function Curves({ model: { history, decisions, parameters } }: { model: EncoderD
   return (
     <Section
       title="Its training"
-      hint={`${formatCount(parameters)} weights, on ${plural(decisions, "decision")} in Lua, SQLite, Expat and cJSON.`}
+      hint={`${formatCount(parameters)} weights, on ${plural(decisions, "decision")} in the training split of debian-v1.`}
     >
       <div class="charts">
         {curves("The losses of the heads that classify", "Cross-entropy", "losses", classifiers)}
