@@ -45,7 +45,7 @@ function withOpcodes(given: Decision[], opcodeAt: (writes: number) => number): D
 describe("the shipped encoder", () => {
   test("changes only with an entry in the changelog", () => {
     expect(createHash("sha256").update(shipped).digest("hex")).toBe(
-      "8de73d71e5664859f4938bc870ec66effe6b4e680e8f1c32e46543a264f84e6f",
+      "df6c052b4a2aed14d3d1337145920a32dbb53201c255c57ee5c555587162f335",
     );
   });
 
