@@ -44,6 +44,7 @@ ArrayRef<Cost> allCosts() {
        .description = "The number of instructions in the module.",
        .measure = instructionCount,
        .isFree = true,
+       .addsUp = true,
        .comparesIrWithOpt = true},
       {.name = "ObjectTextSizeBytes",
        .stem = "ObjectTextSize",
@@ -51,6 +52,7 @@ ArrayRef<Cost> allCosts() {
        .description = "The text size of the object file from unoptimised code generation: code, "
                       "read-only data and unwind tables, or for WebAssembly the code section.",
        .measure = objectTextSize,
+       .addsUp = true,
        .isPlatformDependent = true},
       {.name = "TextSizeBytes",
        .stem = "TextSize",
@@ -67,6 +69,7 @@ ArrayRef<Cost> allCosts() {
            "and data of llvm-size, or for WebAssembly code and data that is not all zero.",
        .measure = codeSize,
        .estimate = estimateCodeSize,
+       .addsUp = true,
        .isPlatformDependent = true,
        .needsMinsize = true},
       {.name = "ExecutedInstructionCount",

@@ -19,6 +19,8 @@ struct Cost {
   llvm::Expected<double> (*estimate)(const Subject &) = nullptr;
   /// Whether every state knows this cost already, so that measuring it takes no work.
   bool isFree = false;
+  /// It is nearly a sum over the functions, so a sample of them can stand for the program.
+  bool addsUp = false;
   bool isPlatformDependent = false;
   /// Its rewards turn on the program option `minsize`.
   bool needsMinsize = false;

@@ -4,9 +4,18 @@
 #include "core/support/invariant.h"
 #include "core/support/names.h"
 
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
 using namespace llvm;
 
 namespace phasewalk {
+namespace {
+
+/// From this many instructions, a check and a replay can take over a second.
+constexpr uint64_t slowToFinish = 10'000;
+
+} // namespace
 
 Expected<std::unique_ptr<SearchRun>>
 SearchRun::start(StringRef algorithm, const json::Object &given, const SearchSetting &setting) {
@@ -15,6 +24,8 @@ SearchRun::start(StringRef algorithm, const json::Object &given, const SearchSet
   CommonOptions options = fillOptions(spec->commonOptions(), checked);
   if (!options.evaluations && spec->defaultEvaluations > 0)
     options.evaluations = spec->defaultEvaluations;
+  if (!options.seconds && !options.evaluations && spec->defaultSeconds > 0)
+    options.seconds = spec->defaultSeconds;
   static const Reward ownReward{"own", "", &ownCost(), Reward::Plain};
   TRY_SET(const Reward *reward, setting.hasOwnReward ? &ownReward : findReward(options.reward));
   TRY_SET(Sequence excluded, parseSequence(options.exclude.value_or("")));
@@ -104,6 +115,12 @@ Task<Error> SearchRun::verifyBest() {
 }
 
 Task<Error> SearchRun::run(const AlgorithmSpec &spec) {
+  if (search.instructions >= slowToFinish)
+    search.log(
+        formatv("This program has {0:N} instructions. Its baselines are measured before the "
+                "time for searching, and the answer is checked and replayed after it. Each of "
+                "those takes about as long as compiling the program.",
+                search.instructions));
   // -O3 is slow, so the search does not wait for it unless its reward needs it.
   std::optional<Ticket> lateO3;
   std::vector<std::pair<Baseline, Ticket>> needed;
@@ -125,9 +142,7 @@ Task<Error> SearchRun::run(const AlgorithmSpec &spec) {
     search.warn(*caveat);
 
   phase = SearchPhase::Searching;
-  uint64_t evaluations = search.options.evaluations.value_or(0);
-  bool hasBudget = search.options.seconds || evaluations > 0;
-  search.grant(hasBudget ? search.options.seconds.value_or(0) : spec.defaultSeconds, evaluations);
+  search.grant(search.options.seconds.value_or(0), search.options.evaluations.value_or(0));
   if (search.stopped)
     search.scheduler.close(/*sparesOutlasting=*/false);
   Task<Error> measuringO3 =
@@ -146,15 +161,43 @@ Task<Error> SearchRun::run(const AlgorithmSpec &spec) {
 }
 
 void SearchRun::advance(double seconds) {
-  search.seconds = seconds;
+  search.advanceTo(seconds);
+  if (isAbandoned)
+    return;
   if (phase == SearchPhase::Searching && search.isOver())
     search.scheduler.close(/*sparesOutlasting=*/!search.stopped);
   search.scheduler.wake();
 }
 
 void SearchRun::stop() {
-  if (phase != SearchPhase::Verifying)
+  isAbandoned = search.instructions >= slowToFinish && !task->await_ready();
+  if (phase != SearchPhase::Verifying || isAbandoned)
     search.stopped = true;
+}
+
+Error SearchRun::abandon() {
+  if (phase == SearchPhase::Baselines)
+    return inputError("The search was stopped before the program had been measured.");
+  // -Oz is what the user would build anyway, so it is a better last resort than no passes at all.
+  auto isSafe = [&](const Candidate &each) {
+    return search.referee.allows(each.steps) &&
+           (search.referee.hasPassed(each) || each.steps == search.baselines[Baseline::Oz].steps);
+  };
+  if (!isSafe(search.best)) {
+    if (!search.best.steps.empty())
+      search.warn(formatv("There was no time to check the best so far, of {0} {1}: {2}",
+                          json::Value(search.best.cost), search.reward.cost->unit,
+                          join(search.best.steps, ",")));
+    std::vector<Improvement> &earlier = search.improvements;
+    while (earlier.size() > 1 && !isSafe(earlier.back()))
+      earlier.pop_back();
+    search.best = isSafe(earlier.back()) ? earlier.back() : search.start;
+  }
+  algorithm->dropOtherAnswers();
+  line = {};
+  if (all_of(search.best.steps, std::mem_fn(&Step::isKnownToOpt)))
+    line.pipeline = joinPipeline(search.best.steps, Analyses::Fresh);
+  return Error::success();
 }
 
 SearchReport SearchRun::describe(bool isResult) {
@@ -187,7 +230,7 @@ SearchReport SearchRun::describe(bool isResult) {
 }
 
 Expected<SearchReport> SearchRun::result() {
-  TRY(task->await_resume());
+  TRY(isAbandoned ? abandon() : task->await_resume());
   return describe(/*isResult=*/true);
 }
 

@@ -19,11 +19,12 @@ public:
   size_t workers() const { return search.workers; }
   /// Goes on as far as the replies allow. `seconds` is the time since the start.
   void advance(double seconds);
-  /// Gives up searching, and finishes with the best so far.
+  /// Gives up searching, and finishes with the best so far. A large program would take long to
+  /// check and replay, so its search ends at once, with the best that has already passed the check.
   void stop();
 
   bool isSearching() const { return phase == SearchPhase::Searching; }
-  bool isFinished() const { return task->await_ready(); }
+  bool isFinished() const { return isAbandoned || task->await_ready(); }
   SearchReport progress() { return describe(/*isResult=*/false); }
   /// Call it once, when the run is finished.
   llvm::Expected<SearchReport> result();
@@ -38,11 +39,13 @@ private:
   Task<llvm::Error> awaitBaseline(Baseline baseline, Ticket ticket);
   Task<llvm::Error> exportLine(Candidate candidate);
   Task<llvm::Error> verifyBest();
+  llvm::Error abandon();
   SearchReport describe(bool isResult);
 
   SearchContext search;
   std::unique_ptr<Algorithm> algorithm;
   SearchPhase phase = SearchPhase::Baselines;
+  bool isAbandoned = false;
   ExportedLine line;
   /// It comes last, so that it is destroyed before the members that it refers to.
   std::unique_ptr<Task<llvm::Error>> task;

@@ -31,7 +31,7 @@ Expected<Nothing> startSearch(Call &call, StartSearchRequest &request) {
   TRY_SET(call.service.searches[request.id],
           SearchRun::start(request.algorithm, options ? *options : json::Object(),
                            {request.workers, request.isIr, request.backEnd,
-                            request.hasOwnReward.value_or(false)}));
+                            request.hasOwnReward.value_or(false), request.instructions}));
   return Nothing{};
 }
 

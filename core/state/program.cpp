@@ -1,7 +1,10 @@
 #include "core/state/program.h"
 
 #include "core/state/evaluator_workbenches.h"
+#include "core/state/sample.h"
 #include "core/support/error.h"
+
+#include "llvm/IR/Module.h"
 
 using namespace llvm;
 
@@ -42,7 +45,22 @@ Expected<LiveModule> Program::namedCopy(ArrayRef<Step> steps) {
   return found.first->copyOf(*found.second);
 }
 
+Expected<Program *> Program::sample(size_t instructions) {
+  if (!openSample || sampleSize != instructions) {
+    TRY_SET(LiveModule whole, cache->copyOf(cache->start()));
+    std::unique_ptr<Module> functions = sampleFunctions(*whole, instructions);
+    if (!functions)
+      return inputError("Its functions are too large to make a sample of.");
+    TRY_SET(Program opened, open(writeBitcode(*functions), sourceText, listener, ownPasses));
+    openSample = std::make_unique<Program>(std::move(opened));
+    sampleSize = instructions;
+  }
+  return openSample.get();
+}
+
 void Program::trim() {
+  if (openSample)
+    openSample->trim();
   cache->trim();
   openWorkbenches->trim();
   if (namedCache)
@@ -50,7 +68,8 @@ void Program::trim() {
 }
 
 size_t Program::memory() const {
-  return cache->memory() + openWorkbenches->memory() + (namedCache ? namedCache->memory() : 0);
+  return cache->memory() + openWorkbenches->memory() + (namedCache ? namedCache->memory() : 0) +
+         (openSample ? openSample->memory() : 0);
 }
 
 } // namespace phasewalk

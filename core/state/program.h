@@ -31,6 +31,9 @@ public:
   /// The module that namedIr prints, to do with as you like.
   llvm::Expected<LiveModule> namedCopy(llvm::ArrayRef<Step> steps);
 
+  /// A program of some of this one's functions (see sample.h). The latest one is kept.
+  llvm::Expected<Program *> sample(size_t instructions);
+
   const WorkListener &workListener() const { return listener; }
   void trim();
   size_t memory() const;
@@ -50,6 +53,8 @@ private:
   std::unique_ptr<StateCache> cache;
   std::unique_ptr<StateCache> namedCache;
   std::shared_ptr<EvaluatorWorkbenches> openWorkbenches;
+  std::unique_ptr<Program> openSample;
+  size_t sampleSize = 0;
 };
 
 } // namespace phasewalk

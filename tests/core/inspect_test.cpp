@@ -129,8 +129,8 @@ TEST_CASE("the function drawn is the one asked for, or else the first that chang
   ControlFlow flow = flowOf(callsIr, {}, {"inline"}, "absent");
   CHECK(flow.function == "main");
   CHECK(flow.functions[0].label == "twice(int)");
-  CHECK(flow.functions[0].change == Change::Removed);
-  CHECK(flow.functions[1].change == Change::Same);
+  CHECK(flow.functions[0].change == FlowChange::Removed);
+  CHECK(flow.functions[1].change == FlowChange::Same);
   ControlFlow gone = flowOf(callsIr, {}, {"inline"}, "_Z5twicei");
   CHECK(marksOf(gone.before) == "0-2");
   CHECK(gone.after.empty());

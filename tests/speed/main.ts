@@ -20,6 +20,7 @@ const sections: Record<string, () => Promise<{ measure(parts?: string[]): Promis
   suggest: () => import("./suggest.ts"),
   leaderboard: () => import("./leaderboard.ts"),
   python: () => import("./python.ts"),
+  sqlite: () => import("./sqlite.ts"),
   scale: () => import("./scale.ts"),
   passes: () => import("./passes.ts"),
   page: () => import("./page.ts"),

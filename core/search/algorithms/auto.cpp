@@ -2,6 +2,7 @@
 // whole recipe (recipes/).
 #include "core/search/algorithms/evolve/evolve.h"
 #include "core/search/algorithms/recipes/recipe_search.h"
+#include "core/search/algorithms/sampling.h"
 #include "core/support/error.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -24,9 +25,11 @@ MadeAlgorithm makeAuto(SearchContext &search, const AutoOptions &options) {
     if (!steps.empty())
       starts.push_back(std::move(steps));
   }
-  if (wantsRecipe(search))
-    return makeRecipeSearch(search, std::move(starts));
-  return makeEvolution(search, starts);
+  auto make = [starts](SearchContext &context) {
+    return wantsRecipe(context) ? makeRecipeSearch(context, starts)
+                                : makeEvolution(context, starts);
+  };
+  return onSampleIfLarge(search, make, starts);
 }
 
 } // namespace

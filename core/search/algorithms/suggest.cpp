@@ -7,6 +7,7 @@
 // For bytes, it takes the first changes of the search for recipes, which were ranked in training.
 #include "core/search/algorithms/evolve/library.h"
 #include "core/search/algorithms/recipes/recipe_search.h"
+#include "core/search/algorithms/sampling.h"
 
 using namespace llvm;
 
@@ -31,6 +32,7 @@ private:
   Task<bool> consider(std::optional<Described> candidate);
   Task<bool> tryOpenings();
   Task<bool> tryEndings();
+  Task<bool> dropIdleSteps();
 
   const Sequence allowed = stepsAllowedIn(search);
   Library library = libraryFor(search);
@@ -109,6 +111,22 @@ Task<bool> Suggest::tryEndings() {
   co_return true;
 }
 
+/// The state stays the very same, so this is no further evaluation.
+Task<bool> Suggest::dropIdleSteps() {
+  Ticket ticket = search.scheduler.submitBeyondBudget(
+      TraceRequest{search.best.steps, search.reward.cost->name.str()}, parent.worker);
+  const JobReply &reply = co_await ticket;
+  std::optional<Trace> traced = reply.read<Trace>();
+  if (!traced)
+    co_return false;
+  Sequence needed;
+  for (auto [step, state] : zip(search.best.steps, *traced))
+    if (state.hadEffect)
+      needed.push_back(step);
+  search.best.steps = std::move(needed);
+  co_return true;
+}
+
 Task<Error> Suggest::run() {
   std::optional<Described> start = co_await describeState({}, search.start.worker);
   parent = start.value_or(Described{search.start});
@@ -120,6 +138,7 @@ Task<Error> Suggest::run() {
   }
   co_await tryOpenings();
   co_await tryEndings();
+  co_await dropIdleSteps();
   co_return Error::success();
 }
 
@@ -127,9 +146,11 @@ struct SuggestOptions {};
 
 MadeAlgorithm makeSuggest(SearchContext &search, const SuggestOptions & /*options*/) {
   search.referee.mendsFailures = false;
-  if (wantsRecipe(search))
-    return makeRecipeSearch(search, {});
-  return std::make_unique<Suggest>(search);
+  return onSampleIfLarge(search, [](SearchContext &context) -> std::unique_ptr<Algorithm> {
+    if (wantsRecipe(context))
+      return makeRecipeSearch(context, {});
+    return std::make_unique<Suggest>(context);
+  });
 }
 
 } // namespace

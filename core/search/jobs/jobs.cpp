@@ -52,7 +52,8 @@ constexpr JobKind jobKinds[] = {
 
 Expected<std::string> doJob(Program &program, const Assets &assets, const Job &job) {
   TRY_SET(const JobKind *kind, findRow<JobKind>(jobKinds, "kind of job", job.kind));
-  return kind->run(program, assets, job.request);
+  TRY_SET(Program * subject, job.sampleSize > 0 ? program.sample(job.sampleSize) : &program);
+  return kind->run(*subject, assets, job.request);
 }
 
 } // namespace phasewalk

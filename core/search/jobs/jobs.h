@@ -19,7 +19,9 @@ struct Job {
   std::string request;
   /// It must run in a new instance of the core, so that nothing cached can affect it.
   bool needsFreshInstance = false;
-  MESSAGE_FIELDS(Job, ticket, kind, request, needsFreshInstance)
+  /// Unless it is 0, the job is on a sample of the program that has so many instructions.
+  uint64_t sampleSize = 0;
+  MESSAGE_FIELDS(Job, ticket, kind, request, needsFreshInstance, sampleSize)
 };
 
 struct JobFailure {

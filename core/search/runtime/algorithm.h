@@ -19,6 +19,8 @@ public:
   virtual Task<llvm::Error> run() = 0;
   /// After `run`, has the referee check the sequences that the result lists besides its best.
   virtual Task<bool> checkOtherAnswers() { co_return true; }
+  /// Takes the place of checkOtherAnswers, and of the rest of `run`, if the search is abandoned.
+  virtual void dropOtherAnswers() {}
   /// Adds its own fields to a progress report, or to the result.
   virtual void describe(SearchReport & /*report*/, bool /*isResult*/) {}
 

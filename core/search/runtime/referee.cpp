@@ -20,6 +20,12 @@ constexpr uint64_t evaluationsPerCheck = 32;
 
 Referee::Referee(SearchContext &search) : search(search), isOn(search.options.validate) {}
 
+void Referee::takeRulesOf(const Referee &other) {
+  named = other.named;
+  banned = other.banned;
+  bansUnproven = other.isOn;
+}
+
 Sequence Referee::withoutBanned(Sequence steps) const {
   llvm::erase_if(steps, [&](const Step &step) { return isBanned(step); });
   return steps;
@@ -135,7 +141,11 @@ void Referee::describe(SearchReport &report) const {
     if (search.isBetter(candidate.cost, search.best.cost))
       rejected.push_back(
           {candidate.steps, candidate.cost, search.rewardAt(candidate.cost), culprit, reason});
-  report.validation = verdicts.at(search.best.fingerprint);
+  auto verdict = verdicts.find(search.best.fingerprint);
+  report.validation = verdict != verdicts.end()
+                          ? verdict->second
+                          : check::Verdict{.summary = "Not checked. The search was stopped before "
+                                                      "any answer had passed, so it gives none."};
 }
 
 } // namespace phasewalk

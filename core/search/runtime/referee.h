@@ -36,9 +36,16 @@ public:
   /// budget, so an algorithm that promises a number of evaluations turns it off.
   bool mendsFailures = true;
 
-  bool isBanned(const Step &step) const { return banned.contains(step); }
+  /// For the search of a sample. It bans what `other` does, and all that needs evidence there,
+  /// since the check of a large program seldom runs every function that a pass has changed.
+  void takeRulesOf(const Referee &other);
+
+  bool isBanned(const Step &step) const {
+    return banned.contains(step) || (bansUnproven && needsEvidence(step));
+  }
   bool allows(llvm::ArrayRef<Step> steps) const {
-    return banned.empty() || llvm::none_of(steps, [&](const Step &step) { return isBanned(step); });
+    return (banned.empty() && !bansUnproven) ||
+           llvm::none_of(steps, [&](const Step &step) { return isBanned(step); });
   }
   Sequence withoutBanned(Sequence steps) const;
   void ban(const Step &step) { banned.insert(step); }
@@ -52,6 +59,10 @@ public:
   Task<bool> settle();
   /// Checks any candidate, and bans a step if it fails. True also if the search was stopped first.
   Task<bool> passes(Candidate candidate);
+
+  bool hasPassed(const Candidate &candidate) const {
+    return !isOn || verdicts.contains(candidate.fingerprint);
+  }
 
   /// Adds `validation` and `rejected` to the result.
   void describe(SearchReport &report) const;
@@ -68,9 +79,6 @@ private:
     std::string reason;
   };
 
-  bool hasPassed(const Candidate &candidate) const {
-    return !isOn || verdicts.contains(candidate.fingerprint);
-  }
   bool needsEvidence(const Step &step) const;
   Check submit(Candidate candidate);
   /// Returns whether it passed, or was cancelled.
@@ -79,6 +87,7 @@ private:
 
   SearchContext &search;
   const bool isOn;
+  bool bansUnproven = false;
   Sequence named;
   llvm::StringSet<> banned;
   /// The verdicts on the states that did not fail, by fingerprint. Any other steps that reach the

@@ -15,28 +15,34 @@ Ticket Scheduler::answeredTicket() {
   return ticket;
 }
 
+Scheduler Scheduler::forSample(uint64_t instructions) const {
+  Scheduler copy = *this;
+  copy.sampleSize = instructions;
+  return copy;
+}
+
 Ticket Scheduler::enqueue(Job job, int preferredWorker) {
   Ticket ticket;
-  job.ticket = nextTicket++;
-  unanswered[job.ticket] = ticket.pending;
-  queues[preferredWorker].push_back(std::move(job));
+  job.ticket = shared->nextTicket++;
+  shared->unanswered[job.ticket] = ticket.pending;
+  shared->queues[preferredWorker].push_back(std::move(job));
   return ticket;
 }
 
-Scheduler::Pause Scheduler::nextTurn() { return {turn.pending}; }
+Scheduler::Pause Scheduler::nextTurn() { return {shared->turn.pending}; }
 
 Scheduler::Pause Scheduler::yieldIf(bool condition) {
-  isYielding |= condition;
-  return {(condition ? turn : passedTurn).pending};
+  shared->isYielding |= condition;
+  return {(condition ? shared->turn : shared->passedTurn).pending};
 }
 
 bool Scheduler::isWanted(const Job &job) {
-  auto found = unanswered.find(job.ticket);
-  if (found == unanswered.end())
+  auto found = shared->unanswered.find(job.ticket);
+  if (found == shared->unanswered.end())
     return false;
   if (!found->second.expired())
     return true;
-  unanswered.erase(found);
+  shared->unanswered.erase(found);
   return false;
 }
 
@@ -45,7 +51,7 @@ std::vector<Job> Scheduler::ask(int worker, size_t workers) {
   std::vector<Job> jobs;
   while (jobs.empty()) {
     size_t queued = 0;
-    for (const auto &[owner, queue] : queues)
+    for (const auto &[owner, queue] : shared->queues)
       queued += queue.size();
     if (queued == 0)
       break;
@@ -53,10 +59,11 @@ std::vector<Job> Scheduler::ask(int worker, size_t workers) {
     size_t wanted =
         std::clamp<size_t>(workers == 1 ? queued : queued / (2 * workers), 1, largestBatch);
 
-    std::deque<Job> *queue = queues[worker].empty() ? &queues[anyWorker] : &queues[worker];
+    std::deque<Job> *queue =
+        shared->queues[worker].empty() ? &shared->queues[anyWorker] : &shared->queues[worker];
     bool steals = queue->empty();
     if (steals)
-      queue = &max_element(queues, [](const auto &a, const auto &b) {
+      queue = &max_element(shared->queues, [](const auto &a, const auto &b) {
                  return a.second.size() < b.second.size();
                })->second;
 
@@ -70,12 +77,12 @@ std::vector<Job> Scheduler::ask(int worker, size_t workers) {
 }
 
 void Scheduler::answer(uint64_t ticket, JobReply reply) {
-  auto entry = unanswered.extract(ticket);
+  auto entry = shared->unanswered.extract(ticket);
   if (auto pending = entry ? entry.mapped().lock() : nullptr) {
     INVARIANT(!pending->isAnswered, "A job is answered once.");
     pending->reply = std::move(reply);
     pending->isAnswered = true;
-    answered.push_back(std::move(pending));
+    shared->answered.push_back(std::move(pending));
   }
 }
 
@@ -93,24 +100,24 @@ Error Scheduler::tell(const JobOutcome &outcome, int worker) {
 
 void Scheduler::giveBack(int worker, std::vector<Job> jobs) {
   for (Job &job : reverse(jobs))
-    queues[worker].push_front(std::move(job));
+    shared->queues[worker].push_front(std::move(job));
 }
 
 void Scheduler::close(bool sparesOutlasting) {
-  isClosed = true;
-  for (const auto &[ticket, claim] : make_early_inc_range(unanswered))
+  shared->isClosed = true;
+  for (const auto &[ticket, claim] : make_early_inc_range(shared->unanswered))
     if (auto pending = claim.lock(); !(pending && pending->outlastsBudget && sparesOutlasting))
       answer(ticket, {});
 }
 
 void Scheduler::wake() {
-  isYielding = false;
-  passedTurn = std::exchange(turn, Ticket());
-  passedTurn.pending->isAnswered = true;
-  answered.push_back(passedTurn.pending);
-  while (!answered.empty()) {
-    auto waiters = std::move(answered.front()->waiters);
-    answered.pop_front();
+  shared->isYielding = false;
+  shared->passedTurn = std::exchange(shared->turn, Ticket());
+  shared->passedTurn.pending->isAnswered = true;
+  shared->answered.push_back(shared->passedTurn.pending);
+  while (!shared->answered.empty()) {
+    auto waiters = std::move(shared->answered.front()->waiters);
+    shared->answered.pop_front();
     for (const auto &waiter : waiters)
       if (auto handle = waiter.lock())
         handle->resume();

@@ -67,25 +67,30 @@ public:
   bool isAnswered() const { return pending->isAnswered; }
 };
 
+/// Its copies share their jobs, and differ only in what those run on.
 class Scheduler {
 public:
   static constexpr int anyWorker = -1;
 
+  /// A copy whose jobs run on a sample of the program that has so many instructions.
+  Scheduler forSample(uint64_t instructions) const;
+
   /// `request` is of one of the types in jobs/jobs.cpp.
   template <IsMessage Request>
   Ticket submit(const Request &request, int preferredWorker = anyWorker) {
-    if (isClosed)
+    if (shared->isClosed)
       return answeredTicket();
     constexpr bool needsFreshInstance = requires { Request::needsFreshInstance; };
     return enqueue({.kind = Request::messageName.str(),
                     .request = encode(request),
-                    .needsFreshInstance = needsFreshInstance},
+                    .needsFreshInstance = needsFreshInstance,
+                    .sampleSize = sampleSize},
                    preferredWorker);
   }
   /// For a job that only the user's stop cancels. It is taken even when the search's time is up.
   template <IsMessage Request>
   Ticket submitBeyondBudget(const Request &request, int preferredWorker = anyWorker) {
-    llvm::SaveAndRestore open(isClosed, false);
+    llvm::SaveAndRestore open(shared->isClosed, false);
     Ticket ticket = submit(request, preferredWorker);
     ticket.pending->outlastsBudget = true;
     return ticket;
@@ -99,7 +104,7 @@ public:
   /// Like nextTurn, but asks for that turn at once. A search that is busy with work of its own
   /// pauses in this way, so that it can report progress and be stopped.
   Pause yieldIf(bool condition);
-  bool wantsTurn() const { return isYielding; }
+  bool wantsTurn() const { return shared->isYielding; }
 
   /// The next jobs for an idle worker. It gets those that prefer it, or else those that prefer
   /// nobody, or else the last ones in the longest queue of another worker.
@@ -110,7 +115,7 @@ public:
 
   /// Answers open jobs as cancelled, and all new ones until `reopen`.
   void close(bool sparesOutlasting);
-  void reopen() { isClosed = false; }
+  void reopen() { shared->isClosed = false; }
   /// Resumes the coroutines whose replies have come.
   void wake();
 
@@ -119,14 +124,18 @@ private:
   void answer(uint64_t ticket, JobReply reply);
   bool isWanted(const Job &job);
 
-  uint64_t nextTicket = 0;
-  std::map<int, std::deque<Job>> queues;
-  std::map<uint64_t, std::weak_ptr<Ticket::Pending>> unanswered;
-  std::deque<std::shared_ptr<Ticket::Pending>> answered;
-  Ticket turn;
-  Ticket passedTurn = answeredTicket();
-  bool isYielding = false;
-  bool isClosed = false;
+  struct Shared {
+    uint64_t nextTicket = 0;
+    std::map<int, std::deque<Job>> queues;
+    std::map<uint64_t, std::weak_ptr<Ticket::Pending>> unanswered;
+    std::deque<std::shared_ptr<Ticket::Pending>> answered;
+    Ticket turn;
+    Ticket passedTurn = answeredTicket();
+    bool isYielding = false;
+    bool isClosed = false;
+  };
+  std::shared_ptr<Shared> shared = std::make_shared<Shared>();
+  uint64_t sampleSize = 0;
 };
 
 } // namespace phasewalk

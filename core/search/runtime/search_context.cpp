@@ -4,6 +4,26 @@ using namespace llvm;
 
 namespace phasewalk {
 
+SearchContext &SearchContext::searchSample(uint64_t sampleSize) {
+  CommonOptions unchecked = options;
+  unchecked.validate = false;
+  ofSample = std::make_unique<SearchContext>(
+      unchecked, reward, ActionChoice{actions, actionSet, form},
+      SearchSetting{.workers = workers, .isIr = isIr, .backEnd = backEnd});
+  ofSample->scheduler = scheduler.forSample(sampleSize);
+  ofSample->referee.takeRulesOf(referee);
+  advanceTo(seconds);
+  return *ofSample;
+}
+
+void SearchContext::advanceTo(double now) {
+  seconds = now;
+  if (ofSample) {
+    ofSample->seconds = now;
+    ofSample->stopped |= stopped;
+  }
+}
+
 void SearchContext::grant(double moreSeconds, uint64_t moreEvaluations) {
   firstSecond = seconds;
   lastSecond = moreSeconds > 0 ? seconds + moreSeconds : INFINITY;

@@ -47,6 +47,8 @@ struct SearchSetting {
   std::string backEnd = {};
   /// The user computes the reward, in place of the one that the options name.
   bool hasOwnReward = false;
+  /// The program's size at the start.
+  uint64_t instructions = 0;
 };
 
 class SearchContext {
@@ -55,7 +57,14 @@ public:
                 const SearchSetting &setting)
       : options(std::move(options)), reward(reward), actions(std::move(choice.steps)),
         actionSet(choice.set), form(choice.form), workers(setting.workers),
-        backEnd(setting.backEnd), referee(*this), isIr(setting.isIr) {}
+        backEnd(setting.backEnd), instructions(setting.instructions), referee(*this),
+        isIr(setting.isIr) {}
+
+  /// Starts a second search with the same options and clock, whose jobs run on a sample of the
+  /// program. Its answers are not checked, so it leaves out the steps that would need evidence.
+  SearchContext &searchSample(uint64_t sampleSize);
+  /// Moves the clock on, and passes that and any stop to the search of the sample.
+  void advanceTo(double now);
 
   const CommonOptions options;
   const Reward &reward;
@@ -65,6 +74,7 @@ public:
   const Form form;
   const size_t workers;
   const std::string backEnd;
+  const uint64_t instructions;
   Scheduler scheduler;
   Referee referee;
 
@@ -88,6 +98,8 @@ public:
   /// It has had all its evaluations, so even replies that have come must not count.
   bool isSpent() const { return evaluations >= lastEvaluation; }
   bool hasTimeLimit() const { return lastSecond != INFINITY; }
+  /// It is 0 if there is no time limit.
+  double secondsLeft() const { return hasTimeLimit() ? std::max(lastSecond - seconds, 1e-3) : 0; }
   /// How much of its budget it has used, from 0 to 1. The budget is its evaluations if they are
   /// bounded, and otherwise its time.
   double shareUsed() const;
@@ -120,6 +132,7 @@ public:
 
 private:
   bool isIr;
+  std::unique_ptr<SearchContext> ofSample;
   double firstSecond = 0;
   double lastSecond = INFINITY;
   uint64_t lastEvaluation = UINT64_MAX;

@@ -37,7 +37,9 @@ struct StartSearchRequest {
   std::string backEnd;
   /// The engine computes the reward, when an evaluator asks it to.
   std::optional<bool> hasOwnReward;
-  MESSAGE_FIELDS(StartSearchRequest, id, algorithm, options, workers, isIr, backEnd, hasOwnReward)
+  uint64_t instructions = 0;
+  MESSAGE_FIELDS(StartSearchRequest, id, algorithm, options, workers, isIr, backEnd, hasOwnReward,
+                 instructions)
 };
 
 /// Jobs for one worker.

@@ -132,3 +132,33 @@ test("the command line finds headers, and takes clang's spellings", () => {
   expect(fragment).toContain("D=N%3D7&I=include&std=c23&");
   expect(new URLSearchParams(fragment).getAll("file")).toEqual(Object.keys(files));
 });
+
+test("an edit compiles again only the units that read the edited file", async () => {
+  const texts = {
+    "a.c": '#warning a\n#include "a.h"\nint a(void) { return A; }',
+    "b.c": '#warning b\n#include "table.inc"\nint b(void) { return table; }',
+    "a.h": "#define A 1",
+    "table.inc": "static const int table = 2;",
+  };
+  const load = (changes = {}) =>
+    loadProgram({ program: Object.entries({ ...texts, ...changes }).map(([name, data]) => ({ name, data })) });
+  let before = await load();
+  // A unit that is not compiled again gives the very same warning.
+  const compiledAfter = async (changes) => {
+    Object.assign(texts, changes);
+    const after = await load();
+    const fresh = after.diagnostics.filter((warning) => !before.diagnostics.includes(warning));
+    expect(after.id === before.id).toBe(fresh.length === 0);
+    before = after;
+    return fresh.map(({ file }) => file);
+  };
+  expect(await compiledAfter({})).toEqual([]);
+  expect(await compiledAfter({ "b.c": `${texts["b.c"]} int c;` })).toEqual(["b.c"]);
+  expect(await compiledAfter({ "a.h": "#define A 3" })).toEqual(["a.c"]);
+  const bytes = new TextEncoder().encode("static const int table = 4;");
+  expect(await compiledAfter({ "table.inc": bytes })).toEqual(["b.c"]);
+  bytes[bytes.length - 2]++;
+  expect(await compiledAfter({})).toEqual(["b.c"]);
+  await expect(load({ "a.h": "#error broken" })).rejects.toThrow("broken");
+  expect((await load()).id).toBe(before.id);
+});

@@ -63,6 +63,9 @@ export function addSearchFlags(command: Command, runner: AlgorithmInfo["command"
     );
 }
 
+/** In instructions. Generating the code of a larger program twice over would take longer than most searches. */
+const largestWeighed = 20_000;
+
 interface Hooks {
   signal: AbortSignal;
   onLog(line: string): void;
@@ -89,12 +92,13 @@ export async function runSearchCommand(
   const { json, savePrepared: _, ...options } = flags;
   const choice = chooseProgram(paths, flags);
   checkOutputs();
-  const signal = stopSignal();
   await noteHowRead(flags.sequence ?? flags.actions);
+  const stop = new AbortController();
+  const { signal } = stop;
 
   const onProgress = ({ phase, evaluations, seconds, best }: SearchProgress): void =>
     showStatus(`${phase}: ${evaluations} evaluations in ${seconds.toFixed(1)} s${best ? `, best ${best.cost}` : ""}`);
-  const result = await search({
+  const searching = search({
     ...options,
     ...choice,
     signal,
@@ -104,10 +108,15 @@ export async function runSearchCommand(
     },
     ...(process.stderr.isTTY && { onProgress }),
   });
+  // Until the program has loaded there is nothing to keep, so Ctrl-C simply ends the process.
+  const loading = loadProgram({ ...choice, reward: flags.reward }).then((loaded) => {
+    stopSignal().addEventListener("abort", () => stop.abort());
+    return loaded;
+  });
+  const [result, program] = await Promise.all([searching, loading]);
 
   clearStatus();
   // A file that cannot be written must not cost the user what the search found.
-  const program = await loadProgram({ ...choice, reward: flags.reward });
   try {
     reportProgram(program, paths, flags);
   } catch (error) {
@@ -117,7 +126,7 @@ export async function runSearchCommand(
   const isInInstructions = findByName(catalog.rewards, flags.reward ?? catalog.defaultReward)?.unit === "instructions";
   // A program that has no target has no bytes.
   const sizes =
-    isInInstructions && !signal.aborted
+    isInInstructions && !signal.aborted && program.instructions <= largestWeighed
       ? await size({ program, actions: result.best.actions }).catch(() => undefined)
       : undefined;
   const inBytes = sizes && { bytes: sizes.bytes, baseline: sizes.baseline };

@@ -77,6 +77,7 @@ export async function routeSearch(route: Route): Promise<SearchResult> {
       workers,
       isIr: route.program.source === "",
       backEnd: route.program.backEnd,
+      instructions: route.program.instructions,
       hasOwnReward: route.score !== undefined,
     });
     for (;;) {

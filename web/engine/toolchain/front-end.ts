@@ -1,5 +1,4 @@
 // Compiling C and C++ to IR.
-import { strFromU8 } from "fflate";
 import { type Compilation, clangCommand, headersArchive, type Language } from "../source/clang-command.ts";
 import { CompileError, type Diagnostic, readDiagnostics } from "../source/diagnostics.ts";
 import type { ProgramFile } from "../source/program-files.ts";
@@ -13,17 +12,25 @@ export interface Compiled {
   notes: string[];
 }
 
-/** Recent compilations are kept, since a program is loaded again for each search and each change of an option. */
-const recent = new Map<string, Promise<Compiled>>();
-const mostRemembered = 32 << 20;
-const rememberedUnits = 16;
+/** A compilation, with the content of each file that it read. */
+interface Kept extends Compiled {
+  inputs: Map<string, ProgramFile["data"]>;
+}
+
+/**
+ * Recent compilations, by their command and the names of the files. A program is loaded again for each search, each
+ * change of an option and each edit, and then only the units that read a changed file are compiled again.
+ */
+const recent = new Map<string, { kept: Promise<Kept>; bytes: number }>();
+const mostBytesKept = 128 << 20;
+
+const stored = (index: number): string => `.files/${index}`;
 
 /**
  * The toolchain's file system cannot follow `..`, so clang sees the files through an overlay. That also finds
  * a header whose name is spelt in another letter case, as Windows and macOS do.
  */
 function layOut(unit: string, files: ProgramFile[]): Record<string, string | Uint8Array> {
-  const stored = (index: number): string => `.files/${index}`;
   const overlay = {
     version: 0,
     "case-sensitive": new Set(files.map(({ name }) => name.toLowerCase())).size < files.length,
@@ -47,8 +54,8 @@ async function runClang(
   args: string[],
   files: ProgramFile[],
   headers?: string,
-): Promise<Omit<Compiled, "notes">> {
-  const { succeeded, stdout, stderr } = await runTool({
+): Promise<Omit<Kept, "notes">> {
+  const { succeeded, stdout, stderr, opened } = await runTool({
     tool: "clang",
     // -Xclang is needed because clang's driver would drop -ivfsoverlay for a preprocessed source.
     args: ["-Xclang", "-ivfsoverlay", "-Xclang", "/.overlay", ...args],
@@ -56,7 +63,15 @@ async function runClang(
     headers,
   });
   const diagnostics = readDiagnostics(stderr);
-  if (succeeded) return { ir: stdout, diagnostics };
+  if (succeeded) {
+    const paths = new Set(opened);
+    const read = files.filter((_, index) => paths.has(stored(index)));
+    // Bytes are copied, since their owner may change them.
+    const inputs = new Map(
+      read.map(({ name, data }) => [name, typeof data === "string" ? data : new Uint8Array(data)]),
+    );
+    return { ir: stdout, diagnostics, inputs };
+  }
   // Clang's driver prints its version and its own command beside its errors, which are of no use to the user.
   const message = stderr
     .replace(
@@ -73,26 +88,47 @@ async function askDriver(name: string, args: string[]): Promise<string[]> {
   return [...stderr.matchAll(/^\S+ warning: (.*?)(?: \[-W.*)?$/gm)].map(([, text]) => `Clang says: ${text}.`);
 }
 
+function isUpToDate({ inputs }: Kept, files: ProgramFile[]): boolean {
+  return files.every(({ name, data }) => {
+    const read = inputs.get(name);
+    if (read === undefined) return true;
+    if (typeof read === "string" || typeof data === "string") return read === data;
+    return read.length === data.length && read.every((byte, at) => byte === data[at]);
+  });
+}
+
+function keep(key: string, kept: Promise<Kept>, bytes = 0): void {
+  recent.delete(key);
+  recent.set(key, { kept, bytes });
+  let total = [...recent.values()].reduce((sum, entry) => sum + entry.bytes, 0);
+  for (const [oldest, entry] of recent) {
+    if (total <= mostBytesKept || oldest === key) break;
+    recent.delete(oldest);
+    total -= entry.bytes;
+  }
+}
+
 /** Compiles the file `name`, which may include any of `files`. */
-export function compile(
+export async function compile(
   name: string,
   language: Language,
   files: ProgramFile[],
   compilation: Compilation,
 ): Promise<Compiled> {
   const args = clangCommand(name, language, compilation);
-  const start = async (): Promise<Compiled> => ({
-    ...(await runClang(name, args, files, headersArchive(compilation.row))),
-    notes: compilation.flags?.length ? await askDriver(name, args) : [],
-  });
-  if (files.reduce((bytes, { data }) => bytes + data.length, 0) > mostRemembered / rememberedUnits) return start();
-
-  const contents = files.map(({ name, data }) => [name, typeof data === "string" ? data : [strFromU8(data, true)]]);
-  const key = JSON.stringify([args, contents]);
-  const compiled = recent.get(key) ?? start();
-  recent.delete(key);
-  recent.set(key, compiled);
-  compiled.catch(() => recent.delete(key));
-  for (const old of [...recent.keys()].slice(0, -rememberedUnits)) recent.delete(old);
+  // A new file may hide a header of the same name, so the names count even of the files that were not read.
+  const key = JSON.stringify([args, files.map((file) => file.name)]);
+  const compileUnlessKept = async (earlier?: Kept): Promise<Kept> =>
+    earlier && isUpToDate(earlier, files)
+      ? earlier
+      : {
+          ...(await runClang(name, args, files, headersArchive(compilation.row))),
+          notes: compilation.flags?.length ? await askDriver(name, args) : [],
+        };
+  const kept = Promise.resolve(recent.get(key)?.kept).then(compileUnlessKept, () => compileUnlessKept());
+  keep(key, kept, key.length);
+  const { inputs, ...compiled } = await kept;
+  const bytes = [compiled.ir, key, ...inputs.values()].reduce((sum, { length }) => sum + length, 0);
+  if (recent.get(key)?.kept === kept) keep(key, kept, bytes);
   return compiled;
 }

@@ -5,6 +5,7 @@ import { joinBytes } from "../base/bytes.ts";
 import { connectToPool, node } from "../base/platform.ts";
 import { headersFolder } from "../source/clang-command.ts";
 import { treeOf } from "./file-tree.ts";
+import { interceptSystemCalls, startRecording } from "./system-calls.ts";
 import type { ToolNews, ToolRequest, ToolResult } from "./toolchain.ts";
 
 /** Put in by the build. The folder's name changes with its contents. */
@@ -84,6 +85,7 @@ async function loadCommands(): Promise<typeof commands> {
       loaded += bytes;
       send({ loaded, total }, []);
     });
+  interceptSystemCalls();
   send({ loaded, total }, []);
   const toolchain = await import(/* @vite-ignore */ urlOf("bundle.js").href);
   await toolchain.runLLVM(null, {}, { fetchProgress: () => {} });
@@ -103,20 +105,20 @@ async function work({ tool, args, files, headers }: ToolRequest): Promise<ToolRe
   if (headers && library) libraries.set(headers, library);
   send({ started: true }, []);
 
-  const stdout: Uint8Array[] = [];
+  const recording = startRecording();
   const stderr: Uint8Array[] = [];
-  const into = (chunks: Uint8Array[]) => (chunk: Uint8Array | null) => chunk && chunks.push(chunk.slice());
   let failure: (Error & { code?: number }) | undefined;
   try {
     const tree = { ...treeOf(files), ...(library && { [headersFolder]: library }) };
-    await tools[tool](args, tree, { stdout: into(stdout), stderr: into(stderr), decodeASCII: false });
+    await tools[tool](args, tree, { stderr: (chunk) => chunk && stderr.push(chunk.slice()), decodeASCII: false });
   } catch (error) {
     failure = error as Error;
   }
   const crash = failure && failure.code === undefined ? `${tool} crashed: ${failure.message}.` : "";
   return {
     succeeded: !failure,
-    stdout: joinBytes(stdout),
+    stdout: recording.stdout,
+    opened: [...recording.opened],
     stderr: new TextDecoder().decode(joinBytes(stderr)) + crash,
   };
 }

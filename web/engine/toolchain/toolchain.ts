@@ -17,6 +17,8 @@ export interface ToolResult {
   succeeded: boolean;
   stdout: Uint8Array<ArrayBuffer>;
   stderr: string;
+  /** The paths that it opened, or tried to. */
+  opened: string[];
 }
 
 export type ToolNews = { loaded: number; total: number } | { started: true } | { unavailable: string } | ToolResult;

@@ -36,6 +36,7 @@ public:
         statistics(search.actions.size()) {}
   Task<Error> run() override;
   Task<bool> checkOtherAnswers() override;
+  void dropOtherAnswers() override { top.clear(); }
   void describe(SearchReport &report, bool isResult) override;
 
 private:

@@ -38,6 +38,7 @@ public:
         graph(search, /*takesAllActions=*/false, std::move(features)) {}
   Task<Error> run() override;
   Task<bool> checkOtherAnswers() override;
+  void dropOtherAnswers() override { bestSeen = search.best; }
   void describe(SearchReport &report, bool isResult) override;
 
 private:
