@@ -56,6 +56,8 @@ const allowed: [path: string, targets: string[]][] = [
   ["web/classroom/", ["phasewalk"]],
   ["web/cli/", ["phasewalk", "web/agent/", "web/classroom/", "node:"]],
   ["web/app/", ["phasewalk", "web/agent/", "web/classroom/", "docs/examples/agents/"]],
+  // It runs the engine that has just been built.
+  ["web/build/first-screens.ts", ["phasewalk", "web/", "wasm/", "node:"]],
   ["web/build/", ["web/", "wasm/", "node:"]],
   // It is not shipped, and trains on the native core that the tests build.
   ["web/training/", ["phasewalk", "core/", "web/", "wasm/", "node:", "tests/support/native.ts"]],

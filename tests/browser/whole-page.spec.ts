@@ -1,8 +1,8 @@
 // What must hold for every view, and for the first load.
 import { catalog } from "phasewalk";
 import { panels } from "../../web/app/panels/table.ts";
-import { firstLoadLimit, measureFirstLoad } from "../support/first-load.ts";
-import { expect, expectAccessible, open, openView, palette, test, view } from "./support.ts";
+import { firstLoadLimit, firstScreenLimit, measureFirstLoad } from "../support/first-load.ts";
+import { expect, expectAccessible, instructionCount, observe, open, openView, palette, test, view } from "./support.ts";
 
 for (const [colorScheme, width] of [
   ["light", 1440],
@@ -32,7 +32,10 @@ for (const [colorScheme, width] of [
   });
 }
 
-test("all that loads up to the first step is 8 MB or less under Brotli 11", async ({ page, site }) => {
+test("all that loads up to the first step is 8 MB or less under Brotli 11, and the first screen 400 kB", async ({
+  page,
+  site,
+}) => {
   test.slow();
   const files = await measureFirstLoad(page, site);
   const names = files.map(({ file }) => file);
@@ -43,4 +46,30 @@ test("all that loads up to the first step is 8 MB or less under Brotli 11", asyn
   const bytes = files.reduce((sum, { compressed }) => sum + compressed, 0);
   console.log(`The first load is ${bytes.toLocaleString("en")} bytes in ${files.length} files.`);
   expect(bytes).toBeLessThanOrEqual(firstLoadLimit);
+  const early = files.reduce((sum, file) => sum + (file.isForFirstScreen ? file.compressed : 0), 0);
+  console.log(`The first screen is ${early.toLocaleString("en")} bytes.`);
+  expect(early).toBeLessThanOrEqual(firstScreenLimit);
+});
+
+test("while LLVM downloads, the page shows the program and its baselines, and takes steps to run later", async ({
+  page,
+}) => {
+  let letLlvmCome: () => void;
+  const held = new Promise<void>((resolve) => (letLlvmCome = resolve));
+  await page.route("**/*.wasm", (route) => held.then(() => route.continue()));
+  await page.goto("./#v=1&program=gcd");
+  await expect(view(page)).toContainText("define");
+  await expect(page.getByTestId("cost-Oz")).toHaveText(String(await observe("gcd", [], "IrInstructionCountOz")));
+  await expect(instructionCount(page)).toHaveText("");
+  await expectAccessible(page);
+
+  const steps = ["sroa", "instcombine", "simplifycfg"];
+  const cost = String(await observe("gcd", steps, "IrInstructionCount"));
+  await view(page)
+    .getByRole("button", { name: `${steps.join(" → ")} ${cost} instructions` })
+    .click();
+  await expect(view(page)).toContainText("Your steps will run");
+  await expect(page.getByTestId("costYours")).toHaveText("…");
+  letLlvmCome();
+  await expect(instructionCount(page)).toHaveText(cost);
 });

@@ -27,5 +27,9 @@ export async function measure(): Promise<void> {
       ),
     ),
     rowOf("all", files),
+    rowOf(
+      "of which for the first screen",
+      files.filter(({ isForFirstScreen }) => isForFirstScreen),
+    ),
   ]);
 }

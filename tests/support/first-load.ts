@@ -7,18 +7,24 @@ import type { Page } from "@playwright/test";
 import { siteFolder } from "./site.ts";
 
 export const firstLoadLimit = 8_000_000;
+export const firstScreenLimit = 400_000;
 
 /** The window of the `brotli` command, and the largest that browsers take. */
 const params = { [constants.BROTLI_PARAM_QUALITY]: 11, [constants.BROTLI_PARAM_LGWIN]: 24 };
 
-/** It closes the page, which must be new. */
+/** It closes the page, which must be new. LLVM is held back until the first screen is there, which shows what that needs. */
 export async function measureFirstLoad(page: Page, site: string) {
   const files = new Set<string>();
   page.context().on("request", (request) => {
     files.add(new URL(request.url()).pathname.replace(new URL(site).pathname, "") || "index.html");
   });
+  const firstScreen = page
+    .locator(".welcome ~ .code")
+    .waitFor()
+    .then(() => [...files].filter((file) => !file.endsWith(".wasm")));
+  await page.route("**/*.wasm", (route) => firstScreen.then(() => route.continue()));
   await page.goto(site);
-  await page.locator(".welcome ~ .code").waitFor();
+  const early = await firstScreen;
   await page.getByLabel("Find a pass").fill("sroa");
   await page.keyboard.press("Enter");
   await page.locator(".diff-row").first().waitFor();
@@ -26,7 +32,8 @@ export async function measureFirstLoad(page: Page, site: string) {
   return Promise.all(
     [...files].map(async (file) => {
       const data = readFileSync(join(siteFolder, file));
-      return { file, bytes: data.length, compressed: (await promisify(brotliCompress)(data, { params })).length };
+      const { length: compressed } = await promisify(brotliCompress)(data, { params });
+      return { file, bytes: data.length, compressed, isForFirstScreen: early.includes(file) };
     }),
   );
 }

@@ -2,6 +2,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { defineConfig } from "vite";
+import { firstScreensPlugin } from "./first-screens.ts";
 import { offlinePlugin } from "./offline.ts";
 import { sandboxPlugin } from "./sandbox.ts";
 
@@ -19,6 +20,7 @@ export default defineConfig({
       enforce: "pre",
       resolveId: (id) => (id === "phasewalk" ? { id, external: true } : undefined),
     },
+    firstScreensPlugin(site),
     sandboxPlugin(site),
     offlinePlugin(site),
   ],

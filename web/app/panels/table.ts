@@ -16,6 +16,8 @@ export interface PanelRow {
   load: () => Promise<{ default: ComponentType }>;
   /** It stays open when the program does not load, as an editor must. Others can count on a session. */
   standalone?: boolean;
+  /** It can draw a bundled program from the build's data, before there is a session. */
+  drawsFirstScreen?: boolean;
   /** The sequence has no bearing on it, so it takes the room of the palette, the sequence and the score. */
   wide?: boolean;
   /** It looks for sequences, which a task may forbid. */
@@ -26,7 +28,13 @@ type Row = Omit<PanelRow, "group">;
 
 /** What the selected step did, and what its state looks like. */
 const code: Row[] = [
-  { id: "changes", title: "Changes", mode: "Difference", load: () => import("./changes/index.tsx") },
+  {
+    id: "changes",
+    title: "Changes",
+    mode: "Difference",
+    load: () => import("./changes/index.tsx"),
+    drawsFirstScreen: true,
+  },
   { id: "ir", title: "Changes", mode: "Whole module", load: () => import("./ir/index.tsx") },
   { id: "lines", title: "Lines", mode: "Side by side", load: () => import("./lines/index.tsx") },
   { id: "remarks", title: "Lines", mode: "All remarks", load: () => import("./remarks/index.tsx") },

@@ -3,7 +3,18 @@ import { type Baseline, findTarget } from "phasewalk";
 import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
 import { BeatOz } from "../searching/beat-oz.tsx";
-import { loadError, reward, type State, selected, session, shown, taskRules, wrongPosition } from "../state/index.ts";
+import {
+  firstScreen,
+  loadError,
+  reward,
+  type State,
+  selected,
+  session,
+  shown,
+  steps,
+  taskRules,
+  wrongPosition,
+} from "../state/index.ts";
 import { useLatest } from "../ui/hooks/use-latest.ts";
 import { formatAgainst, formatCount, useShown } from "../ui/index.ts";
 import { GoalChoice } from "./goal-choice.tsx";
@@ -15,7 +26,7 @@ const bytesPauseMilliseconds = 400;
 const noFigure = (): string => (loadError.value ? "–" : "…");
 
 function Bars({ cost }: { cost: number | undefined }): JSX.Element {
-  const baselines = session.value?.baselines.value;
+  const baselines = session.value?.baselines.value ?? firstScreen.value?.baselines;
   const rows = [
     { name: "Yours", value: cost },
     ...levels.map((level) => ({ name: `-${level}`, value: baselines?.[level] })),
@@ -73,6 +84,8 @@ export function Score(): JSX.Element {
   const rival = session.value?.baselines.value?.[level];
   const caveat = session.value?.caveat.value;
   const isWrong = wrongPosition.value >= 0 && selected.value >= wrongPosition.value;
+  // Before LLVM has arrived, only the cost of the start is known.
+  const cost = figures?.cost ?? (steps.value.length === 0 ? firstScreen.value?.baselines.O0 : undefined);
   const instructions = <span data-testid="instruction-count">{state?.instructions}</span>;
   return (
     <section class="card score" aria-label="Score" aria-busy={!state && !loadError.value}>
@@ -81,9 +94,7 @@ export function Score(): JSX.Element {
         <p>
           <span class="score-cost">
             {countsInstructions && instructions}
-            {!(countsInstructions && state) && (
-              <span class={state ? undefined : "muted"}>{figures?.cost ?? noFigure()}</span>
-            )}
+            {!(countsInstructions && state) && <span class={state ? undefined : "muted"}>{cost ?? noFigure()}</span>}
           </span>{" "}
           {unit}
           {!countsInstructions && <span class="hint"> from {instructions} instructions</span>}
@@ -104,7 +115,7 @@ export function Score(): JSX.Element {
         </p>
         {countsInstructions && !taskRules.value && !loadError.value && <Bytes key={session.value?.program.id} />}
       </div>
-      <Bars cost={figures?.cost} />
+      <Bars cost={cost} />
       {!taskRules.value && <BeatOz />}
       {caveat && <p class="hint score-caveat">{caveat}</p>}
     </section>

@@ -4,7 +4,7 @@ import { useErrorBoundary, useState } from "preact/hooks";
 import { type PanelRow, panels } from "../panels/table.ts";
 import { AllowRunning } from "../programs/allow-running.tsx";
 import { LoadErrorText } from "../programs/load-error.tsx";
-import { download, loadError, messageOf, retryLoading, rules, session, view } from "../state/index.ts";
+import { download, firstScreen, loadError, messageOf, retryLoading, rules, session, view } from "../state/index.ts";
 import { Button, Failure, Lazy, Loading, Panel, Segmented } from "../ui/index.ts";
 
 /** The panel that each group and each view was last left on, by the tab's title. */
@@ -63,7 +63,7 @@ export function OpenPanel({ row }: { row: PanelRow }): ComponentChildren {
         </Panel>
       );
     }
-    if (row.standalone || session.value) return undefined;
+    if (row.standalone || session.value || (row.drawsFirstScreen && firstScreen.value)) return undefined;
     const share = download.value;
     const label = share === undefined ? "Loading the program…" : "Loading LLVM. It runs here, in your browser.";
     return <Loading label={label} share={share} />;

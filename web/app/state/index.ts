@@ -19,6 +19,7 @@
 //   address.ts   the address bar, Back and Forward, and reloading
 export { currentLink } from "./address.ts";
 export * from "./back-ends.ts";
+export { examples } from "./base/first-screen.ts";
 export { dismiss, messageOf, notices, notify, offerUndo } from "./base/notices.ts";
 export * from "./base/settings.ts";
 export * from "./checked.ts";

@@ -1,7 +1,8 @@
 // The engine's view of the work. Each value here is derived from today's work or is undefined, so
 // nothing stale can be shown.
 import { computed, effect, signal } from "@preact/signals";
-import { type ProgramChoice, preload, type RewardInfo } from "phasewalk";
+import { catalog, findByName, type ProgramChoice, preload, type RewardInfo } from "phasewalk";
+import { type FirstScreen, firstScreenPath } from "./base/first-screen.ts";
 import { messageOf, notify } from "./base/notices.ts";
 import { choice, isOpening, reward, selected, steps } from "./document/work.ts";
 import { type Outcome, Session, type State } from "./session.ts";
@@ -29,6 +30,23 @@ const upToDate = computed(() => {
 });
 
 export const session = computed(() => (isOpening.value ? undefined : upToDate.value?.session));
+const fetchedScreen = signal<{ choice: ProgramChoice; screen: FirstScreen } | undefined>(undefined);
+
+/** What is known of today's program without LLVM. Only a program that was opened during LLVM's download has it. */
+export const firstScreen = computed(() => {
+  const fetched = fetchedScreen.value;
+  const suits = fetched?.choice === choice.value && reward.value.name === catalog.defaultReward && !isOpening.value;
+  return suits ? fetched.screen : undefined;
+});
+
+async function fetchFirstScreen(wanted: ProgramChoice): Promise<void> {
+  const { benchmark = "", target = catalog.targets[0]?.name, ...options } = wanted;
+  const row = findByName(catalog.benchmarks, benchmark);
+  if (!row || target !== catalog.targets[0]?.name || Object.values(options).some(Boolean)) return;
+  const response = await fetch(firstScreenPath(row.name));
+  fetchedScreen.value = { choice: wanted, screen: await response.json() };
+}
+
 /** Why there is no session, if it is not just on its way. */
 export const loadFailure = computed(() => upToDate.value?.error);
 export const loadError = computed(() => (loadFailure.value ? messageOf(loadFailure.value) : undefined));
@@ -79,6 +97,8 @@ async function load(wanted: Loaded, stop: AbortSignal): Promise<void> {
   const previous = loaded.peek()?.session;
   loaded.value = undefined;
   try {
+    // First, so that on a slow line it does not share the line with LLVM. The page can do without it.
+    if (download.peek() !== undefined) await fetchFirstScreen(wanted.choice).catch(() => {});
     await preload((progress) => {
       // In whole percents, so that a slow processor does not redraw for each chunk.
       download.value = Math.min(1, Math.floor((100 * progress.loaded) / progress.total) / 100);

@@ -7,7 +7,7 @@ import { compareOnWorker } from "../../diff/index.ts";
 import { CodeFormChoice, codeForm, codeOf } from "../../panel-parts/code-form.tsx";
 import { describeStep } from "../../panel-parts/describe-step.ts";
 import { marksOf, NamesWarning, Printed, usePassReport } from "../../panel-parts/step-output.tsx";
-import { type State, selected, setting, shown, steps, trace } from "../../state/index.ts";
+import { type State, selected, session, setting, shown, steps, trace } from "../../state/index.ts";
 import { CodeView } from "../../ui/editor/code-view.tsx";
 import { Await, Empty, formatCount, Loading, Note, Panel, Select, useAsync } from "../../ui/index.ts";
 import { Welcome } from "./welcome.tsx";
@@ -53,7 +53,8 @@ export default function ChangesPanel(): JSX.Element {
   const chosen = options.find(({ value }) => value === from.value)?.value ?? "";
   const report = usePassReport(position).value;
   const marks = useMemo(() => report && marksOf(report), [report]);
-  if (state && position === 0 && (chosen === "" || chosen === "0")) return <Welcome start={state} />;
+  const showsStart = state && position === 0 && (chosen === "" || chosen === "0");
+  if (showsStart || !session.value) return <Welcome start={state} />;
 
   const step = steps.value[position - 1];
   const other = levels.includes(chosen) ? chosen : trace.value[chosen ? Number(chosen) : position - 1]?.state;

@@ -1,29 +1,50 @@
 // What a newcomer sees first: the point of it all, shown on their program, and the program itself.
+// Until LLVM has arrived there is no state, and all of this comes from the build.
 import "./welcome.css";
-import { catalog, llvmName } from "phasewalk";
+import { catalog, findByName, llvmName } from "phasewalk";
 import type { JSX } from "preact";
-import { type State, setSequence, steps, taskRules } from "../../state/index.ts";
+import {
+  choice,
+  download,
+  examples,
+  firstScreen,
+  reward,
+  type State,
+  setSequence,
+  steps,
+  taskRules,
+} from "../../state/index.ts";
 import { CodeView } from "../../ui/editor/code-view.tsx";
 import { Await, formatCount, Panel, useAsync } from "../../ui/index.ts";
 
-const passes = ["sroa", "instcombine", "simplifycfg"];
-
-function Example({ start, names }: { start: State; names: string[] }): JSX.Element {
-  const cost = useAsync((stop) => start.session.stateAfter(names, stop), [start]).value?.cost;
+function Example({ start, index }: { start: State | undefined; index: number }): JSX.Element {
+  const names = examples[index] ?? [];
+  const reached = useAsync((stop) => start?.session.stateAfter(names, stop), [start]).value;
+  const cost = reached?.cost ?? firstScreen.value?.examples[index];
   return (
     <button type="button" class="example" onClick={() => setSequence(names)}>
       <span class="mono">{names.join(" → ")}</span>{" "}
       <span>
-        <b>{cost === undefined ? "…" : formatCount(cost)}</b> {start.session.reward.unit}
+        <b>{cost === undefined ? "…" : formatCount(cost)}</b> {reward.value.unit}
       </span>
     </button>
   );
 }
 
-export function Welcome({ start }: { start: State }): JSX.Element {
-  const { name, choice } = start.session.program;
-  const ir = useAsync(() => start.session.ir(start), [start]);
-  const about = catalog.benchmarks.find((row) => row.name === choice.benchmark)?.description;
+function LlvmDownload(): JSX.Element {
+  const label = `Loading LLVM. ${steps.value.length > 0 ? "Your steps will run" : "You can choose passes now, and they will run"} once it is here.`;
+  return (
+    <p class="llvm-download hint" role="status">
+      <progress value={download.value ?? 1} aria-label="Loading LLVM" /> {label}
+    </p>
+  );
+}
+
+export function Welcome({ start }: { start: State | undefined }): JSX.Element {
+  const computed = useAsync(() => start?.session.ir(start), [start]);
+  const built = firstScreen.value;
+  const ir = computed.status === "pending" && built ? ({ status: "done", value: built.ir } as const) : computed;
+  const bundled = findByName(catalog.benchmarks, (start?.session.program.choice ?? choice.value).benchmark ?? "");
   return (
     <Panel fill>
       {steps.value.length === 0 && !taskRules.value && (
@@ -34,15 +55,19 @@ export function Welcome({ start }: { start: State }): JSX.Element {
             start with the same three passes in two orders:
           </p>
           <div class="examples">
-            <Example start={start} names={passes} />
-            <Example start={start} names={passes.toReversed()} />
+            {examples.map((_, index) => (
+              <Example key={index} start={start} index={index} />
+            ))}
           </div>
         </div>
       )}
       <p class="panel-lead">
-        <b>{name}</b>, before any pass. <span class="muted">{about}</span>
+        <b>{start?.session.program.name ?? bundled?.name}</b>, before any pass.{" "}
+        <span class="muted">{bundled?.description}</span>
       </p>
       <Await result={ir}>{(text) => <CodeView label="IR" language="ir" text={text} />}</Await>
+      {/* Last, so that nothing moves under the pointer when it goes. */}
+      {!start && <LlvmDownload />}
     </Panel>
   );
 }

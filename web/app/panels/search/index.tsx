@@ -104,7 +104,7 @@ export default function SearchPanel(): JSX.Element {
         <SearchForm
           algorithm={name}
           main={[]}
-          verb="Search"
+          verb={name === "suggest" ? "Ask the policy" : "Search"}
           run={run}
           onStart={() => startSearch(name)}
           onStop={searching.stop}
