@@ -61,7 +61,8 @@ Functions drawMembers(const Module &module, size_t wanted) {
     if (size > wanted / fewestMembers)
       continue;
     members.set_union(group);
-    if ((total += size) >= wanted)
+    total += size;
+    if (total >= wanted)
       break;
   }
   return total >= wanted / 2 ? members : Functions();

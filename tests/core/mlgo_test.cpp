@@ -204,7 +204,7 @@ TEST_CASE("a trial says whether inlining shrinks the code, and leaves the module
   const llvm::Module &module = *must(program.states().moduleOf(program.states().start()));
   std::string before = printModule(module);
   InliningTrials trials(module);
-  auto inputsOf = [&](size_t place, int64_t costEstimate = 0) {
+  auto inputsOf = [&](int place, int64_t costEstimate = 0) {
     return trials.inputsFor(
         llvm::cast<llvm::CallBase>(*std::next(module.getFunction("main")->front().begin(), place)),
         costEstimate);

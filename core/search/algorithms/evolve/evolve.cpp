@@ -128,11 +128,11 @@ Task<bool> Evolve::rankLibrary() {
   if (!library.openings.front().weights.empty()) {
     Ticket atStart = search.evaluate(withFeatures({}), search.start.worker);
     Ticket atOz = search.evaluate(withFeatures(oz.steps), oz.worker);
-    for (auto [sequences, ticket] :
-         {std::pair(&library.openings, atStart), {&library.endings, atOz}}) {
-      const JobReply &reply = co_await ticket;
-      rankByPolicy(*sequences, reply.read<Evaluation>().value_or(Evaluation()).features);
-    }
+    auto featuresIn = [](const JobReply &reply) {
+      return reply.read<Evaluation>().value_or(Evaluation()).features;
+    };
+    rankByPolicy(library.openings, featuresIn(co_await atStart));
+    rankByPolicy(library.endings, featuresIn(co_await atOz));
   }
   for (const MinedSequence &opening : library.openings)
     openings.push_back(mutator.allowedPartOf(opening.steps));

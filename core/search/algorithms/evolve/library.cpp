@@ -73,7 +73,7 @@ void rankByPolicy(std::vector<MinedSequence> &sequences, ArrayRef<double> autoph
   auto gainOf = [&](const MinedSequence &sequence) -> double {
     const std::vector<double> &weights = sequence.weights;
     return weights.empty()
-               ? -INFINITY
+               ? -HUGE_VAL
                : std::inner_product(weights.begin(), weights.end(), inputs.begin(), 0.0);
   };
   stable_sort(sequences, [&](const auto &a, const auto &b) { return gainOf(a) > gainOf(b); });
