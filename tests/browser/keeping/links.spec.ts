@@ -81,9 +81,10 @@ test("a link opens after a chat has trimmed its end, or stuck a bracket on it", 
 });
 
 test("a download of LLVM that fails can be tried again", async ({ page }) => {
-  await page.route("**/core/WebAssembly-1.wasm", (route) => route.fulfill({ status: 503 }), { times: 1 });
+  await page.route("**/core/WebAssembly-1.wasm", (route) => route.fulfill({ status: 503 }));
   await page.goto("./#v=1&program=gcd&passes=sroa");
   await expect(view(page).getByRole("alert")).toContainText("503");
+  await page.unrouteAll();
   await page.getByRole("button", { name: "Try again" }).click();
   await expectSteps(page, "gcd", ["sroa"]);
 });
