@@ -179,9 +179,10 @@ Error SearchRun::abandon() {
   if (phase == SearchPhase::Baselines)
     return inputError("The search was stopped before the program had been measured.");
   // -Oz is what the user would build anyway, so it is a better last resort than no passes at all.
+  const Candidate &oz = search.baselines[Baseline::Oz];
   auto isSafe = [&](const Candidate &each) {
     return search.referee.allows(each.steps) &&
-           (search.referee.hasPassed(each) || each.steps == search.baselines[Baseline::Oz].steps);
+           (search.referee.hasPassed(each) || each.steps == oz.steps);
   };
   if (!isSafe(search.best)) {
     if (!search.best.steps.empty())
@@ -193,6 +194,8 @@ Error SearchRun::abandon() {
       earlier.pop_back();
     search.best = isSafe(earlier.back()) ? earlier.back() : search.start;
   }
+  if (search.actionSet == NamedSet::All && isSafe(oz) && oz.cost < search.best.cost)
+    search.improvements.push_back({search.best = oz, search.seconds});
   algorithm->dropOtherAnswers();
   line = {};
   if (all_of(search.best.steps, std::mem_fn(&Step::isKnownToOpt)))

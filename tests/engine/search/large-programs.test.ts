@@ -49,6 +49,13 @@ test.each(["auto", "greedy", "tabular-q"])(
   },
 );
 
+test("a stop as the search begins gives -Oz, and not the unoptimised program", async () => {
+  const stop = new AbortController();
+  const onProgress = ({ phase }) => phase === "searching" && stop.abort();
+  const { best, baselines } = await search({ program, seconds: 20, onProgress, signal: stop.signal });
+  expect(best.cost).toBeLessThanOrEqual(baselines.Oz);
+});
+
 test("a stop before the baselines are known is an error, since there is no result to give", async () => {
   await expect(search({ program, signal: AbortSignal.abort() })).rejects.toThrow(
     "stopped before the program had been measured",
