@@ -53,6 +53,7 @@ SearchRun::start(StringRef algorithm, const json::Object &given, const SearchSet
     run->search.referee.exempt(actions);
   for (const Step &step : excluded)
     run->search.referee.ban(step);
+  run->command = spec->command;
   TRY_SET(run->algorithm, spec->make(run->search, checked));
   run->task = std::make_unique<Task<Error>>(run->run(*spec));
   return run;
@@ -170,7 +171,9 @@ void SearchRun::advance(double seconds) {
 }
 
 void SearchRun::stop() {
-  isAbandoned = search.instructions >= slowToFinish && !task->await_ready();
+  // Minimising has nothing to fall back on that would keep the reward of the user's sequence.
+  isAbandoned =
+      command != Command::Minimise && search.instructions >= slowToFinish && !task->await_ready();
   if (phase != SearchPhase::Verifying || isAbandoned)
     search.stopped = true;
 }
@@ -179,10 +182,11 @@ Error SearchRun::abandon() {
   if (phase == SearchPhase::Baselines)
     return inputError("The search was stopped before the program had been measured.");
   // -Oz is what the user would build anyway, so it is a better last resort than no passes at all.
-  const Candidate &oz = search.baselines[Baseline::Oz];
+  const Candidate &fallback =
+      search.baselines[command == Command::Search ? Baseline::Oz : Baseline::O0];
   auto isSafe = [&](const Candidate &each) {
     return search.referee.allows(each.steps) &&
-           (search.referee.hasPassed(each) || each.steps == oz.steps);
+           (search.referee.hasPassed(each) || each.steps == fallback.steps);
   };
   if (!isSafe(search.best)) {
     if (!search.best.steps.empty())
@@ -194,8 +198,8 @@ Error SearchRun::abandon() {
       earlier.pop_back();
     search.best = isSafe(earlier.back()) ? earlier.back() : search.start;
   }
-  if (search.actionSet == NamedSet::All && isSafe(oz) && oz.cost < search.best.cost)
-    search.improvements.push_back({search.best = oz, search.seconds});
+  if (search.actionSet == NamedSet::All && isSafe(fallback) && fallback.cost < search.best.cost)
+    search.improvements.push_back({search.best = fallback, search.seconds});
   algorithm->dropOtherAnswers();
   line = {};
   if (all_of(search.best.steps, std::mem_fn(&Step::isKnownToOpt)))

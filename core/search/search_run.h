@@ -44,6 +44,7 @@ private:
 
   SearchContext search;
   std::unique_ptr<Algorithm> algorithm;
+  Command command = Command::Search;
   SearchPhase phase = SearchPhase::Baselines;
   bool isAbandoned = false;
   ExportedLine line;

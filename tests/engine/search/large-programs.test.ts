@@ -1,5 +1,5 @@
 // Searching a large program through a sample of it, and stopping such a search.
-import { evaluateAll, search } from "phasewalk";
+import { evaluateAll, explore, minimise, search } from "phasewalk";
 import { expect, test } from "vitest";
 import { largeIr } from "../../support/large-ir.ts";
 
@@ -54,6 +54,24 @@ test("a stop as the search begins gives -Oz, and not the unoptimised program", a
   const onProgress = ({ phase }) => phase === "searching" && stop.abort();
   const { best, baselines } = await search({ program, seconds: 20, onProgress, signal: stop.signal });
   expect(best.cost).toBeLessThanOrEqual(baselines.Oz);
+});
+
+test("a stop leaves minimise with the reward of the user's sequence", async () => {
+  const sequence = ["dce", "sroa", "barrier", "instcombine", "barrier", "simplifycfg", "barrier"];
+  const [{ cost }] = await evaluateAll({ program, sequences: [sequence] });
+  const stop = new AbortController();
+  const onProgress = ({ best }) => best?.actions.length > 0 && stop.abort();
+  const { best } = await minimise({ program, sequence, onProgress, signal: stop.signal });
+  expect(best.cost).toBeLessThanOrEqual(cost);
+});
+
+test("a stop makes up no -Oz for an exploration that never measured it", async () => {
+  const stop = new AbortController();
+  const onProgress = ({ phase }) => phase === "searching" && stop.abort();
+  const options = { program, reward: "IrInstructionCount", actions: "all", episodeLength: 2 };
+  const { best, baselines } = await explore({ ...options, onProgress, signal: stop.signal });
+  expect(best.cost).toBeGreaterThan(0);
+  expect(baselines.Oz).not.toBe(0);
 });
 
 test("a stop before the baselines are known is an error, since there is no result to give", async () => {
