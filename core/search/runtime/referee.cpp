@@ -145,7 +145,7 @@ void Referee::describe(SearchReport &report) const {
   report.validation = verdict != verdicts.end()
                           ? verdict->second
                           : check::Verdict{.summary = "Not checked. The search was stopped before "
-                                                      "any answer had passed, so it gives none."};
+                                                      "this answer had been checked."};
 }
 
 } // namespace phasewalk
