@@ -73,10 +73,8 @@ std::optional<double> InliningTrials::bytesOf(const Function &function,
   SmallVector<const Function *> functions = {&function};
   if (!inlined.empty())
     functions.push_back(inlined.front()->getCalledFunction());
-  // A copy could not refer to the blocks of a function that is left out.
-  for (const Function *each : functions)
-    if (any_of(*each, std::mem_fn(&BasicBlock::hasAddressTaken)))
-      return std::nullopt;
+  if (!all_of(make_pointee_range(functions), canBeExtracted))
+    return std::nullopt;
 
   ValueToValueMapTy copies;
   std::unique_ptr<Module> module = extractFunctions(functions, Variables::Declared, copies);

@@ -33,6 +33,10 @@ SetVector<const Constant *> constantsNamedBy(ArrayRef<const Function *> function
 
 } // namespace
 
+bool canBeExtracted(const Function &function) {
+  return !function.isDeclaration() && none_of(function, std::mem_fn(&BasicBlock::hasAddressTaken));
+}
+
 std::unique_ptr<Module> extractFunctions(ArrayRef<const Function *> functions, Variables variables,
                                          ValueToValueMapTy &copies) {
   const Module &whole = *functions.front()->getParent();

@@ -20,11 +20,6 @@ constexpr unsigned largestHelper = 60;
 /// No member is larger than this share of the sample, so that the sample has variety.
 constexpr size_t fewestMembers = 6;
 
-/// A copy could not refer to the blocks of a function that is left out.
-bool canBeCopied(const Function &function) {
-  return !function.isDeclaration() && none_of(function, std::mem_fn(&BasicBlock::hasAddressTaken));
-}
-
 /// It goes with its one caller, into which it will be inlined.
 bool isPartOfCaller(const Function &function) {
   return function.hasLocalLinkage() && function.hasOneUse() && !function.hasAddressTaken();
@@ -37,7 +32,7 @@ Functions withCallees(Functions callers, function_ref<bool(const Function &)> is
     for (const Instruction &instruction : instructions(*callers[next]))
       if (const auto *call = dyn_cast<CallBase>(&instruction))
         if (const Function *callee = call->getCalledFunction();
-            callee && !callers.contains(callee) && canBeCopied(*callee) && isWanted(*callee))
+            callee && !callers.contains(callee) && canBeExtracted(*callee) && isWanted(*callee))
           callers.insert(callee);
   return callers;
 }
@@ -45,7 +40,7 @@ Functions withCallees(Functions callers, function_ref<bool(const Function &)> is
 Functions drawMembers(const Module &module, size_t wanted) {
   std::vector<std::pair<Hash, const Function *>> roots;
   for (const Function &function : module)
-    if (canBeCopied(function) && !function.isDeclarationForLinker() && !isPartOfCaller(function))
+    if (canBeExtracted(function) && !function.isDeclarationForLinker() && !isPartOfCaller(function))
       roots.emplace_back(Hash::of(function.getName()), &function);
   stable_sort(roots, less_first());
 

@@ -79,7 +79,12 @@ async function evaluate(names: string[], flags: EvaluateFlags): Promise<void> {
   const programs = await expandPrograms(names, sample);
   const longer = longerNames(programs);
   await checkPrograms(programs, options);
-  const results = openResultsFile(output, { programs: hashOfPrograms(programs, options), runs, sequence, options });
+  const results = openResultsFile(output, () => ({
+    programs: hashOfPrograms(programs, options),
+    runs,
+    sequence,
+    options,
+  }));
   await (sequence === undefined ? checkSearchOptions(options) : parseSequence(sequence));
   await noteHowRead(sequence ?? options.actions?.toString());
   if (results.earlier.length > 0) note(`Going on from the ${results.earlier.length} rows in ${output}.`);

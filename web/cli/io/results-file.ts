@@ -24,12 +24,12 @@ function readRecord(path: string): unknown {
   }
 }
 
-/** `settings` is all that decides the rows. Without a path, nothing is written. */
-export function openResultsFile(path: string | undefined, settings: object): ResultsFile {
+/** `settings` gives all that decides the rows. Without a path it is not called, and nothing is written. */
+export function openResultsFile(path: string | undefined, settings: () => object): ResultsFile {
   if (path === undefined) return { earlier: [], add() {}, finish() {} };
   checkOutput(path);
   const marker = `${path}.unfinished`;
-  const record = JSON.stringify({ version, ...currentVersions, settings });
+  const record = JSON.stringify({ version, ...currentVersions, settings: settings() });
   const isUnfinished = existsSync(marker) && existsSync(path);
   if (isUnfinished && !isDeepStrictEqual(readRecord(marker), JSON.parse(record))) {
     throw new PhasewalkError(
