@@ -1,11 +1,12 @@
 // `phasewalk tune`, on a small project that Make and CMake then build.
-import { readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { checkout } from "../../../wasm/toolchain/shell.ts";
 import { installEnvironment } from "../../../wasm/toolchain/tools.ts";
 import { findCulprits } from "../../../web/cli/tune/culprits.ts";
+import { readDatabase } from "../../../web/cli/tune/database.ts";
 import { inShell } from "../../support/cli.ts";
 import { textAndData } from "../../support/oracles/object-size.ts";
 import { folderWith } from "../../support/scratch.ts";
@@ -23,7 +24,7 @@ function project(entries = []) {
     "lib/CMakeLists.txt": "add_library(regex regex.c)\n",
   });
   const database = [
-    { directory: folder, file: "main.c", command: "clang -Oz -DNOTE='\"a b\"' -MD -MF main.d -c main.c" },
+    { directory: folder, file: "main.c", command: "clang -Oz -DNOTE='\"a b\"' -MD -MF main.d -fstack-usage -c main.c" },
     { directory: folder, file: "lib/regex.c", arguments: ["clang", "-Oz", "-c", "-o", "lib/regex.o", "lib/regex.c"] },
     ...entries.map((entry) => ({ directory: folder, ...entry })),
   ];
@@ -47,6 +48,9 @@ test("Make and CMake build what it reports, and a second run searches only what 
     { file: "main.c", command: "g++ -c main.c -o other.o" },
     { file: "main.c", command: "clang -flto -c main.c -o lto.o" },
     { file: "absent.c", command: "clang -c absent.c" },
+    { file: "main.c", command: "clang -cc1 -emit-obj -o inner.o main.c" },
+    { file: "main.c", command: "clang -c -oapp main.c" },
+    { file: "lib/regex.c", command: "clang -c -oapp lib/regex.c" },
   ]);
   writeFileSync(join(folder, "g++"), "#!/bin/sh\necho 'g++ (GCC) 12.2.0'", { mode: 0o755 });
   writeFileSync(
@@ -56,7 +60,9 @@ test("Make and CMake build what it reports, and a second run searches only what 
   const before = shell("find . -type f | sort | xargs sha256sum").stdout;
   const { files, skipped } = tune();
   expect(shell("find . -type f -not -path './out/*' | sort | xargs sha256sum").stdout).toBe(before);
-  expect(skipped.map(({ reason }) => reason).join("\n")).toMatch(/GCC.*CC=clang.*\n.*-flto.*\n.*absent\.c/);
+  expect(skipped.map(({ reason }) => reason).join("\n")).toMatch(
+    /GCC.*CC=clang.*\n.*-flto.*\n.*absent\.c.*(\nOne command compiles it and other files into app.*){2}$/,
+  );
   for (const file of files) expect(file.after).toBeLessThan(file.before);
 
   const objects = ["main.o", "lib/regex.o"];
@@ -77,7 +83,7 @@ test("Make and CMake build what it reports, and a second run searches only what 
 });
 
 test("flags that make the test fail are dropped, and stay dropped", () => {
-  const { shell, tune, bytesOf } = project();
+  const { folder, shell, tune, bytesOf } = project();
   const command = 'MAKEFILES=out/flags.mk make -s && ! grep -q "^main.o.*mllvm" out/flags.mk && ./app';
   const { files } = tune(`--test='${command}'`);
   expect(files.map(({ flags, failsTest }) => [flags.length > 0, failsTest])).toEqual([
@@ -86,10 +92,78 @@ test("flags that make the test fail are dropped, and stay dropped", () => {
   ]);
   expect(["main.o", "lib/regex.o"].map(bytesOf)).toEqual([files[0].before, files[1].after]);
   expect(tune().files).toEqual(files);
+  // A search that is asked to be longer, and finds the same flags, must not bring them back.
+  shell(`sed -i.old 's/"evaluations": 16/"evaluations": 15/' out/tuned.json`);
+  expect(tune().files).toEqual(files);
 
   const broken = shell("phasewalk tune compile_commands.json --evaluations=16 --output=out --test=false");
   expect([broken.status, broken.stderr]).toEqual([1, expect.stringContaining("fails even without any new flags")]);
   expect(shell("grep -c mllvm out/flags.mk").stdout).toBe("0\n");
+  expect(existsSync(join(folder, "out/report.txt"))).toBe(false);
+});
+
+test("a test command is believed only for what it builds with the flags", () => {
+  const { shell, tune } = project();
+  const leftOut = (command) => tune(`--test='${command}'`).files.map((file) => file.isLeftOutOfTest);
+  const { status, stderr } = shell(
+    "phasewalk tune compile_commands.json --evaluations=16 --output=out --test='make -s && ./app'",
+  );
+  expect([status, stderr]).toEqual([1, expect.stringMatching(/does not build with the new flags.*MAKEFILES=/)]);
+  expect(shell("grep -c mllvm out/flags.mk").stdout).toBe("0\n");
+
+  expect(leftOut("MAKEFILES=out/flags.mk make -s main.o")).toEqual([false, true]);
+  expect(leftOut("MAKEFILES=out/flags.mk make -s && ./app && rm main.o lib/regex.o")).toEqual([false, false]);
+  expect(shell("grep -c expects-this out/flags.mk").stdout).toBe("0\n");
+});
+
+test.each([
+  { system: "Make", configure: "", database: "compile_commands.json", objects: ["lib/regex.o"] },
+  {
+    system: "CMake",
+    configure: "cmake -B built -DCMAKE_C_COMPILER=clang -DCMAKE_C_FLAGS=-O2 -DCMAKE_EXPORT_COMPILE_COMMANDS=ON",
+    database: "built/compile_commands.json",
+    objects: ["whole", "empty"].map((target) => `built/CMakeFiles/${target}.dir/lib/regex.c.o`),
+  },
+])(
+  "the printed command builds what is reported, with $system in an awkward folder",
+  ({ configure, database, objects }) => {
+    const name = "my firmware (v2, new)";
+    const folder = join(
+      folderWith({
+        [`${name}/lib/regex.c`]: `#ifndef EMPTY\n${bundled("regex.c")}\n#endif`,
+        [`${name}/Makefile`]: "all:\n\t$(MAKE) CC=clang CFLAGS=-O2 lib/regex.o\n",
+        [`${name}/compile_commands.json`]:
+          '[{"directory": ".", "file": "lib/regex.c", "command": "clang -O2 -c -o lib/regex.o lib/regex.c"}]',
+        [`${name}/CMakeLists.txt`]:
+          "cmake_minimum_required(VERSION 3.19)\nproject(app C)\nadd_library(whole lib/regex.c)\nadd_library(empty lib/regex.c)\ntarget_compile_definitions(empty PRIVATE EMPTY)\n",
+      }),
+      name,
+    );
+    const shell = (script) => {
+      const { status, stdout, stderr } = inShell(folder, script, tools);
+      expect(status, stderr).toBe(0);
+      return stdout;
+    };
+    shell(configure);
+    const tune = `phasewalk tune ${database} --evaluations=16`;
+    const printed = shell(tune);
+    shell(printed.trim().split("\n").at(-1));
+    const { files } = JSON.parse(shell(`${tune} --json`));
+    expect(files[0].after).toBeLessThan(files[0].atOz);
+    expect(objects.map((object) => textAndData(readFileSync(join(folder, object))))).toEqual(
+      files.map(({ after }) => after),
+    );
+
+    // CMake's database now holds the flags, which must not be taken for the project's own.
+    expect(shell(`rm phasewalk-tune/tuned.json; ${tune}`)).toBe(printed);
+  },
+);
+
+test("an option's value is not read as an option", () => {
+  const kept = ["-mllvm", "-outliner-benefit-threshold=8", "-Xclang", "-opaque-pointers", "a.c"];
+  const entry = { directory: ".", file: "a.c", arguments: ["clang", "-c", "-o", "b.o", ...kept] };
+  const folder = folderWith({ "db.json": JSON.stringify([entry]) });
+  expect(readDatabase(join(folder, "db.json"))).toMatchObject([{ object: "b.o", command: ["clang", ...kept] }]);
 });
 
 test("an option that the project's compiler lacks is dropped, and the others are kept", () => {

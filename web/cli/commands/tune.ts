@@ -1,18 +1,17 @@
 // `phasewalk tune`: flags for each file of a project, confirmed with the project's own compiler.
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { resolve } from "node:path";
+import { rmSync } from "node:fs";
+import { join } from "node:path";
 import type { Command } from "commander";
 import { PhasewalkError } from "phasewalk";
 import { parseNumber, parsePositive } from "../arguments/steps.ts";
 import { stopSignal } from "../io/interruption.ts";
 import { note, toJson } from "../io/output.ts";
 import { checkOutputFolder, writeInFolder } from "../io/output-files.ts";
-import { findCulprits } from "../tune/culprits.ts";
-import { keyOf, readDatabase, type Unit } from "../tune/database.ts";
-import { writeIncludes } from "../tune/includes.ts";
-import { readRecord, type Tuned, writeRecord } from "../tune/record.ts";
+import { keyOf, readDatabase } from "../tune/database.ts";
+import { commandToBuild } from "../tune/includes.ts";
+import { readRecord, writeRecord } from "../tune/record.ts";
 import { fullReport, nameOf, reportOn, type Skipped, sizeTable, totalsOf } from "../tune/report.ts";
+import { type Done, dropWhatFails, hasFlags, includeOnly } from "../tune/testing.ts";
 import { tuneFile } from "../tune/tune-file.ts";
 
 interface TuneFlags {
@@ -24,50 +23,8 @@ interface TuneFlags {
   json?: boolean;
 }
 
-interface Done {
-  unit: Unit;
-  tuned: Tuned;
-}
-
 const defaultSeconds = 5;
-
-const hasFlags = ({ tuned }: Done): boolean => tuned.flags.length > 0 && !tuned.failsTest;
-
-function includeOnly(folder: string, all: Done[], chosen: Done[]): void {
-  writeIncludes(
-    folder,
-    all.map((done) => ({ unit: done.unit, flags: chosen.includes(done) ? done.tuned.flags : [] })),
-  );
-}
-
-/** Marks the files whose flags fail the test. Until it has passed, the includes hold no flags that it has not seen pass. */
-async function dropWhatFails(all: Done[], command: string, folder: string, signal: AbortSignal): Promise<void> {
-  let passed: Done[] = [];
-  let wasLastPassed = false;
-  async function passesWith(chosen: Done[]): Promise<boolean> {
-    includeOnly(folder, all, chosen);
-    note(`Testing with the flags of ${chosen.length} file${chosen.length === 1 ? "" : "s"}.`);
-    const [code] = await once(
-      spawn(command, { shell: true, stdio: ["ignore", process.stderr, process.stderr] }),
-      "exit",
-    );
-    if (signal.aborted) throw new PhasewalkError("Stopped while testing. Run the same command to go on.");
-    wasLastPassed = code === 0;
-    if (wasLastPassed) passed = chosen;
-    return wasLastPassed;
-  }
-  try {
-    for (const { unit, tuned } of await findCulprits(all.filter(hasFlags), passesWith)) {
-      note(`The flags of ${nameOf(unit)} make the test fail, so they are dropped.`);
-      tuned.failsTest = true;
-    }
-    // Otherwise the project would be left as it was built for a test that failed.
-    if (!wasLastPassed && !(await passesWith(passed)))
-      throw new PhasewalkError("The test command passes only now and then.");
-  } finally {
-    includeOnly(folder, all, passed);
-  }
-}
+const reportName = "report.txt";
 
 async function tune(database: string, flags: TuneFlags): Promise<void> {
   const { evaluations, seconds = evaluations ? undefined : defaultSeconds, output, test, workers, json } = flags;
@@ -81,7 +38,7 @@ async function tune(database: string, flags: TuneFlags): Promise<void> {
   for (const [index, unit] of units.entries()) {
     const earlier = record.get(keyOf(unit));
     const tell = (news: string): void => note(`[${index + 1}/${units.length}] ${nameOf(unit)}: ${news}`);
-    const tuned = await tuneFile(unit, earlier, settings).catch(({ message: reason }: Error) => {
+    const tuned = await tuneFile(unit, units, earlier, settings).catch(({ message: reason }: Error) => {
       if (signal.aborted) return;
       tell(`skipped. ${reason}`);
       skipped.push({ file: nameOf(unit), reason });
@@ -94,14 +51,16 @@ async function tune(database: string, flags: TuneFlags): Promise<void> {
   }
   if (done.length === 0) throw new PhasewalkError("No file could be tuned.");
 
-  if (test) await dropWhatFails(done, test, output, signal);
-  else includeOnly(output, done, done.filter(hasFlags));
+  // If the test fails or is stopped, an older report would tell of flags that the includes no longer hold.
+  rmSync(join(output, reportName), { force: true });
+  const leftOut = test ? await dropWhatFails(done, test, output, signal) : [];
+  if (!test) includeOnly(output, done, done.filter(hasFlags));
+  for (const { unit } of leftOut) note(`The test command did not build ${nameOf(unit)} with its flags.`);
   writeRecord(output, record);
-  const files = done.map(({ unit, tuned }) => reportOn(unit, tuned));
-  writeInFolder(output, "report.txt", fullReport(files, skipped));
+  const files = done.map((file) => reportOn(file.unit, file.tuned, leftOut.includes(file)));
+  writeInFolder(output, reportName, fullReport(files, skipped));
   if (json) return console.log(toJson({ files, skipped, ...totalsOf(files) }));
-  console.log(`${sizeTable(files)}\n\nBuild with Make:  MAKEFILES=${resolve(output, "flags.mk")} make`);
-  console.log(`Or with CMake:    cmake -DCMAKE_PROJECT_INCLUDE=${resolve(output, "flags.cmake")} ...`);
+  console.log(`${sizeTable(files)}\n\nBuild with the flags:\n  ${commandToBuild(output, units)}`);
 }
 
 export function addTune(root: Command): void {

@@ -1,8 +1,11 @@
-// The project's own compiler. Everything that it makes for us goes to a pipe, so no file of the project is touched.
+// The project's own compiler. Everything that it makes for us goes to a temporary folder, so no file of the project is touched.
 import { execFile } from "node:child_process";
+import { mkdtemp, readFile, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { promisify } from "node:util";
 import { isCompiler, PhasewalkError, weighObject } from "phasewalk";
-import type { Unit } from "./database.ts";
+import { objectPathOf, type Unit } from "./database.ts";
 
 async function runCompiler(cwd: string, [program = "", ...words]: string[]): Promise<Buffer> {
   try {
@@ -33,8 +36,17 @@ export function versionOf({ directory, command }: Unit): Promise<string> {
   return version;
 }
 
-const compile = ({ directory, command }: Unit, flags: string[]): Promise<Buffer> =>
-  runCompiler(directory, [...command, "-w", "-g0", ...flags, "-o", "-"]);
+/** Options such as -fstack-usage write more files beside the output, so a pipe will not do. */
+async function compile({ directory, command }: Unit, flags: string[]): Promise<Buffer> {
+  const folder = await mkdtemp(join(tmpdir(), "phasewalk-tune-"));
+  const output = join(folder, "output");
+  try {
+    await runCompiler(directory, [...command, "-w", "-g0", ...flags, "-o", output]);
+    return await readFile(output);
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+}
 
 /** What the compiler would give its own passes at -Oz. It is text, since bitcode of a newer LLVM cannot be read. */
 export function unoptimisedIr(unit: Unit): Promise<Buffer> {
@@ -43,4 +55,14 @@ export function unoptimisedIr(unit: Unit): Promise<Buffer> {
 
 export async function bytesWith(unit: Unit, flags: string[]): Promise<number> {
   return (await weighObject(await compile(unit, [...flags, "-c"]))).bytes;
+}
+
+/** The size of the object that the project's build last made, if there is one. */
+export function bytesAsBuilt(unit: Unit): Promise<number | undefined> {
+  return readFile(objectPathOf(unit))
+    .then(weighObject)
+    .then(
+      ({ bytes }) => bytes,
+      () => undefined,
+    );
 }

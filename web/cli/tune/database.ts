@@ -12,7 +12,7 @@ export interface Unit {
   source: string;
   /** The object file, as the command names it. That is also its name in a Makefile. */
   object: string;
-  /** The compiler and its arguments, without those that say what to write. */
+  /** The compiler and its arguments, without those that say what to write, and without those of our includes. */
   command: string[];
 }
 
@@ -28,8 +28,27 @@ const entriesSchema = v.array(
   ),
 );
 
-const writesNextWord = /^(-o|-M[FTQJ]|--serialize-diagnostics)$/;
-const writesFiles = /^(-c|-o.+|-M(M?D|P|[FTQJ].+)|-Wp,-M.*|--?save-temps.*|-gsplit-dwarf.*|-ftime-trace.*)$/;
+/**
+ * The includes put their flags between these two, which do nothing. A build that has taken the flags in writes them into
+ * its next database, and there they must not pass for the project's own.
+ */
+export const [openingMark, closingMark] = ["-UPHASEWALK_BEGIN", "-UPHASEWALK_END"];
+
+/** The word after one of these is its value, even if it looks like an option, as `-mllvm -outliner-…` does. */
+const takesValue = /^(-o|-M[FTQJ]|--serialize-diagnostics|-mllvm|-X(clang|assembler|preprocessor|linker))$/;
+const writesFiles =
+  /^(-c|-o.*|-M(M?D|P|[FTQJ].*)|-Wp,-M.*|--serialize-diagnostics|--?save-temps.*|-gsplit-dwarf.*|-ftime-trace.*)$/;
+
+/** Each option with its value, and each other word alone. What the includes added is left out. */
+function argumentsOf(words: string[]): [string, ...string[]][] {
+  const found: [string, ...string[]][] = [];
+  const rest = [...words];
+  for (let word = rest.shift(); word !== undefined; word = rest.shift()) {
+    if (word === openingMark) rest.splice(0, rest.indexOf(closingMark) + 1);
+    else found.push([word, ...rest.splice(0, takesValue.test(word) ? 1 : 0)]);
+  }
+  return found;
+}
 
 function wordsOf(command: string): string[] {
   return parse(command, (name) => `$${name}`).flatMap((word) =>
@@ -48,21 +67,25 @@ export function readDatabase(path: string): Unit[] {
   if (entries.length === 0) {
     throw new PhasewalkError(`${path} lists no file. Bear records only what is compiled, so clean the project first.`);
   }
-  const units = entries.map((entry): Unit => {
+  const units = entries.flatMap((entry): Unit[] => {
     const words = entry.arguments ?? wordsOf(entry.command ?? "");
+    // Bear also records the processes that clang starts for itself.
+    if (words[1]?.startsWith("-cc1")) return [];
+    const given = argumentsOf(words);
     const directory = resolve(dirname(path), entry.directory);
-    const named = words.flatMap((word, at) => (word === "-o" ? words[at + 1] : /^-o(.+)/.exec(word)?.[1]) ?? []);
-    return {
-      directory,
-      source: resolve(directory, entry.file),
-      object: named.at(-1) ?? basename(entry.file).replace(/\.[^.]*$/, ".o"),
-      command: words.filter(
-        (word, at) =>
-          !writesNextWord.test(word) && !writesNextWord.test(words[at - 1] ?? "") && !writesFiles.test(word),
-      ),
-    };
+    const [option, value] = given.findLast(([word]) => word.startsWith("-o")) ?? [];
+    return [
+      {
+        directory,
+        source: resolve(directory, entry.file),
+        object: value ?? option?.slice(2) ?? basename(entry.file).replace(/\.[^.]*$/, ".o"),
+        command: given.filter(([word]) => !writesFiles.test(word)).flat(),
+      },
+    ];
   });
   return [...new Map(units.map((unit) => [keyOf(unit), unit])).values()];
 }
 
-export const keyOf = ({ directory, object, source }: Unit): string => `${source} -> ${resolve(directory, object)}`;
+export const objectPathOf = ({ directory, object }: Unit): string => resolve(directory, object);
+
+export const keyOf = (unit: Unit): string => `${unit.source} -> ${objectPathOf(unit)}`;

@@ -9,6 +9,8 @@ export interface FileReport extends Pick<Tuned, "flags" | "before" | "atOz" | "a
   file: string;
   object: string;
   failsTest: boolean;
+  /** The test command built other files with their flags, but not this one. */
+  isLeftOutOfTest: boolean;
 }
 
 export interface Skipped {
@@ -21,9 +23,20 @@ export const nameOf = ({ source }: Unit): string => relative(".", source);
 export function reportOn(
   unit: Unit,
   { flags, before, atOz, after, compiler, check, failsTest = false }: Tuned,
+  isLeftOutOfTest = false,
 ): FileReport {
   const used = failsTest ? { flags: [], after: before } : { flags, after };
-  return { file: nameOf(unit), object: unit.object, ...used, before, atOz, compiler, check, failsTest };
+  return {
+    file: nameOf(unit),
+    object: unit.object,
+    ...used,
+    before,
+    atOz,
+    compiler,
+    check,
+    failsTest,
+    isLeftOutOfTest,
+  };
 }
 
 export function totalsOf(files: FileReport[]): Pick<Tuned, "before" | "atOz" | "after"> {
@@ -42,9 +55,10 @@ export function sizeTable(files: FileReport[]): string {
 
 export function fullReport(files: FileReport[], skipped: Skipped[]): string {
   const compilers = [...new Set(files.map(({ compiler }) => compiler))].join(", and by ");
-  const details = files.map(({ file, flags, check, failsTest }) => {
+  const details = files.map(({ file, flags, check, failsTest, isLeftOutOfTest }) => {
     const none = failsTest ? "None, because the tests failed with them." : "None made it smaller.";
-    return `${file}\n  Flags: ${flags.map(quoteWord).join(" ") || none}\n  Check: ${check}`;
+    const untested = isLeftOutOfTest ? "\n  The test command did not build it with these flags." : "";
+    return `${file}\n  Flags: ${flags.map(quoteWord).join(" ") || none}\n  Check: ${check}${untested}`;
   });
   const notes = skipped.map(({ file, reason }) => `${file}\n  Skipped. ${reason}`);
   return `${[`Bytes of text and data in each object, as compiled by ${compilers}.`, sizeTable(files), ...details, ...notes].join("\n\n")}\n`;
