@@ -58,10 +58,10 @@ export async function splitPackageFile(source: string, file: string): Promise<Pr
   const name = `${source}/${file}`;
   reportProgress({ task: "compiling", name });
   const I = (row.I ?? []).map((folder) => path.posix.join(source, folder));
-  const found = readWithIncludes(
-    [path.join(root, name)],
-    I.map((folder) => path.join(root, folder)),
-  );
+  const found = readWithIncludes([path.join(root, name)], {
+    folders: I.map((folder) => path.join(root, folder)),
+    macros: row.D,
+  });
   const files = [...found].map(([place, data]) => ({ name: path.relative(root, place).replaceAll("\\", "/"), data }));
   const settings = settingsOf({ target: debianTarget, D: row.D, I, std: "gnu++17", program: files });
   const { ir } = await compile(name, languageOf(name) as Language, files, settings);

@@ -3,12 +3,11 @@ import { PhasewalkError } from "../base/errors.ts";
 import type { ProgramChoice } from "../source/program-choice.ts";
 import { isModule, isProgramFile } from "../source/program-files.ts";
 import { listOf, type ProgramOptions } from "../source/program-options.ts";
-import { movePaths } from "../source/read-flags.ts";
+import { macrosIn, movePaths } from "../source/read-flags.ts";
+import { HeaderNames } from "./header-names.ts";
 import { system } from "./system.ts";
 
 type ReadFile = (path: string) => Uint8Array;
-
-const directive = /^\W*?#[ \t]*include(?:_next)?[ \t]*(?:"([^"\n]+)"|<([^>\n]+)>)/gm;
 
 function readPlainly(file: string): Uint8Array {
   try {
@@ -26,22 +25,39 @@ function isFile(file: string): boolean {
   }
 }
 
+interface Preprocessing {
+  folders: string[];
+  /** As for -D. */
+  macros?: string[] | undefined;
+  read?: ReadFile | undefined;
+}
+
 /** Reads `paths`, and every file that they might include, whether or not a condition hides the line. Keys are absolute. */
 export function readWithIncludes(
   paths: string[],
-  folders: string[],
-  read: ReadFile = readPlainly,
+  { folders, macros = [], read = readPlainly }: Preprocessing,
 ): Map<string, Uint8Array> {
   const { dirname, resolve } = system().path;
+  const names = new HeaderNames();
+  for (const macro of macros) names.define(macro);
+  const found = new Map<string, Uint8Array>();
+  const operandsOf = new Map<string, string[]>();
   // Each is read once, as it may be a pipe.
-  const found = new Map(paths.map((file) => [resolve(file), read(file)]));
-  for (const [file, data] of found) {
-    if (isModule(file)) continue;
-    for (const [, quoted, angled = ""] of new TextDecoder().decode(data).matchAll(directive)) {
-      const name = (quoted ?? angled).replaceAll("\\", "/");
-      const places = quoted ? [dirname(file), ...folders] : folders;
-      for (const header of places.map((place) => resolve(place, name))) {
-        if (!found.has(header) && isFile(header)) found.set(header, read(header));
+  function add(file: string): void {
+    const data = read(file);
+    found.set(resolve(file), data);
+    if (!isModule(file)) operandsOf.set(resolve(file), names.scan(new TextDecoder().decode(data)));
+  }
+  paths.forEach(add);
+  // A new header may define a macro that an earlier file includes, so this goes on until no file is new.
+  for (let known = 0; known < found.size; ) {
+    known = found.size;
+    for (const [file, operands] of operandsOf) {
+      for (const { name, isAngled } of names.namesIn(operands)) {
+        for (const folder of isAngled ? folders : [dirname(file), ...folders]) {
+          const header = resolve(folder, name);
+          if (!found.has(header) && isFile(header)) add(header);
+        }
       }
     }
   }
@@ -60,7 +76,7 @@ export function commonFolder(folders: string[]): string {
 /** The files are named from the folder that holds them all, so that a link shows no more of the disk. */
 export function readProgram(
   paths: string[],
-  { I, flags }: ProgramOptions,
+  { D, I, flags }: ProgramOptions,
   read?: ReadFile,
 ): Pick<ProgramChoice, "program" | "I" | "flags"> {
   const { dirname, relative, resolve } = system().path;
@@ -70,7 +86,8 @@ export function readProgram(
   // As in clang, a file for -include is looked for in the current folder first.
   const findIncluded = (name: string): string | undefined =>
     [".", ...folders].map((folder) => resolve(folder, name)).find(isFile);
-  const found = readWithIncludes([...paths, ...named.file.flatMap((name) => findIncluded(name) ?? [])], folders, read);
+  const firstRead = [...paths, ...named.file.flatMap((name) => findIncluded(name) ?? [])];
+  const found = readWithIncludes(firstRead, { folders, macros: [...listOf(D), ...macrosIn(flags)], read });
 
   const all = [...found.keys()];
   const used = folders.filter((folder) => all.some((path) => commonFolder([folder, path]) === folder));

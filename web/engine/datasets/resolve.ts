@@ -32,7 +32,7 @@ async function fromCsmith(name: string, options: ProgramChoice): Promise<Program
   }
   const { file, include } = await csmithProgram(Number(name));
   // The headers go beside the source, so that it needs no option.
-  const program = [...readWithIncludes([file], [include])].map(([place, data]) => ({
+  const program = [...readWithIncludes([file], { folders: [include] })].map(([place, data]) => ({
     name: system().path.basename(place),
     data,
   }));

@@ -144,6 +144,11 @@ export function flagsBringCode(flags: ProgramOptions["flags"]): boolean {
   }
 }
 
+/** The value of each -D. */
+export function macrosIn(flags: ProgramOptions["flags"]): string[] {
+  return splitArguments(flags).flatMap(({ row, value }) => (row?.use === "D" && value) || []);
+}
+
 /** The same flags with other paths of headers. A flag is left out if `move` returns nothing for its path. */
 export function movePaths(
   flags: ProgramOptions["flags"],
