@@ -22,8 +22,8 @@ export function addExecute(root: Command): void {
     async (paths: string[], flags: StateFlags) => {
       const result = await execute(await chooseState(paths, flags));
       if (flags.json) return console.log(toJson(result));
-      process.stdout.write(result.stdout);
-      process.stderr.write(result.stderr);
+      process.stdout.write(result.bytes.stdout);
+      process.stderr.write(result.bytes.stderr);
       if (result.exitCode === null) note(result.summary);
       process.exitCode = result.exitCode ?? 1;
     },

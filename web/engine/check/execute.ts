@@ -24,6 +24,8 @@ export interface ExecuteResult {
   summary: string;
   stdout: string;
   stderr: string;
+  /** The two streams exactly, for output that is not UTF-8 text. */
+  bytes: { stdout: Uint8Array; stderr: Uint8Array };
   seconds: number;
 }
 
@@ -36,7 +38,7 @@ export async function runState(state: ChosenState, options: Partial<RunOptions>)
 /** Links the state after `actions` and runs it under WASI. Rejects if it cannot be started. */
 export async function execute({ signal, ...choice }: ExecuteOptions = {}): Promise<ExecuteResult> {
   const { ending, exitCode, summary, stdout, stderr, seconds } = await runState(await openState(choice), { signal });
-  const decoder = new TextDecoder();
+  const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
   const printed = { stdout: decoder.decode(stdout), stderr: decoder.decode(stderr) };
-  return { ending, exitCode, summary: `The program ${summary}.`, ...printed, seconds };
+  return { ending, exitCode, summary: `The program ${summary}.`, ...printed, bytes: { stdout, stderr }, seconds };
 }
