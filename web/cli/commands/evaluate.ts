@@ -10,9 +10,11 @@ import {
   PhasewalkError,
   type ProgramChoice,
   parseSequence,
+  readClangCommand,
   requireByName,
   type SearchOptions,
   search,
+  wordsIn,
 } from "phasewalk";
 import { addProgramOptions, chooseProgram } from "../arguments/program.ts";
 import { checkPrograms, expandPrograms, longerNames, sampleOption, underName } from "../arguments/program-sets.ts";
@@ -34,7 +36,9 @@ interface EvaluateFlags extends Options {
 }
 
 /** A search that is stopped before it starts still reads its options. These few suit only the user's own programs. */
-async function checkSearchOptions({ D, I, std, cpu, features, export: _, ...options }: SearchOptions): Promise<void> {
+async function checkSearchOptions(given: SearchOptions): Promise<void> {
+  const { D, I, std, cpu, features, flags, export: _, ...options } = given;
+  readClangCommand(wordsIn(flags));
   await search({ ...options, benchmark: "gcd", validate: false, signal: AbortSignal.abort() });
 }
 
