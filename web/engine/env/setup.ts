@@ -7,7 +7,7 @@ import { isUnmet } from "../protocol/calls.ts";
 import { findByName } from "../protocol/catalog.ts";
 import { withFilesWritten } from "../protocol/host.ts";
 import type { Transition, TransitRequest, Wrapper } from "../protocol/messages.generated.ts";
-import { choiceForReward, type ProgramChoice } from "../source/program-choice.ts";
+import { choiceForReward, type ProgramChoice, withoutUnset } from "../source/program-choice.ts";
 import type { Home } from "../workers/pool.ts";
 import type { Derivations, Outcome } from "./derived.ts";
 import type { Action, Spaces, StepLists } from "./environment-types.ts";
@@ -93,7 +93,7 @@ export async function reconfigured(setup: Setup, spaces: Spaces, changes: Progra
   };
   const start = await configure();
 
-  const given = Object.fromEntries(Object.entries(changes).filter(([, value]) => value !== undefined));
+  const given = withoutUnset(changes);
   const isAnother = changes.benchmark !== undefined || changes.program !== undefined;
   const choice = choiceForReward(isAnother ? given : { ...program.choice, ...given }, rewardSpace);
   if (Object.keys(given).length > 0 || choice.minsize !== program.choice.minsize) {

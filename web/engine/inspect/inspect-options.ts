@@ -2,7 +2,7 @@
 import type { StateChoice } from "../program/emit.ts";
 import type { OpenChoice } from "../program/open-program.ts";
 
-interface InspectOptions extends OpenChoice {
+export interface InspectOptions extends OpenChoice {
   /** The steps that lead to the earlier state. None, unless told. */
   before?: string[] | undefined;
   /** The seconds that one step may take. 30 unless told. */

@@ -1,7 +1,7 @@
 // Looking inside steps. Each call works on a copy, so no environment or search can tell.
 
 import { PhasewalkError } from "../base/errors.ts";
-import { checkDeadline } from "../base/option-checks.ts";
+import { checkDeadline, refuseUnknown } from "../base/option-checks.ts";
 import { openState } from "../program/emit.ts";
 import { openProgram } from "../program/open-program.ts";
 import { type Program, withLines } from "../program/program.ts";
@@ -16,24 +16,28 @@ import type {
   WalkedRun,
 } from "../protocol/inspect-types.ts";
 import type { Excerpt, TracedPasses, WatchRequest } from "../protocol/messages.generated.ts";
+import { type ProgramChoice, splitChoice } from "../source/program-choice.ts";
 import { frontSlot, sideSlot } from "../workers/pool.ts";
 import { defaultDeadline } from "../workers/slot.ts";
 import type {
   ControlFlowOptions,
   FunctionOptions,
+  InspectOptions,
   RemarkOptions,
   StepOptions,
   WalkOptions,
 } from "./inspect-options.ts";
 
-async function settingsFor(options: ControlFlowOptions | WalkOptions): Promise<{ program: Program; deadline: number }> {
-  const { deadline = defaultDeadline } = options;
+/** The caller has taken out the options that are its own, so any other that is left is refused. */
+async function settingsFor(options: InspectOptions): Promise<{ program: Program; deadline: number }> {
+  const { before: _, deadline = defaultDeadline, ...choice } = options;
+  refuseUnknown(splitChoice(choice as ProgramChoice)[1]);
   checkDeadline(deadline);
-  return { program: await openProgram(options), deadline };
+  return { program: await openProgram(choice), deadline };
 }
 
-async function stepRequest(options: StepOptions): Promise<WatchRequest> {
-  const [before = [], [step, another] = []] = await parseSequences([options.before ?? [], [options.step]]);
+async function stepRequest(text: string, options: InspectOptions): Promise<WatchRequest> {
+  const [before = [], [step, another] = []] = await parseSequences([options.before ?? [], [text]]);
   if (step === undefined || another !== undefined) {
     throw new PhasewalkError("The option step takes one step. To watch several, put them in module(...).");
   }
@@ -41,21 +45,22 @@ async function stepRequest(options: StepOptions): Promise<WatchRequest> {
 }
 
 /** The control-flow graph of one function in two states, with what differs marked. */
-export async function compareControlFlow(options: ControlFlowOptions): Promise<ControlFlow> {
-  const [before = [], after = []] = await parseSequences([options.before ?? [], options.after]);
-  return frontSlot.call("controlFlow", { before, after, function: options.function }, await settingsFor(options));
+export async function compareControlFlow(given: ControlFlowOptions): Promise<ControlFlow> {
+  const { after: later, function: name, ...options } = given;
+  const [before = [], after = []] = await parseSequences([options.before ?? [], later]);
+  return frontSlot.call("controlFlow", { before, after, function: name }, await settingsFor(options));
 }
 
 /** What LLVM says of a step: what it did, what it declined to do, and why. */
-export async function collectRemarks(options: RemarkOptions): Promise<Remark[]> {
+export async function collectRemarks({ step, lines, ...options }: RemarkOptions): Promise<Remark[]> {
   const { program, deadline } = await settingsFor(options);
-  const settings = { program: options.lines ? await withLines(program) : program, deadline };
-  return sideSlot.call("remarks", await stepRequest(options), settings);
+  const settings = { program: lines ? await withLines(program) : program, deadline };
+  return sideSlot.call("remarks", await stepRequest(step, options), settings);
 }
 
 /** What a step prints. For a user's pass, also its notes and where it went wrong. */
-export async function watchStep(options: StepOptions): Promise<StepOutput> {
-  return sideSlot.call("watchOutput", await stepRequest(options), await settingsFor(options));
+export async function watchStep({ step, ...options }: StepOptions): Promise<StepOutput> {
+  return sideSlot.call("watchOutput", await stepRequest(step, options), await settingsFor(options));
 }
 
 function traceOf({ runs, code: allCode, fingerprint }: TracedPasses): PassTrace {
@@ -72,8 +77,8 @@ function traceOf({ runs, code: allCode, fingerprint }: TracedPasses): PassTrace 
 }
 
 /** Every pass that a step really runs, with the code before and after each. */
-export async function tracePasses(options: StepOptions): Promise<PassTrace> {
-  return traceOf(await sideSlot.call("tracePasses", await stepRequest(options), await settingsFor(options)));
+export async function tracePasses({ step, ...options }: StepOptions): Promise<PassTrace> {
+  return traceOf(await sideSlot.call("tracePasses", await stepRequest(step, options), await settingsFor(options)));
 }
 
 /** Every pass of the back end on one function, with its IR and then its machine IR before and after each. */
@@ -84,17 +89,17 @@ export async function traceBackEnd({ function: name, ...choice }: FunctionOption
 }
 
 /** Runs one function in the checker's interpreter, and records each instruction with its value. */
-export async function stepThrough(options: WalkOptions = {}): Promise<WalkedRun> {
-  const { step, function: name, input } = options;
+export async function stepThrough(given: WalkOptions = {}): Promise<WalkedRun> {
+  const { step, function: name, input, arguments: typed = [], ...options } = given;
   const states =
     step === undefined
       ? { before: (await parseSequences([options.before ?? []]))[0] ?? [] }
-      : await stepRequest({ ...options, step });
+      : await stepRequest(step, options);
   const request = {
     ...states,
     function: name,
     input,
-    arguments: (options.arguments ?? []).map((each) => String(each).trim()),
+    arguments: typed.map((each) => String(each).trim()),
   };
   return sideSlot.call("stepThrough", request, await settingsFor(options));
 }

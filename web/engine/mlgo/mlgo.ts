@@ -2,8 +2,8 @@
 
 import { PhasewalkError } from "../base/errors.ts";
 import { checkDeadline, refuseUnknown } from "../base/option-checks.ts";
-import { type OpenChoice, openProgram } from "../program/open-program.ts";
-import { loadProgram, type Program } from "../program/program.ts";
+import { isLoaded, type OpenChoice, openProgram } from "../program/open-program.ts";
+import type { Program } from "../program/program.ts";
 import { catalog, findByName } from "../protocol/catalog.ts";
 import type { PlayedEpisode } from "../protocol/messages.generated.ts";
 import type {
@@ -31,19 +31,15 @@ export function findProblem(name: string): Problem {
 }
 
 /** The program with the options that the problem needs. */
-export function openForProblem(problem: Problem, { program, ...options }: OpenChoice): Promise<Program> {
-  const isLoaded = program !== undefined && "bitcode" in program;
-  const choice: ProgramChoice = isLoaded ? program.choice : { ...options, program };
+export function openForProblem(problem: Problem, options: OpenChoice): Promise<Program> {
+  const { program, target } = options;
   // Nobody chose the target of a loaded program with this problem in mind.
-  const isForWasm = isLoaded && program.triple.startsWith("wasm");
-  const needsTarget = problem.defaultTarget !== "wasm32" && (isLoaded ? isForWasm : choice.target === undefined);
-  const changes = {
-    ...(problem.needsMinsize && !choice.minsize && { minsize: true }),
-    ...(needsTarget && { target: problem.defaultTarget }),
-  };
-  return isLoaded && Object.keys(changes).length === 0
-    ? openProgram({ program })
-    : loadProgram({ ...choice, ...changes });
+  const hasTarget = target !== undefined || (isLoaded(program) && !program.triple.startsWith("wasm"));
+  return openProgram({
+    ...options,
+    ...(problem.needsMinsize && { minsize: true }),
+    ...(problem.defaultTarget !== "wasm32" && !hasTarget && { target: problem.defaultTarget }),
+  });
 }
 
 /** Loads a program as a problem compiles it, for calls that take a loaded one. */

@@ -7,7 +7,7 @@
 
 import { PhasewalkError } from "../base/errors.ts";
 import { catalog, findByName } from "../protocol/catalog.ts";
-import type { ProgramChoice } from "./program-choice.ts";
+import { type ProgramChoice, withoutUnset } from "./program-choice.ts";
 import { nameOfProgram, type ProgramFiles } from "./program-files.ts";
 import { readOptions, writeOptions } from "./program-options.ts";
 
@@ -81,12 +81,12 @@ export function readUri<Choice extends ProgramChoice>(
 ): { dataSet: string | undefined; name: string; options: Choice } {
   const [, set, path = "", query = ""] =
     /^(?:(?:benchmark|generator):\/\/)?(?:([^/?]+)\/)?([^?]*)\??(.*)$/is.exec(uri.trim()) ?? [];
-  const given = Object.fromEntries(Object.entries(beside).filter(([, value]) => value !== undefined));
+
   return {
     dataSet: set?.toLowerCase(),
     // URLSearchParams decodes without throwing on a stray percent sign.
     name: String(new URLSearchParams(`name=${path.replaceAll("+", "%2B")}`).get("name")),
-    options: { ...readOptions([...new URLSearchParams(query)]), ...given } as Choice,
+    options: { ...readOptions([...new URLSearchParams(query)]), ...withoutUnset(beside) } as Choice,
   };
 }
 

@@ -55,6 +55,9 @@ function wordsForClang(flag: Argument): string[] {
 }
 
 export function settingsOf(options: ProgramOptions & { program?: unknown }): ProgramSettings {
+  if (typeof (options.minsize ?? false) !== "boolean") {
+    throw new PhasewalkError(`The option minsize takes true or false, not '${options.minsize}'.`);
+  }
   const { kept, notes, ...read } = readFlags(options.flags);
   const fromFlags = read.target && targetWithFlags(read.target, kept);
   const target = targetWithFlags(chooseTarget(options.target, fromFlags, notes), kept);

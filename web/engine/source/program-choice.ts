@@ -21,6 +21,11 @@ export function splitChoice<Options extends ProgramChoice>(
   return [part(true), part(false) as Omit<Options, keyof ProgramChoice>];
 }
 
+/** Without the options that are undefined, so that spreading it overrides only those that were given. */
+export function withoutUnset<Options extends object>(options: Options): Partial<Options> {
+  return Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined)) as Partial<Options>;
+}
+
 /** Returns the choice as the reward needs it. Rewards that measure the size of machine code turn on `minsize`. */
 export function choiceForReward(choice: ProgramChoice, reward: string | null | undefined): ProgramChoice {
   return reward && findByName(catalog.rewards, reward)?.needsMinsize ? { ...choice, minsize: true } : choice;
