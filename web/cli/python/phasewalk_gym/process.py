@@ -23,6 +23,11 @@ def camel_case(options: Json) -> Json:
     return {re.sub(r"_(.)", lambda m: m[1].upper(), key): value for key, value in options.items()}
 
 
+def _as_json(value: Any) -> Any:
+    """For what JSON lacks: NumPy's numbers and arrays, and paths."""
+    return value.tolist() if hasattr(value, "tolist") else str(value)
+
+
 def _find(program: str) -> str:
     path = shutil.which(program)
     if path is None:
@@ -61,7 +66,7 @@ class Process:
         assert requests and replies
         if requests.closed:
             raise PhasewalkError("This environment is closed.")
-        message = json.dumps({"op": op, **fields}, default=str)
+        message = json.dumps({"op": op, **fields}, default=_as_json)
         try:
             # A process that has stopped shows as an empty reply.
             with suppress(BrokenPipeError):
