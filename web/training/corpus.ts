@@ -120,7 +120,7 @@ export async function targetCorpusFiles(part: Part, row: TargetInfo): Promise<Co
 }
 
 /** The packages' files of one part for wasm32, against the C library that Emscripten's source holds. */
-export async function wasmCorpusFiles(part: Part): Promise<CorpusFile[]> {
+async function wasmCorpusFiles(part: Part): Promise<CorpusFile[]> {
   const { native, emscripten } = await installTools();
   const headers = ["include", "lib/libc/musl/arch/emscripten", "lib/libc/musl/arch/generic", "lib/libc/musl/include"];
   const target = ["--target=wasm32-emscripten", ...headers.map((folder) => `-isystem${emscripten}/system/${folder}`)];

@@ -7,3 +7,7 @@ export function joinBytes(chunks: Uint8Array[]): Uint8Array<ArrayBuffer> {
   }
   return bytes;
 }
+
+export function haveSameBytes(a: Uint8Array, b: Uint8Array): boolean {
+  return a.length === b.length && a.every((byte, at) => byte === b[at]);
+}

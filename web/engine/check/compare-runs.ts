@@ -3,6 +3,7 @@
 // If it does not, bisection finds the step to blame. With 8 steps, the program might be right after 4, wrong after 6
 // and right after 5, which blames step 6.
 import { strFromU8 } from "fflate";
+import { haveSameBytes } from "../base/bytes.ts";
 import { PhasewalkError } from "../base/errors.ts";
 import { type CommandRun, ranToItsEnd } from "../execution/wasi-command.ts";
 import type { ChosenState } from "../program/emit.ts";
@@ -27,7 +28,7 @@ function quoteLine(line: string | undefined, from: number): string {
 }
 
 function compareStream(stream: string, before: Uint8Array, after: Uint8Array): string[] {
-  if (before.length === after.length && before.every((byte, at) => byte === after[at])) return [];
+  if (haveSameBytes(before, after)) return [];
   const [old = [], changed = []] = [before, after].map(
     (bytes) => strFromU8(bytes, true).match(/[^\n]*\n|[^\n]+/g) ?? [],
   );

@@ -36,7 +36,7 @@ const refused = (why: string): FlagUse => ({ use: "refused", why });
 const name = "[\\w.+-]+";
 
 /** The first row that matches counts. */
-export const flagTable: Flag[] = [
+const flagTable: Flag[] = [
   ...flags(refused("only its own name tells Phasewalk of a processor"), "-m(cpu|arch|tune)=native"),
   ...flags(refused("it reads a file that only another compiler can have made"), "-include-pch -fprofile-\\S*use.*"),
   ...flags(refused("Phasewalk reads no file of flags. Paste the flags that are in it"), "@.*"),

@@ -29,7 +29,7 @@ export function isProgramFile(name: string): boolean {
   return languageOf(name) !== undefined || isModule(name);
 }
 
-export function isObject(name: string): boolean {
+function isObject(name: string): boolean {
   return /\.(o|obj)$/i.test(name);
 }
 

@@ -1,4 +1,5 @@
 // Compiling C and C++ to IR.
+import { haveSameBytes } from "../base/bytes.ts";
 import { type Compilation, clangCommand, headersArchive, type Language } from "../source/clang-command.ts";
 import { CompileError, type Diagnostic, readDiagnostics } from "../source/diagnostics.ts";
 import type { ProgramFile } from "../source/program-files.ts";
@@ -93,7 +94,7 @@ function isUpToDate({ inputs }: Kept, files: ProgramFile[]): boolean {
     const read = inputs.get(name);
     if (read === undefined) return true;
     if (typeof read === "string" || typeof data === "string") return read === data;
-    return read.length === data.length && read.every((byte, at) => byte === data[at]);
+    return haveSameBytes(read, data);
   });
 }
 
