@@ -18,7 +18,8 @@ public:
   explicit Digester(const Module &module) : module(module), hasher(module) {}
   ModuleDigest digest();
   Digest digestAlone(const Function &function);
-  std::vector<uint64_t> digestEntries();
+  ShellOutline outline();
+  ShellPart outlineAlone(const GlobalValue &global);
 
 private:
   /// Where an argument, block or instruction is: which body, and its number within it.
@@ -35,9 +36,9 @@ private:
   void writeInstruction(const Instruction &instruction);
   void writeDetails(const Instruction &instruction);
   Hash takeHash();
+  ShellPart takePart();
 
-  void writeHeader();
-  void writeNamedMetadata();
+  void writeShell(function_ref<void()> afterEachPart);
   Hash digestShell();
   Digest digestBody(const Function &function, unsigned body);
   uint64_t useOf(const Use &use) const;
@@ -58,6 +59,12 @@ Hash Digester::takeHash() {
   Hash hash = Hash::of(words);
   words.clear();
   return hash;
+}
+
+ShellPart Digester::takePart() {
+  ShellPart part(words.begin(), words.end());
+  words.clear();
+  return part;
 }
 
 template <typename Owner> void Digester::writeAttachments(const Owner &owner) {
@@ -173,39 +180,39 @@ void Digester::noteDistinctNodes(unsigned owner) {
   }
 }
 
-void Digester::writeHeader() {
+void Digester::writeShell(function_ref<void()> afterEachPart) {
   write(Mixer(module.getTargetTriple(), module.getDataLayoutStr(), module.getModuleInlineAsm(),
               module.getSourceFileName())
             .value());
-}
-
-void Digester::writeNamedMetadata() {
+  afterEachPart();
+  // The functions come first.
+  for (const GlobalValue &global : module.global_values()) {
+    writeGlobal(global);
+    afterEachPart();
+  }
   for (const NamedMDNode &named : module.named_metadata()) {
     write(Mixer(named.getName()).value());
     for (const MDNode *node : named.operands())
       write(hasher.ofMetadata(node));
   }
+  afterEachPart();
 }
 
 Hash Digester::digestShell() {
-  writeHeader();
-  for (const GlobalValue &global : module.global_values())
-    writeGlobal(global);
-  writeNamedMetadata();
+  writeShell([] {});
   noteDistinctNodes(~0U);
   return takeHash();
 }
 
-std::vector<uint64_t> Digester::digestEntries() {
-  writeHeader();
-  writeNamedMetadata();
-  std::vector<uint64_t> entries = {takeHash().low};
-  for (const GlobalValue &global : module.global_values()) {
-    writeGlobal(global);
-    entries.push_back(takeHash().low);
-  }
-  llvm::sort(entries);
-  return entries;
+ShellOutline Digester::outline() {
+  ShellOutline outline{{}, 1 + module.size()};
+  writeShell([&] { outline.parts.push_back(takePart()); });
+  return outline;
+}
+
+ShellPart Digester::outlineAlone(const GlobalValue &global) {
+  writeGlobal(global);
+  return takePart();
 }
 
 uint64_t Digester::useOf(const Use &use) const {
@@ -315,8 +322,26 @@ Digest digestBody(const Function &function) {
   return Digester(*function.getParent()).digestAlone(function);
 }
 
-std::vector<uint64_t> digestShellEntries(const Module &module) {
-  return Digester(module).digestEntries();
+ShellOutline outlineShell(const Module &module) { return Digester(module).outline(); }
+
+ShellPart outlineDeclaration(const Function &declaration) {
+  return Digester(*declaration.getParent()).outlineAlone(declaration);
+}
+
+Hash ShellOutline::hash() const {
+  SmallVector<uint64_t, 0> words;
+  for (const ShellPart &part : parts)
+    append_range(words, part);
+  return Hash::of(words);
+}
+
+void ShellOutline::declare(const ShellPart &declaration) {
+  auto nameOf = [](const ShellPart &global) { return global[global.size() - 3]; };
+  auto end = parts.begin() + static_cast<ptrdiff_t>(endOfFunctions);
+  if (is_contained(map_range(make_range(parts.begin() + 1, end), nameOf), nameOf(declaration)))
+    return;
+  parts.insert(end, declaration);
+  ++endOfFunctions;
 }
 
 } // namespace phasewalk

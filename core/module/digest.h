@@ -7,6 +7,7 @@
 #pragma once
 
 #include "core/support/hash.h"
+#include "core/support/message.h"
 
 #include <vector>
 
@@ -45,7 +46,24 @@ ModuleDigest digestModule(const llvm::Module &module);
 /// The digest of one function's body. It equals the function's entry in ModuleDigest::bodies.
 Digest digestBody(const llvm::Function &function);
 
-/// A hash of each global and declaration, sorted, to tell whether one shell contains another.
-std::vector<uint64_t> digestShellEntries(const llvm::Module &module);
+/// What is hashed of one part of a shell, such as a global. That of a global ends in the hash of
+/// its name and two more words.
+using ShellPart = std::vector<uint64_t>;
+
+/// A shell, as the parts that ModuleDigest::shell is the hash of, in order. From those, the hash of
+/// the shell with one more declaration can be worked out without the module.
+struct ShellOutline {
+  std::vector<ShellPart> parts;
+  /// Where a new declaration goes among the parts.
+  uint64_t endOfFunctions = 0;
+  MESSAGE_FIELDS(ShellOutline, parts, endOfFunctions)
+
+  Hash hash() const;
+  /// Adds the declaration, as a pass would: only if no function has its name.
+  void declare(const ShellPart &declaration);
+};
+
+ShellOutline outlineShell(const llvm::Module &module);
+ShellPart outlineDeclaration(const llvm::Function &declaration);
 
 } // namespace phasewalk

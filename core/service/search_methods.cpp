@@ -41,11 +41,8 @@ Expected<Turn> exchange(Call &call, ExchangeRequest &request) {
     return unmet(NeedsSearch{});
   SearchRun &run = *found->second;
 
-  for (FinishedBatch &batch : request.finished) {
-    for (const JobOutcome &outcome : batch.outcomes)
-      TRY(run.scheduler().tell(outcome, batch.worker));
-    run.scheduler().giveBack(batch.worker, std::move(batch.unreached));
-  }
+  for (FinishedBatch &batch : request.finished)
+    TRY(run.scheduler().tell(batch.worker, batch.outcomes, std::move(batch.unreached)));
   if (request.stop)
     run.stop();
   run.advance(request.seconds);
@@ -55,9 +52,8 @@ Expected<Turn> exchange(Call &call, ExchangeRequest &request) {
     TRY_SET(turn.report, run.result());
     return turn;
   }
-  for (int worker : request.idle)
-    if (std::vector<Job> jobs = run.scheduler().ask(worker, run.workers()); !jobs.empty())
-      turn.batches.push_back({worker, std::move(jobs)});
+  for (auto &[worker, jobs] : run.scheduler().ask(request.idle, run.workers()))
+    turn.batches.push_back({worker, std::move(jobs)});
   if (request.wantsProgress)
     turn.report = run.progress();
   return turn;

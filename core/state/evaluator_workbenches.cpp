@@ -6,7 +6,7 @@ using namespace llvm;
 
 namespace phasewalk {
 
-Expected<Workbench *> EvaluatorWorkbenches::workbenchFor(State &state, StringRef work) {
+Expected<Workbench *> EvaluatorWorkbenches::workbenchFor(State &state) {
   auto found = find_if(workbenches, [&](const auto &entry) { return entry.first == state.key; });
   if (found == workbenches.end()) {
     TRY_SET(LiveModule module, states.copyOf(state));
@@ -15,8 +15,6 @@ Expected<Workbench *> EvaluatorWorkbenches::workbenchFor(State &state, StringRef
   } else {
     workbenches.splice(workbenches.begin(), workbenches, found);
   }
-  if (listener)
-    listener(work);
   return &workbenches.front().second;
 }
 
@@ -28,8 +26,14 @@ size_t EvaluatorWorkbenches::memory() const {
 }
 
 void EvaluatorWorkbenches::trim() {
-  for (size_t bytes = memory(); bytes > StateCache::defaultBudget; workbenches.pop_back())
+  constexpr size_t budget = StateCache::defaultBudget;
+  size_t bytes = memory();
+  for (; bytes > budget && workbenches.size() > 1; workbenches.pop_back())
     bytes -= workbenches.back().second.memory();
+  if (bytes > budget)
+    workbenches.front().second.shrinkTo(budget);
+  if (memory() > budget)
+    workbenches.clear();
 }
 
 } // namespace phasewalk

@@ -11,18 +11,16 @@ namespace phasewalk {
 
 class EvaluatorWorkbenches {
 public:
-  EvaluatorWorkbenches(StateCache &states, WorkListener listener)
-      : states(states), listener(std::move(listener)) {}
+  explicit EvaluatorWorkbenches(StateCache &states) : states(states) {}
 
-  /// Valid until `trim`. `work` names what will be run on it, for the listener.
-  llvm::Expected<Workbench *> workbenchFor(State &state, llvm::StringRef work);
+  /// Valid until `trim`.
+  llvm::Expected<Workbench *> workbenchFor(State &state);
 
   void trim();
   size_t memory() const;
 
 private:
   StateCache &states;
-  WorkListener listener;
   /// By their state's key, the most recently used first.
   std::list<std::pair<Hash, Workbench>> workbenches;
 };

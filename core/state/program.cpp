@@ -16,7 +16,7 @@ Expected<Program> Program::open(std::string bitcode, std::string source, WorkLis
   program.ownPasses = std::move(userPasses);
   TRY_SET(program.cache, StateCache::open(std::move(bitcode), LocalNames::Discard, listener,
                                           StateCache::defaultBudget, program.userPasses()));
-  program.openWorkbenches = std::make_shared<EvaluatorWorkbenches>(*program.cache, listener);
+  program.openWorkbenches = std::make_shared<EvaluatorWorkbenches>(*program.cache);
   program.sourceText = std::move(source);
   program.listener = std::move(listener);
   return program;

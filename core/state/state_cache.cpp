@@ -70,6 +70,11 @@ void StateCache::startAfresh(const ModuleDigest &digest) {
   graphBytes = startSnapshot.bitcode.size();
 }
 
+void StateCache::announce(StringRef work) const {
+  if (listener)
+    listener(work);
+}
+
 State *StateCache::find(Hash key) {
   auto found = states.find(key);
   return found == states.end() ? nullptr : &found->second;
@@ -77,8 +82,7 @@ State *StateCache::find(Hash key) {
 
 Expected<StateCache::StepRecord> StateCache::runStep(const State &from, const Step &step,
                                                      bool maySkip) {
-  if (listener)
-    listener(step);
+  announce(step);
   ++passCount;
   liveState = nullptr;
   StepRecord record;
@@ -281,8 +285,7 @@ Expected<Datum> StateCache::remember(State &state, StringRef name,
   state.lastUsed = ++clock;
   if (auto found = state.observations.find(name); found != state.observations.end())
     return found->second;
-  if (listener)
-    listener(name);
+  announce(name);
   TRY_SET(Datum value, compute());
   charge(state, value.memory() + bytesPerEdge);
   state.observations.try_emplace(name, value);
@@ -290,8 +293,7 @@ Expected<Datum> StateCache::remember(State &state, StringRef name,
 }
 
 Expected<LiveModule> StateCache::replayAfresh(StringRef pipeline, ArrayRef<Step> steps) {
-  if (listener)
-    listener("the exported line");
+  announce("the exported line");
   TRY_SET(LiveModule module, LiveModule::restore(startSnapshot, names));
   Optimizer fresh(module->getTargetTriple(), userPasses);
   if (!pipeline.empty())

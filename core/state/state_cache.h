@@ -61,6 +61,8 @@ public:
                                                           size_t budget = defaultBudget,
                                                           const UserPasses *userPasses = nullptr);
 
+  /// Tells the listener of work that is about to start.
+  void announce(llvm::StringRef work) const;
   Optimizer &passRunner() { return optimizer; }
   State &start() { return *startState; }
   const std::string &startBitcode() const { return startSnapshot.bitcode; }

@@ -71,9 +71,7 @@ Task<bool> SampleSearch::measureBaselines() {
 Task<bool> SampleSearch::confirm(Sequence steps) {
   Ticket ticket = search.measure(steps, search.baselines[Baseline::Oz].worker);
   const JobReply &reply = co_await ticket;
-  if (!reply.error.empty())
-    search.warn(reply.error);
-  std::optional<Evaluation> found = reply.read<Evaluation>();
+  std::optional<Evaluation> found = search.readOrWarn<Evaluation>(reply);
   if (!found || !search.offer(found->cost, found->fingerprint, [&] { return steps; }))
     co_return false;
   search.best.worker = reply.worker;

@@ -52,9 +52,7 @@ Sequence Suggest::allowedPartOf(Sequence steps) const {
 Task<std::optional<Suggest::Described>> Suggest::describeState(Sequence steps, int worker) {
   Ticket ticket = search.evaluate(withFeatures(steps), worker);
   const JobReply &reply = co_await ticket;
-  if (!reply.error.empty())
-    search.warn(reply.error);
-  std::optional<Evaluation> found = reply.read<Evaluation>();
+  std::optional<Evaluation> found = search.readOrWarn<Evaluation>(reply);
   if (!found)
     co_return std::nullopt;
   co_return Described{{steps, found->cost, found->fingerprint, reply.worker}, found->features};

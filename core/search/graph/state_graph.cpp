@@ -23,10 +23,10 @@ Sequence StateGraph::pathTo(const Visit &visit) const {
 
 Visit &StateGraph::keep(Visit visit) {
   if (memory() > memoryBudget) {
-    visit.bodies = std::vector<CoordinatorMoveTable::Body *>();
+    visit.pieces = {};
     visit.canBeTakenApart = false;
   }
-  bytes += sizeof(Visit) + (visit.bodies.size() * sizeof(void *));
+  bytes += sizeof(Visit) + (visit.pieces.bodies.size() * sizeof(void *));
   return kept.emplace_back(std::move(visit));
 }
 
@@ -38,7 +38,7 @@ Task<Reached> StateGraph::evaluateWhole(Visit visit, bool willExpand) {
   if (!evaluation)
     co_return {.error = reply.error};
   INVARIANT(
-      visit.bodies.empty() || visit.fingerprint == evaluation->fingerprint ||
+      !visit.pieces || visit.fingerprint == evaluation->fingerprint ||
           search.actions[visit.action].has(Action::Unsteady),
       "A state that is put together from its bodies is the one that the whole module reaches.");
   visit.fingerprint = evaluation->fingerprint;
@@ -50,13 +50,12 @@ Task<Reached> StateGraph::evaluateWhole(Visit visit, bool willExpand) {
 
 /// Puts a state together from its bodies. The cost is set to the number of instructions, so the
 /// caller must replace it if the search has another cost.
-Visit StateGraph::compose(const Visit &from,
-                          std::vector<CoordinatorMoveTable::Body *> bodies) const {
+Visit StateGraph::compose(const Visit &from, CoordinatorMoveTable::Pieces pieces) const {
   ModuleDigest digest;
-  digest.shell = bodies.front()->shell->hash;
-  digest.bodies.reserve(bodies.size());
+  digest.shell = pieces.shell->hash();
+  digest.bodies.reserve(pieces.bodies.size());
   std::vector<double> counts = from.features;
-  for (auto [before, after] : zip(from.bodies, bodies)) {
+  for (auto [before, after] : zip(from.pieces.bodies, pieces.bodies)) {
     digest.bodies.push_back(after->digest());
     for (auto [count, removed, added] : zip(counts, before->features, after->features))
       count += added - removed;
@@ -65,28 +64,28 @@ Visit StateGraph::compose(const Visit &from,
   return {.fingerprint = digest.fingerprint,
           .cost = static_cast<double>(digest.instructions),
           .features = std::move(counts),
-          .bodies = std::move(bodies)};
+          .pieces = std::move(pieces)};
 }
 
 Task<Reached> StateGraph::step(Visit &from, size_t action, bool willExpand) {
-  if (moves.isLocal(action) && from.bodies.empty() && from.canBeTakenApart) {
+  if (moves.isLocal(action) && !from.pieces && from.canBeTakenApart) {
     if (!from.parts)
       from.parts = search.scheduler.submit(PartsRequest{pathTo(from), features}, from.worker);
     Ticket ticket = *from.parts;
     const JobReply &reply = co_await ticket;
     // Several steps may have waited for this reply. Only the first to resume reads it.
     if (std::exchange(from.parts, std::nullopt)) {
-      from.bodies = moves.adopt(pathTo(from), reply.read<Parts>().value_or(Parts()));
-      from.canBeTakenApart = !from.bodies.empty();
+      from.pieces = moves.adopt(pathTo(from), reply.read<Parts>().value_or(Parts()));
+      from.canBeTakenApart = static_cast<bool>(from.pieces);
     }
   }
 
-  std::vector<CoordinatorMoveTable::Body *> bodies;
-  if (moves.isLocal(action) && !from.bodies.empty())
-    bodies = co_await moves.step(from.bodies, action, willExpand);
-  bool isKnown = !bodies.empty() && (search.reward.cost->isFree || bodies == from.bodies);
+  CoordinatorMoveTable::Pieces pieces;
+  if (moves.isLocal(action) && from.pieces)
+    pieces = co_await moves.step(from.pieces, action, willExpand);
+  bool isKnown = pieces && (search.reward.cost->isFree || pieces == from.pieces);
 
-  Visit visit = bodies.empty() ? Visit() : compose(from, std::move(bodies));
+  Visit visit = pieces ? compose(from, std::move(pieces)) : Visit();
   visit.parent = &from;
   visit.action = action;
   visit.worker = from.worker;

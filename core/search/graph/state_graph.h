@@ -24,8 +24,8 @@ struct Visit {
 
   /// The worker that is likely to have this state in its cache.
   int worker = Scheduler::anyWorker;
-  /// The state's function bodies. Empty if it has not been taken apart, or cannot be.
-  std::vector<CoordinatorMoveTable::Body *> bodies = {};
+  /// Empty if it has not been taken apart, or cannot be.
+  CoordinatorMoveTable::Pieces pieces = {};
   bool canBeTakenApart = true;
   /// Set while a worker is taking it apart.
   std::optional<Ticket> parts = std::nullopt;
@@ -60,7 +60,7 @@ public:
 
 private:
   Task<Reached> evaluateWhole(Visit visit, bool willExpand);
-  Visit compose(const Visit &from, std::vector<CoordinatorMoveTable::Body *> bodies) const;
+  Visit compose(const Visit &from, CoordinatorMoveTable::Pieces pieces) const;
 
   SearchContext &search;
   std::vector<uint64_t> features;

@@ -4,7 +4,6 @@
 #include "core/state/evaluator_workbenches.h"
 #include "core/support/error.h"
 
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -17,17 +16,30 @@ std::vector<double> featuresOf(const Function &function, ArrayRef<uint64_t> indi
                          : selectFeatures(countFunctionAutophase(function), indices);
 }
 
+std::optional<BodyResult> tryAction(Workbench &workbench, Workbench::Body &body, const Step &action,
+                                    const BodyRequest &request) {
+  const auto &[made, declared] = workbench.advance(body, action);
+  if (!made)
+    return std::nullopt;
+  BodyForm form{made->fingerprint, made->key, made->instructions, {}};
+  if (!request.features.empty())
+    form.features = featuresOf(workbench.functionOf(*made), request.features);
+  if (request.willExpand)
+    workbench.expectReturn(*made);
+  return BodyResult{std::move(form), declared};
+}
+
 } // namespace
 
 Expected<Parts> takeApart(Program &program, const PartsRequest &request) {
   StateCache &states = program.states();
   TRY_SET(State * state, states.advance(states.start(), request.steps));
-  Parts parts{state->shell, {}, {}};
+  Parts parts;
   if (state->sharedNodes != 0)
     return parts;
 
   TRY_SET(const Module *module, states.moduleOf(*state));
-  parts.shellEntries = digestShellEntries(*module);
+  parts.shell = outlineShell(*module);
   auto definitions =
       make_filter_range(*module, [](const Function &f) { return !f.isDeclaration(); });
   if (all_of(definitions, FrozenBody::canFreeze))
@@ -37,28 +49,19 @@ Expected<Parts> takeApart(Program &program, const PartsRequest &request) {
   return parts;
 }
 
-Expected<BodyResults> stepBody(Program &program, const BodyRequest &request) {
+Expected<BodyResults> stepBodies(Program &program, const BodyRequest &request) {
   StateCache &states = program.states();
-  TRY_SET(State * anchor, states.advance(states.start(), request.anchor));
-  TRY_SET(Workbench * workbench,
-          program.workbenches().workbenchFor(*anchor, join(request.actions, " or ")));
-  Workbench::Body *body = workbench->original(request.position);
-  for (const Step &step : request.steps)
-    body = body ? workbench->advance(*body, step) : nullptr;
-
-  BodyResults results(request.actions.size());
-  if (!body || body->key != request.key)
-    return results;
-  for (auto [action, result] : zip(request.actions, results)) {
-    Workbench::Body *made = workbench->advance(*body, action);
-    if (!made)
-      continue;
-    BodyForm form{made->fingerprint, made->key, made->instructions, {}};
-    if (!request.features.empty())
-      form.features = featuresOf(workbench->functionOf(*made), request.features);
-    if (request.willExpand)
-      workbench->expectReturn(*made);
-    result = std::move(form);
+  BodyResults results;
+  states.announce("passes on single functions");
+  for (const BodyQuestion &question : request.questions) {
+    TRY_SET(State * anchor, states.advance(states.start(), question.anchor));
+    TRY_SET(Workbench * workbench, program.workbenches().workbenchFor(*anchor));
+    Workbench::Body *body = workbench->original(question.position);
+    for (const Step &step : question.steps)
+      body = body ? workbench->advance(*body, step).to : nullptr;
+    bool isFound = body && body->fingerprint == question.fingerprint;
+    for (const Step &action : question.actions)
+      results.push_back(isFound ? tryAction(*workbench, *body, action, request) : std::nullopt);
   }
   return results;
 }

@@ -19,12 +19,10 @@ struct BodyForm {
 
 /// A state, taken apart.
 struct Parts {
-  Hash shell;
-  /// See digestShellEntries.
-  std::vector<uint64_t> shellEntries;
+  ShellOutline shell;
   /// Empty if they cannot be worked on one by one.
   std::vector<BodyForm> bodies;
-  MESSAGE_FIELDS(Parts, shell, shellEntries, bodies)
+  MESSAGE_FIELDS(Parts, shell, bodies)
 };
 
 struct PartsRequest {
@@ -36,23 +34,37 @@ struct PartsRequest {
 
 llvm::Expected<Parts> takeApart(Program &program, const PartsRequest &request);
 
-struct BodyRequest {
+/// A body, and the actions to try on it, each separately.
+struct BodyQuestion {
   /// The steps to a state, the position of one of its bodies, and the steps on that body alone.
   Sequence anchor;
   uint64_t position = 0;
   Sequence steps;
-  /// The key of the body that those steps should give.
-  Hash key;
-  /// Each of these is tried on that body, separately.
+  /// The code that those steps should give. Its key may differ, because some passes order the uses
+  /// of a value by addresses in memory.
+  Hash fingerprint;
   Sequence actions;
-  std::vector<uint64_t> features;
-  bool willExpand = false;
-  MESSAGE_FIELDS(BodyRequest, anchor, position, steps, key, actions, features, willExpand)
+  MESSAGE_FIELDS(BodyQuestion, anchor, position, steps, fingerprint, actions)
 };
 
-/// For each action, the body that it makes, or nothing if it takes the whole module to tell.
-using BodyResults = std::vector<std::optional<BodyForm>>;
+struct BodyRequest {
+  std::vector<BodyQuestion> questions;
+  std::vector<uint64_t> features;
+  bool willExpand = false;
+  MESSAGE_FIELDS(BodyRequest, questions, features, willExpand)
+};
 
-llvm::Expected<BodyResults> stepBody(Program &program, const BodyRequest &request);
+struct BodyResult {
+  BodyForm body;
+  /// The intrinsics that the action declared, in order.
+  std::vector<ShellPart> declared;
+  MESSAGE_FIELDS(BodyResult, body, declared)
+};
+
+/// For each action of each question, what it makes, or nothing if it takes the whole module to
+/// tell.
+using BodyResults = std::vector<std::optional<BodyResult>>;
+
+llvm::Expected<BodyResults> stepBodies(Program &program, const BodyRequest &request);
 
 } // namespace phasewalk

@@ -37,7 +37,7 @@ Expected<ExportedLine> exportJob(Program &program, const ExportRequest &request)
 }
 
 constexpr JobKind jobKinds[] = {
-    jobKind<BodyRequest, stepBody>(),
+    jobKind<BodyRequest, stepBodies>(),
     jobKind<EvaluationRequest, evaluate>(),
     jobKind<TraceRequest, trace>(),
     jobKind<PartsRequest, takeApart>(),

@@ -8,6 +8,11 @@
 using namespace llvm;
 
 namespace phasewalk {
+namespace {
+
+constexpr size_t largestBatch = 64;
+
+} // namespace
 
 Ticket Scheduler::answeredTicket() {
   Ticket ticket;
@@ -46,34 +51,47 @@ bool Scheduler::isWanted(const Job &job) {
   return false;
 }
 
-std::vector<Job> Scheduler::ask(int worker, size_t workers) {
-  constexpr size_t largestBatch = 64;
+std::vector<Job> Scheduler::takeBatch(int worker, int owner, size_t workers) {
+  size_t queued = 0;
+  for (const auto &entry : shared->queues)
+    queued += entry.second.size();
+  // Batches shrink as the work runs out, so that workers finish together.
+  size_t wanted = std::clamp<size_t>(workers == 1 ? queued : queued / (2 * workers), 1,
+                                     shared->reach.try_emplace(worker, largestBatch).first->second);
+  std::deque<Job> &queue = shared->queues[owner];
+  bool steals = owner != worker && owner != anyWorker;
   std::vector<Job> jobs;
-  while (jobs.empty()) {
-    size_t queued = 0;
-    for (const auto &[owner, queue] : shared->queues)
-      queued += queue.size();
-    if (queued == 0)
-      break;
-    // Batches shrink as the work runs out, so that workers finish together.
-    size_t wanted =
-        std::clamp<size_t>(workers == 1 ? queued : queued / (2 * workers), 1, largestBatch);
-
-    std::deque<Job> *queue =
-        shared->queues[worker].empty() ? &shared->queues[anyWorker] : &shared->queues[worker];
-    bool steals = queue->empty();
-    if (steals)
-      queue = &max_element(shared->queues, [](const auto &a, const auto &b) {
-                 return a.second.size() < b.second.size();
-               })->second;
-
-    auto count = static_cast<ptrdiff_t>(std::min(wanted, queue->size()));
-    auto first = steals ? queue->end() - count : queue->begin();
+  while (jobs.empty() && !queue.empty()) {
+    auto count = static_cast<ptrdiff_t>(std::min(wanted, queue.size()));
+    auto first = steals ? queue.end() - count : queue.begin();
     jobs.assign(std::move_iterator(first), std::move_iterator(first + count));
-    queue->erase(first, first + count);
+    queue.erase(first, first + count);
     llvm::erase_if(jobs, [&](const Job &job) { return !isWanted(job); });
   }
   return jobs;
+}
+
+std::map<int, std::vector<Job>> Scheduler::ask(ArrayRef<int> idle, size_t workers) {
+  std::map<int, std::vector<Job>> batches;
+  auto feed = [&](int worker, int owner) {
+    if (batches.contains(worker))
+      return;
+    if (std::vector<Job> jobs = takeBatch(worker, owner, workers); !jobs.empty())
+      batches[worker] = std::move(jobs);
+  };
+  for (int worker : idle)
+    feed(worker, worker);
+  for (int worker : idle) {
+    feed(worker, anyWorker);
+    while (!batches.contains(worker)) {
+      auto longest = std::ranges::max_element(
+          shared->queues, {}, [](const auto &entry) { return entry.second.size(); });
+      if (longest->second.empty())
+        break;
+      feed(worker, longest->first);
+    }
+  }
+  return batches;
 }
 
 void Scheduler::answer(uint64_t ticket, JobReply reply) {
@@ -86,21 +104,23 @@ void Scheduler::answer(uint64_t ticket, JobReply reply) {
   }
 }
 
-Error Scheduler::tell(const JobOutcome &outcome, int worker) {
-  JobReply reply{.worker = worker};
-  if (outcome.failure) {
-    reply.error = outcome.failure->message;
-    reply.culprit = outcome.failure->culprit;
-  } else {
-    TRY_SET(reply.result, json::parse(outcome.result.value_or("")));
+Error Scheduler::tell(int worker, ArrayRef<JobOutcome> outcomes, std::vector<Job> unreached) {
+  for (const JobOutcome &outcome : outcomes) {
+    JobReply reply{.worker = worker};
+    if (outcome.failure) {
+      reply.error = outcome.failure->message;
+      reply.culprit = outcome.failure->culprit;
+    } else {
+      TRY_SET(reply.result, json::parse(outcome.result.value_or("")));
+    }
+    answer(outcome.ticket, std::move(reply));
   }
-  answer(outcome.ticket, std::move(reply));
-  return Error::success();
-}
-
-void Scheduler::giveBack(int worker, std::vector<Job> jobs) {
-  for (Job &job : reverse(jobs))
+  size_t &reach = shared->reach[worker];
+  reach = std::clamp<size_t>(std::max(2 * outcomes.size(), unreached.empty() ? reach : 0), 1,
+                             largestBatch);
+  for (Job &job : reverse(unreached))
     shared->queues[worker].push_front(std::move(job));
+  return Error::success();
 }
 
 void Scheduler::close(bool sparesOutlasting) {

@@ -106,12 +106,12 @@ public:
   Pause yieldIf(bool condition);
   bool wantsTurn() const { return shared->isYielding; }
 
-  /// The next jobs for an idle worker. It gets those that prefer it, or else those that prefer
-  /// nobody, or else the last ones in the longest queue of another worker.
-  std::vector<Job> ask(int worker, size_t workers);
-  llvm::Error tell(const JobOutcome &outcome, int worker);
-  /// Takes back jobs that a worker was given and did not reach.
-  void giveBack(int worker, std::vector<Job> jobs);
+  /// The next jobs for idle workers, of the `workers` that there are. Each gets those that prefer
+  /// it. One that is then left with none gets those that prefer nobody, or else the last ones in
+  /// the longest queue.
+  std::map<int, std::vector<Job>> ask(llvm::ArrayRef<int> idle, size_t workers);
+  /// Takes the outcomes of a worker's batch, and takes back the jobs that it did not reach.
+  llvm::Error tell(int worker, llvm::ArrayRef<JobOutcome> outcomes, std::vector<Job> unreached);
 
   /// Answers open jobs as cancelled, and all new ones until `reopen`.
   void close(bool sparesOutlasting);
@@ -123,10 +123,13 @@ private:
   Ticket enqueue(Job job, int preferredWorker);
   void answer(uint64_t ticket, JobReply reply);
   bool isWanted(const Job &job);
+  std::vector<Job> takeBatch(int worker, int owner, size_t workers);
 
   struct Shared {
     uint64_t nextTicket = 0;
     std::map<int, std::deque<Job>> queues;
+    /// How many jobs each worker is likely to reach in one batch, since sending more is wasted.
+    std::map<int, size_t> reach;
     std::map<uint64_t, std::weak_ptr<Ticket::Pending>> unanswered;
     std::deque<std::shared_ptr<Ticket::Pending>> answered;
     Ticket turn;

@@ -125,6 +125,12 @@ public:
   /// Adds a line to the text that the search prints.
   void log(const llvm::Twine &line);
   void warn(const llvm::Twine &message);
+  /// The job's result. If the job failed there is none, and the reason becomes a warning.
+  template <typename Result> std::optional<Result> readOrWarn(const JobReply &reply) {
+    if (!reply.error.empty())
+      warn(reply.error);
+    return reply.read<Result>();
+  }
   std::vector<std::string> takeLog() { return std::exchange(lines, {}); }
   /// Each distinct warning, with how often it was given.
   std::vector<std::string> describeWarnings() const;

@@ -21,8 +21,7 @@ AttributeList attributesOf(const GlobalObject &object) {
 
 Workbench::Workbench(LiveModule copy, const ModuleDigest &digest, Optimizer &optimizer)
     : module(std::move(copy)), optimizer(optimizer), variableCount(module->global_size()),
-      functionCount(module->size()), nameCounter(globalNameCounter(*module)),
-      bytes(estimateModuleBytes(digest.instructions)) {
+      nameCounter(globalNameCounter(*module)), bytes(estimateModuleBytes(digest.instructions)) {
   for (GlobalObject &object : module->global_objects())
     globals.push_back({&object, object.getAlign(), attributesOf(object)});
   for (Function &function : *module) {
@@ -56,8 +55,18 @@ Workbench::Body &Workbench::intern(const Digest &digest, size_t position, Body *
 }
 
 void Workbench::freezeLive(Body &body) {
-  if (!body.frozen)
-    bytes += body.frozen.emplace(*definitions[body.position], placeholders).memory();
+  if (body.frozen)
+    return;
+  bytes += body.frozen.emplace(*definitions[body.position], placeholders).memory();
+  if (body.parent)
+    evictable.push_back(&body);
+}
+
+void Workbench::shrinkTo(size_t budget) {
+  for (; bytes > budget && !evictable.empty(); evictable.pop_front()) {
+    bytes -= evictable.front()->frozen->memory();
+    evictable.front()->frozen.reset();
+  }
 }
 
 void Workbench::expectReturn(Body &body) {
@@ -67,37 +76,42 @@ void Workbench::expectReturn(Body &body) {
 
 Function &Workbench::makeLive(Body &body) {
   Function &function = *definitions[body.position];
-  if (live[body.position] == &body)
-    return function;
-  if (body.frozen) {
-    body.frozen->thawInto(function);
-    INVARIANT(digestBody(function).key == body.key,
-              "Thawing brings back the body that was frozen.");
-  } else {
-    // An original is frozen before its first step, so this one has a parent.
-    makeLive(*body.parent);
-    cantFail(optimizer.run(function, body.step.functionPipeline()));
-    freezeLive(body);
+  if (live[body.position] != &body) {
+    if (body.frozen) {
+      body.frozen->thawInto(function);
+      INVARIANT(digestBody(function).fingerprint == body.fingerprint,
+                "Thawing brings back the body that was frozen.");
+    } else {
+      // An original is frozen before its first step, so this one has a parent.
+      makeLive(*body.parent);
+      cantFail(optimizer.run(function, body.step.functionPipeline()));
+      intrinsics.absorbNewcomers();
+      freezeLive(body);
+    }
+    live[body.position] = &body;
   }
-  live[body.position] = &body;
+  intrinsics.showOnlyUsedBy(function);
   return function;
 }
 
 const Function &Workbench::functionOf(Body &body) { return makeLive(body); }
 
 bool Workbench::shellHasChanged() const {
-  return module->global_size() != variableCount || module->size() != functionCount ||
-         globalNameCounter(*module) != nameCounter || any_of(globals, [](const Global &global) {
+  return module->global_size() != variableCount || globalNameCounter(*module) != nameCounter ||
+         !all_of(intrinsics.newcomers(), std::mem_fn(&Function::isIntrinsic)) ||
+         any_of(globals, [](const Global &global) {
            return global.object->getAlign() != global.alignment ||
                   attributesOf(*global.object) != global.attributes;
          });
 }
 
-/// Passes add globals at the end, and by now no body uses them.
-void Workbench::revertShell() {
+/// Passes add globals at the end. The function's body goes too, since it may use them.
+void Workbench::revertShell(Function &function) {
+  for (BasicBlock &block : function)
+    block.dropAllReferences();
   std::vector<GlobalValue *> added;
   append_range(added, make_pointer_range(drop_begin(module->globals(), variableCount)));
-  append_range(added, make_pointer_range(drop_begin(*module, functionCount)));
+  append_range(added, intrinsics.newcomers());
   for (GlobalValue *global : added)
     global->dropAllReferences();
   for (GlobalValue *global : added)
@@ -110,10 +124,11 @@ void Workbench::revertShell() {
   nameCounter = globalNameCounter(*module);
 }
 
-Workbench::Body *Workbench::advance(Body &from, const Step &step) {
-  auto [known, isNew] = from.next.try_emplace(step, nullptr);
+const Workbench::Move &Workbench::advance(Body &from, const Step &step) {
+  auto [known, isNew] = from.next.try_emplace(step);
+  Move &move = known->second;
   if (!isNew || !step.isLocal())
-    return known->second;
+    return move;
   bytes += bytesPerMapEntry;
 
   Function &function = makeLive(from);
@@ -122,13 +137,16 @@ Workbench::Body *Workbench::advance(Body &from, const Step &step) {
   if (!errorToBool(optimizer.run(function, step.functionPipeline()).takeError()) &&
       !shellHasChanged()) {
     Digest digest = digestBody(function);
-    if (bodies.contains(digest.key) || !verifyFunction(function))
-      return known->second = live[from.position] = &intern(digest, from.position, &from, step);
+    if (bodies.contains(digest.key) || !verifyFunction(function)) {
+      move = {&intern(digest, from.position, &from, step), intrinsics.absorbNewcomers()};
+      live[from.position] = move.to;
+      return move;
+    }
   }
+  revertShell(function);
   makeLive(from);
-  revertShell();
   INVARIANT(!shellHasChanged(), "A workbench always has the shell that it was made with.");
-  return nullptr;
+  return move;
 }
 
 } // namespace phasewalk

@@ -13,10 +13,12 @@
 #include "core/passes/optimizer.h"
 #include "core/passes/sequence.h"
 #include "core/state/functions/frozen_body.h"
+#include "core/state/functions/intrinsic_shelf.h"
 
 #include "llvm/ADT/StringMap.h"
 #include "llvm/IR/Attributes.h"
 
+#include <deque>
 #include <unordered_map>
 
 namespace llvm {
@@ -27,6 +29,15 @@ namespace phasewalk {
 
 class Workbench {
 public:
+  class Body;
+  struct Move {
+    /// Null if the step must be run on the whole module instead: it is not local, it failed, or it
+    /// changed something outside the body, such as by adding a string.
+    Body *to = nullptr;
+    /// The intrinsics that it declared, in order.
+    std::vector<ShellPart> declared = {};
+  };
+
   /// One form of one function.
   class Body : public Digest {
     friend class Workbench;
@@ -37,7 +48,7 @@ public:
     Body *parent = nullptr;
     Step step;
     std::optional<FrozenBody> frozen;
-    llvm::StringMap<Body *> next;
+    llvm::StringMap<Move> next;
   };
 
   Workbench(LiveModule module, const ModuleDigest &digest, Optimizer &optimizer);
@@ -45,16 +56,17 @@ public:
   /// The body that the module came with, by its position among the definitions. Null if it cannot
   /// be worked on alone.
   Body *original(size_t position);
-  /// The body that a local step turns `from` into. Null if the step must be run on the whole
-  /// module instead: it is not local, it failed, or it changed something outside the
-  /// body, such as by declaring an intrinsic.
-  Body *advance(Body &from, const Step &step);
+  /// What a local step turns `from` into.
+  const Move &advance(Body &from, const Step &step);
   /// A hint that more steps will be taken from the body just reached, so it is worth freezing now.
   void expectReturn(Body &body);
   /// Puts the body into its function and returns that. It is valid until the workbench is next
   /// used.
   const llvm::Function &functionOf(Body &body);
 
+  /// Drops frozen bodies, the oldest first, to come within the budget. It still knows their moves,
+  /// and makes them again if need be.
+  void shrinkTo(size_t budget);
   size_t memory() const { return bytes; }
 
 private:
@@ -68,15 +80,16 @@ private:
 
   llvm::Function &makeLive(Body &body);
   void freezeLive(Body &body);
+  /// New intrinsics do not count.
   bool shellHasChanged() const;
-  void revertShell();
+  void revertShell(llvm::Function &function);
   Body &intern(const Digest &digest, size_t position, Body *parent, const Step &step);
 
   LiveModule module;
+  IntrinsicShelf intrinsics{*module};
   Optimizer &optimizer;
   std::vector<Global> globals;
   size_t variableCount;
-  size_t functionCount;
   uint32_t nameCounter;
 
   std::vector<llvm::Function *> definitions;
@@ -85,6 +98,8 @@ private:
   std::vector<Body *> live;
   Placeholders placeholders;
   std::unordered_map<Hash, Body> bodies;
+  /// The frozen bodies that can be made again from their parents.
+  std::deque<Body *> evictable;
   size_t bytes;
 };
 

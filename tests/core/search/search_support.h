@@ -48,13 +48,13 @@ inline Searched runSearch(llvm::StringRef ir, llvm::StringRef algorithm,
       JobOutcome outcome{job.ticket, done.result};
       if (done.refusal)
         outcome.failure = {done.refusal->message, done.refusal->culprit};
-      llvm::cantFail(run->scheduler().tell(outcome, worker));
+      llvm::cantFail(run->scheduler().tell(worker, outcome, {}));
       ++jobsDone;
     }
     if (jobsDone >= stopAfter)
       run->stop();
     run->advance(static_cast<double>(jobsDone) / 1000);
-    held[worker] = run->scheduler().ask(worker, workers);
+    held[worker] = run->scheduler().ask(worker, workers)[worker];
   }
   searched.log = llvm::join(run->takeLog(), "\n");
   searched.result = asJson(must(run->result()));

@@ -172,7 +172,8 @@ TEST_CASE("auto bans the culprit that a failure names, whatever its message says
       SearchRun::start("auto", Object{{"actions", "sroa,dce,gvn,sink"}, {"evaluations", 200}}));
   size_t failures = 0;
   while (!run->isFinished()) {
-    for (const Job &job : run->scheduler().ask(0, 1)) {
+    auto batches = run->scheduler().ask(0, 1);
+    for (const Job &job : batches[0]) {
       JobOutcome outcome{job.ticket};
       if (StringRef(job.request).contains("\"sink\"")) {
         outcome.failure = {"sroa is not to blame.", "sink"};
@@ -180,7 +181,7 @@ TEST_CASE("auto bans the culprit that a failure names, whatever its message says
       } else {
         outcome.result = worker.call(methods::doJob, "p", job).result;
       }
-      llvm::cantFail(run->scheduler().tell(outcome, 0));
+      llvm::cantFail(run->scheduler().tell(0, outcome, {}));
     }
     run->advance(0);
   }

@@ -119,9 +119,7 @@ Task<bool> RecipeSearch::adopt(Recipe recipe) {
       WeighRequest{recipe.steps(), search.reward.cost->name.str()},
       search.baselines[Baseline::Oz].worker);
   const JobReply &reply = co_await ticket;
-  if (!reply.error.empty())
-    search.warn(reply.error);
-  std::optional<Weight> weight = reply.read<Weight>();
+  std::optional<Weight> weight = search.readOrWarn<Weight>(reply);
   if (weight && (!leader || weight->cost < leader->weight.cost))
     lead({std::move(recipe), *weight, reply.worker});
   co_return leader != nullptr;
@@ -237,9 +235,9 @@ void RecipeSearch::keepWhereItShrinks(const Trial &probe, const Weight &weight) 
 void RecipeSearch::judge(const Trial &trial, const JobReply &reply) {
   ++search.evaluations;
   const Change &change = trial.change;
-  std::optional<Weight> weight = reply.read<Weight>();
+  std::optional<Weight> weight = search.readOrWarn<Weight>(reply);
   if (!weight)
-    return search.warn(reply.error);
+    return;
   Weighed tried{trial.parent->recipe.with(change), *weight, reply.worker};
   if (!weight->cost) {
     // It changed no code. If it took a step away, the shorter recipe is the better one.

@@ -79,7 +79,7 @@ Task<Visit *> TabularQ::step(Visit &from, size_t action) {
   Visit *to = nullptr;
   if (!reached.visit) {
     search.warn(reached.error);
-  } else if (!from.bodies.empty() && reached.visit->bodies == from.bodies) {
+  } else if (from.pieces && reached.visit->pieces == from.pieces) {
     to = &from;
   } else {
     to = &graph.keep(std::move(*reached.visit));
