@@ -75,7 +75,7 @@ test("a pasted command sets the options in one step, and a refused flag changes 
     const clipboardData = new DataTransfer();
     clipboardData.setData("text", text);
     document.body.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
-  }, "$ arm-none-eabi-gcc -mcpu=cortex-m0 -std=c11 \\\n  -DN=3 -fwrapv -Wall -c gcd.c");
+  }, "$ clang --target=arm-none-eabi -mcpu=cortex-m0 -std=c11 \\\n  -DN=3 -fwrapv -Wall -c gcd.c");
   await expect(flags).toHaveValue("-mcpu=cortex-m0 -fwrapv");
   await expect(page.getByLabel("Macros (-D)")).toHaveValue("N=3");
   await expect(page.getByLabel("Standard (-std)")).toHaveValue("c11");

@@ -48,7 +48,7 @@ describe("reading a command", () => {
       D: ['NAME="a b"', "HASH=a#b"],
       I: ["../inc"],
       minsize: true,
-      flags: ["-mcpu=cortex-m0", "-mthumb", "-include 'my config.h'", "-ffunction-sections"],
+      flags: ["-mcpu=cortex-m0", "-mthumb", "-include 'my config.h'", "-ffunction-sections", "-fshort-enums"],
     });
     expect(notes).toEqual([
       expect.stringContaining(": -Wall -g3 -MD -MF a.d -c -o a.o."),
@@ -60,6 +60,8 @@ describe("reading a command", () => {
   test.each([
     ["", {}],
     ["$ clang-19 -Oz -O2", {}],
+    ["arm-none-eabi-g++ -fno-short-enums", { target: "arm-none-eabi", flags: ["-fno-short-enums"] }],
+    ["clang --target=arm-none-eabi", { target: "arm-none-eabi" }],
     ["clang -Ofast", { flags: ["-ffast-math"] }],
     ["clang -DA -UA -DA=2", { D: ["A"], flags: ["-UA", "-DA=2"] }],
     ["clang -target X86_64-unknown-linux-musl -O1 -Xclang -disable-llvm-passes", { target: "x86-64" }],
@@ -199,4 +201,18 @@ float twice(float x) { return x + x; }`);
     const ir = nativeTool("opt", ["-S", join(folder, "p.bc")]).toString();
     expect(ir).toMatch(/thumbv6m.*global i32 123/s);
   });
+});
+
+// The sizes for gcc are those that arm-none-eabi-gcc 12.2 gives.
+test.each([
+  ["arm-none-eabi-gcc -mcpu=cortex-m0 -mthumb", 1],
+  ["/opt/clang/bin/arm-none-eabi-c++", 1],
+  ["arm-none-eabi-gcc -fno-short-enums", 4],
+  ["arm-none-eabi-gcc -mabi=aapcs-linux", 4],
+  ["arm-none-eabi-gcc -mabi=aapcs-linux -mabi=aapcs", 1],
+  ["arm-none-eabi-clang", 4],
+])("with %s, a small enum has %i bytes", async (flags, bytes) => {
+  const program = { name: "a.c", data: "enum e { a }; int n = sizeof(enum e);" };
+  const { data } = await emitFile({ program, flags, format: "ll" });
+  expect(new TextDecoder().decode(data)).toContain(`global i32 ${bytes},`);
 });

@@ -86,6 +86,15 @@ function tripleOfCompiler(name: string): string | undefined {
   return prefixOfCompiler(name)?.replace(/^riscv-none-\w+$/, "riscv32-unknown-elf");
 }
 
+/** Arm's gcc for bare metal shortens enums, and clang does not. Their objects would disagree on the layout of structs. */
+function defaultsOfCompiler(compiler: string, given: Argument[]): Argument[] {
+  const isBareArmGcc =
+    /^arm\w*-(\w+-)?eabi$/i.test(prefixOfCompiler(compiler) ?? "") && !/clang[^\\/]*$/i.test(compiler);
+  const hasLinuxAbi = given.findLast(({ name }) => name.startsWith("-mabi="))?.name === "-mabi=aapcs-linux";
+  const hasChosen = given.some(({ name }) => /^-f(no-)?short-enums$/.test(name));
+  return isBareArmGcc && !hasLinuxAbi && !hasChosen ? splitArguments("-fshort-enums") : [];
+}
+
 function listed(found: Argument[]): string {
   return [...new Set(found.map(spell))].join(" ");
 }
@@ -109,6 +118,7 @@ export function readFlags(flags: ProgramOptions["flags"]): ReadFlags {
     return isKept ? [flag] : [];
   });
 
+  kept.push(...defaultsOfCompiler(compilers[0]?.name ?? "", kept));
   const levels = using("level").filter((flag) => flag !== level || flag.name !== "-Oz");
   const files = all.filter(({ row, name }) => !row && !isCompiler(name) && fileName.test(name));
   const notes = [
