@@ -28,6 +28,7 @@ const options = {
   target: v.optional(target),
   D: texts,
   I: texts,
+  includeOnly: texts,
   std: text,
   cpu: text,
   features: texts,

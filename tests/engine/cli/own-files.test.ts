@@ -1,5 +1,5 @@
 // The command line reads a program from the disk as clang would, and passes on its output as it is.
-import { filesOf, readLink } from "phasewalk";
+import { filesOf, loadProgram, readLink } from "phasewalk";
 import { expect, test } from "vitest";
 import { inShell } from "../../support/cli.ts";
 import { folderWith } from "../../support/scratch.ts";
@@ -53,4 +53,26 @@ test("evaluate takes flags that suit only the user's own programs", () => {
   const { stdout, stderr } = inShell(folder, "phasewalk evaluate set -include n.h -nostdinc --evaluations=3 --json");
   expect(stderr).toBe("");
   expect(JSON.parse(stdout)).toMatchObject({ runs: 1, failures: [] });
+});
+
+test("a source that is only included is not compiled by itself, in a link too", async () => {
+  const folder = folderWith({
+    "main.c": '#define NAME answer\n#include "lib/body.c"\nint main(void) { return answer(); }\n',
+    "lib/body.c": "int NAME(void) { return 42; }\nint shared = 1;\n",
+  });
+  expect(inShell(folder, "phasewalk execute main.c")).toMatchObject({ status: 42, stderr: "" });
+  const { program, includeOnly } = readLink(inShell(folder, "phasewalk link main.c").stdout);
+  expect((await loadProgram({ program, includeOnly })).units).toEqual(["main.c"]);
+});
+
+test("a source that is included and could stand alone is a unit only if it is named", () => {
+  const folder = folderWith({
+    "wide.c": '#define NAME wide\n#include "narrow.c"\n#if 0\n#include "unused.c"\n#endif\n',
+    "narrow.c": "#ifndef NAME\n#define NAME narrow\n#endif\nint NAME(void) { return 1; }\n",
+    "unused.c": "int unused(void) { return 2; }\n",
+  });
+  const symbolsOf = (files) =>
+    JSON.parse(inShell(folder, `phasewalk size ${files} --target=thumb --json`).stdout).symbols.map(({ name }) => name);
+  expect(symbolsOf("wide.c")).toEqual(["wide"]);
+  expect(symbolsOf("wide.c narrow.c").sort()).toEqual(["narrow", "wide"]);
 });

@@ -162,3 +162,18 @@ test("an edit compiles again only the units that read the edited file", async ()
   await expect(load({ "a.h": "#error broken" })).rejects.toThrow("broken");
   expect((await load()).id).toBe(before.id);
 });
+
+test("a source that another includes is left to that one if it cannot be a unit too", async () => {
+  const load = (main, body, options = {}) =>
+    loadProgram({ program: [{ name: "body.c", data: body }, { name: "main.c", data: main }], ...options });
+  const including = 'typedef int T;\n#include "body.c"\n';
+  for (const body of ["T shared = 1;", "int shared = 1;"]) {
+    expect(await load(including, body)).toMatchObject({
+      units: ["main.c"],
+      notes: ["These files are compiled only where they are included: body.c."],
+    });
+  }
+  await expect(load(`${including}oops`, "T shared = 1;")).rejects.toThrow("main.c does not compile");
+  await expect(load('#if 0\n#include "body.c"\n#endif\n', "oops")).rejects.toThrow("body.c does not compile");
+  await expect(load("", "", { includeOnly: ["./main.c", "body.c"] })).rejects.toThrow("leaves no file to compile");
+});

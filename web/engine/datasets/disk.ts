@@ -78,7 +78,7 @@ export function readProgram(
   paths: string[],
   { D, I, flags }: ProgramOptions,
   read?: ReadFile,
-): Pick<ProgramChoice, "program" | "I" | "flags"> {
+): Pick<ProgramChoice, "program" | "I" | "includeOnly" | "flags"> {
   const { dirname, relative, resolve } = system().path;
   const named = { folder: listOf(I), file: [] as string[] };
   movePaths(flags, (path, kind) => void named[kind].push(path));
@@ -101,9 +101,11 @@ export function readProgram(
   };
   const unlessEmpty = (list: string[]): string[] | undefined => (list.length > 0 ? list : undefined);
   const files = [...found].map(([path, data]) => ({ name: relative(top, path), data }));
+  const given = new Set(paths.map((path) => resolve(path)));
   return {
     program: files.length === 1 ? files[0] : files,
     I: unlessEmpty(listOf(I).flatMap((folder) => moveFolder(folder) ?? [])),
+    includeOnly: unlessEmpty(all.filter((path) => !given.has(path) && isProgramFile(path)).map(fromTop)),
     flags: unlessEmpty(movePaths(flags, (path, kind) => (kind === "folder" ? moveFolder(path) : moveFile(path)))),
   };
 }

@@ -17,6 +17,7 @@ import { choiceForReward, type ProgramChoice, splitChoice } from "../source/prog
 import {
   checkFiles,
   filesOf,
+  includedSources,
   isModule,
   isPassFile,
   isUnit,
@@ -50,6 +51,7 @@ interface Unit extends ProgramFile {
   source?: string;
   diagnostics?: Diagnostic[];
   notes?: string[];
+  filesRead?: string[];
 }
 
 export function textOf(data: string | Uint8Array): string {
@@ -59,11 +61,12 @@ export function textOf(data: string | Uint8Array): string {
 async function compileAll(files: ProgramFile[], settings: ProgramSettings): Promise<Unit[]> {
   const includable = files.filter((file) => !isModule(file.name) && !isPassFile(file));
   const units: Unit[] = [];
-  for (const file of files.filter((file) => isUnit(file, files))) {
+  for (const file of files.filter((file) => isUnit(file, files) && !settings.includeOnly.includes(file.name))) {
     const language = languageOf(file.name);
     const compiled = language && (await compile(file.name, language, includable, settings));
     units.push(compiled ? { ...compiled, name: file.name, data: compiled.ir, source: textOf(file.data) } : file);
   }
+  if (units.length === 0) throw new PhasewalkError("The option includeOnly leaves no file to compile.");
   return units;
 }
 
@@ -208,6 +211,10 @@ export function withLines(program: Program): Promise<Program> {
   return remember(copiesWithLines, program, () => load({ ...program.choice }, true));
 }
 
+/**
+ * A source that another includes may be a unit as well, as strtol.c is beside a strtoll.c that includes it. So it is
+ * taken to be only included once the program has failed to load with it as a unit.
+ */
 async function load(choice: ProgramChoice, keepsLines = false): Promise<Program> {
   const settings = { ...settingsOf(choice), keepsLines };
   if (settings.target !== undefined) choice.target = settings.target;
@@ -215,6 +222,25 @@ async function load(choice: ProgramChoice, keepsLines = false): Promise<Program>
   frontSlot.warmUp(settings.row.backEnd);
 
   const files = choice.program && checkFiles(choice.program);
+  try {
+    return (await build(choice, files, settings)).program;
+  } catch (error) {
+    const included = includedSources(files ?? []).filter((name) => !settings.includeOnly.includes(name));
+    if (included.length === 0 || !(error instanceof PhasewalkError) || error.kind !== "input") throw error;
+    const includeOnly = [...settings.includeOnly, ...included];
+    if (files?.every((file) => !isUnit(file, files) || includeOnly.includes(file.name))) throw error;
+    const { program, filesRead } = await build(choice, files, { ...settings, includeOnly });
+    if (!included.every((name) => filesRead.includes(name))) throw error;
+    const note = `These files are compiled only where they are included: ${included.join(", ")}.`;
+    return { ...program, notes: [...program.notes, note] };
+  }
+}
+
+async function build(
+  choice: ProgramChoice,
+  files: ProgramFile[] | undefined,
+  settings: ProgramSettings,
+): Promise<{ program: Program; filesRead: string[] }> {
   const name = files
     ? nameOfProgram(files)
     : requireByName(catalog.benchmarks, "bundled program", choice.benchmark ?? "qsort").name;
@@ -232,7 +258,7 @@ async function load(choice: ProgramChoice, keepsLines = false): Promise<Program>
     choice,
     settings,
   );
-  return {
+  const program = {
     ...prepared,
     notes: [
       ...prepared.notes,
@@ -248,4 +274,5 @@ async function load(choice: ProgramChoice, keepsLines = false): Promise<Program>
     units: units.map(({ name }) => name),
     diagnostics: units.flatMap(({ diagnostics = [] }) => diagnostics),
   };
+  return { program, filesRead: units.flatMap(({ filesRead = [] }) => filesRead) };
 }

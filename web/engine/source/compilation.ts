@@ -1,7 +1,9 @@
 // Merging a program's options with what its `flags` say, into the one description that clang's command is made from.
+
 import { PhasewalkError } from "../base/errors.ts";
 import type { TargetInfo } from "../protocol/catalog-types.ts";
 import { asOperand, type Compilation } from "./clang-command.ts";
+import { tidyPath } from "./program-files.ts";
 import { featuresOf, listOf, type ProgramOptions } from "./program-options.ts";
 import { type Argument, readFlags, spell, targetWithFlags, wordsOf } from "./read-flags.ts";
 import { findTarget, nameOfPlatform, requirePlatform } from "./targets.ts";
@@ -14,6 +16,7 @@ export interface ProgramSettings extends Compilation {
   dataSections: boolean;
   /** What `flags` asks of the front end, as the user would type it. */
   frontEndFlags: string[];
+  includeOnly: string[];
   notes: string[];
 }
 
@@ -82,6 +85,7 @@ export function settingsOf(options: ProgramOptions & { program?: unknown }): Pro
     features: featuresOf(options),
     flags: forClang.flatMap(wordsForClang),
     isBundled: !options.program,
+    includeOnly: listOf(options.includeOnly).map(tidyPath),
     minsize: options.minsize === true || read.minsize,
     functionSections: isOn("functionSections"),
     dataSections: isOn("dataSections"),

@@ -48,7 +48,7 @@ export function isUnit(file: ProgramFile, files: ProgramFile[]): boolean {
   if (files.every((other) => other === file || isPassFile(other))) return !isHeader(name);
   // A folder's files may come with the objects that were built from them, and some projects name their tables .i.
   if (isObject(name)) return latin1Of(file).includes(bitcodeSignature);
-  if (isPreprocessed(name)) return !files.some((other) => includes(other, name));
+  if (isPreprocessed(name)) return !files.some((other) => includedNames(other).has(lastPart(name)));
   return isProgramFile(name);
 }
 
@@ -58,10 +58,20 @@ function latin1Of({ data }: ProgramFile): string {
   return typeof data === "string" ? data : strFromU8(data, true);
 }
 
-function includes(file: ProgramFile, name: string): boolean {
-  const lastPart = (path: string): string | undefined => path.split(/[\\/]/).at(-1);
+const lastPart = (path: string): string | undefined => path.split(/[\\/]/).at(-1);
+
+/** Without their folders. */
+function includedNames(file: ProgramFile): Set<string | undefined> {
   const directives = latin1Of(file).matchAll(/#[ \t]*include[ \t]*["<]([^">\n]+)/g);
-  return [...directives].some(([, path = ""]) => lastPart(path) === lastPart(name));
+  return new Set([...directives].map(([, path = ""]) => lastPart(path)));
+}
+
+/** The sources that another file names in an #include, whether or not a condition hides the line. */
+export function includedSources(files: ProgramFile[]): string[] {
+  const included = new Map(files.map((file) => [file, includedNames(file)]));
+  const isIncluded = (file: ProgramFile): boolean =>
+    files.some((other) => other !== file && included.get(other)?.has(lastPart(file.name)));
+  return files.filter((file) => languageOf(file.name) && isIncluded(file)).map(({ name }) => name);
 }
 
 function isHeader(name: string): boolean {
@@ -84,7 +94,7 @@ export function nameOfProgram(program: ProgramFiles | undefined): string {
 }
 
 /** With forward slashes, and without the steps `.` and `..`, which cannot leave the program. */
-function tidyPath(path: string): string {
+export function tidyPath(path: string): string {
   const parts: string[] = [];
   for (const part of path.trim().split(/[\\/]/)) {
     if (part === "..") parts.pop();

@@ -10,6 +10,8 @@ export interface ProgramOptions {
   D?: string | string[] | undefined;
   /** Folders, among the names of the program's files, in which to look for headers. */
   I?: string | string[] | undefined;
+  /** Sources, by their names among the program's files, that are there to be included and are not compiled alone. */
+  includeOnly?: string | string[] | undefined;
   /** A standard such as c11 or c++23, for the files of that language. */
   std?: string | undefined;
   cpu?: string | undefined;
@@ -39,6 +41,7 @@ const optionKinds = {
   target: "text",
   D: "list",
   I: "list",
+  includeOnly: "list",
   std: "text",
   cpu: "text",
   features: "names",

@@ -11,10 +11,12 @@ export interface Compiled {
   diagnostics: Diagnostic[];
   /** What clang said of its flags. */
   notes: string[];
+  /** The names of the program's files that it read. */
+  filesRead: string[];
 }
 
 /** A compilation, with the content of each file that it read. */
-interface Kept extends Compiled {
+interface Kept extends Omit<Compiled, "filesRead"> {
   inputs: Map<string, ProgramFile["data"]>;
 }
 
@@ -131,5 +133,5 @@ export async function compile(
   const { inputs, ...compiled } = await kept;
   const bytes = [compiled.ir, key, ...inputs.values()].reduce((sum, { length }) => sum + length, 0);
   if (recent.get(key)?.kept === kept) keep(key, kept, bytes);
-  return compiled;
+  return { ...compiled, filesRead: [...inputs.keys()] };
 }
