@@ -1,7 +1,9 @@
 // `phasewalk env`, and what `run --output` refuses. tests/python reads what they write.
 import { spawnSync } from "node:child_process";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { cliPath, phasewalk } from "../../support/cli.ts";
+import { folderWith } from "../../support/scratch.ts";
 import { sumPath } from "../../support/sum.ts";
 
 function converse(...requests) {
@@ -37,6 +39,16 @@ test("each request gets one reply, in order", () => {
     { result: null },
   ]);
   expect(replies[4].result.observation[0][51]).toBe(9);
+});
+
+test("a reset to another file keeps the options, and finds headers by them", () => {
+  const source = "#include <n.h>\nint f(void) { return N; }\n";
+  const folder = folderWith({ "a.c": source, "b #1.c": source, "include/n.h": "#define N 1\n" });
+  const [, reset] = converse(
+    { op: "make", options: { benchmark: join(folder, "a.c"), target: "thumb", I: join(folder, "include") } },
+    { op: "reset", options: { benchmark: join(folder, "b #1.c") } },
+  );
+  expect(reset).toMatchObject({ result: { benchmark: "benchmark://user-v0/b%20%231.c?target=thumb&I=include" } });
 });
 
 test("a bad request gets an error, and the session goes on", () => {

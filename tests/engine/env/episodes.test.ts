@@ -230,3 +230,33 @@ test("benchmarks are listed, iterated and added", async () => {
   }
   expect(counts).toEqual([...catalog.benchmarks.map(({ instructions }) => instructions), 19]);
 });
+
+test("the environment's options stay for another program, unless that has its own", async () => {
+  const bundled = "benchmark://phasewalk-v1";
+  const sized = addBenchmark("Sized sum", { program: sum, minsize: true });
+  const env = await make("llvm-ic-v0", { benchmark: "gcd", target: "thumb" });
+  for (const [changes, uri] of [
+    [{ benchmark: "crc32" }, `${bundled}/crc32?target=thumb`],
+    [{ benchmark: "gcd", target: "wasm32" }, `${bundled}/gcd`],
+    [{ benchmark: `${bundled}/gcd`, target: undefined }, `${bundled}/gcd?target=thumb`],
+    [{ benchmark: `${bundled}/gcd?minsize=1` }, `${bundled}/gcd?minsize=1`],
+    [{ benchmark: "sized sum" }, sized],
+    [{ program: sum }, "benchmark://user-v0/sum.ll?target=thumb"],
+    [{ minsize: true }, "benchmark://user-v0/sum.ll?target=thumb&minsize=1"],
+    [{ benchmark: "gcd" }, `${bundled}/gcd?target=thumb&minsize=1`],
+  ]) {
+    await env.reset(changes);
+    expect(env.benchmark).toBe(uri);
+  }
+});
+
+test("a saved state's program takes no options from the environment", async () => {
+  const maker = await make("llvm-ic-v0", { benchmark: "crc32" });
+  await maker.reset();
+  await maker.step("sroa");
+  const state = await maker.state();
+  const env = await make("llvm-ic-v0", { benchmark: "gcd", target: "thumb", minsize: true });
+  expect(await env.validate(state, { run: false })).toMatchObject({ okay: true, earned: state.reward });
+  await env.apply(state);
+  expect(env.benchmark).toBe(state.benchmark);
+});

@@ -165,7 +165,13 @@ test("an edit compiles again only the units that read the edited file", async ()
 
 test("a source that another includes is left to that one if it cannot be a unit too", async () => {
   const load = (main, body, options = {}) =>
-    loadProgram({ program: [{ name: "body.c", data: body }, { name: "main.c", data: main }], ...options });
+    loadProgram({
+      program: [
+        { name: "body.c", data: body },
+        { name: "main.c", data: main },
+      ],
+      ...options,
+    });
   const including = 'typedef int T;\n#include "body.c"\n';
   for (const body of ["T shared = 1;", "int shared = 1;"]) {
     expect(await load(including, body)).toMatchObject({

@@ -4,6 +4,7 @@
 //   {"op": "step", "actions": ["sroa"]}       {"error": {"kind": "input", "message": "There is no episode yet. …"}}
 import { readFileSync } from "node:fs";
 import { createInterface } from "node:readline";
+import { pathToFileURL } from "node:url";
 import type { Command } from "commander";
 import {
   type Action,
@@ -15,7 +16,7 @@ import {
   PhasewalkError,
   type StepLists,
 } from "phasewalk";
-import { chooseProgram } from "../arguments/program.ts";
+import { asPath, isPath } from "../arguments/program.ts";
 import { toJson } from "../io/output.ts";
 import { type Move, stepMany, WithTensor } from "../io/vector-step.ts";
 
@@ -47,9 +48,10 @@ function need<Field extends keyof Request>(request: Request, field: Field): NonN
 
 /** Here a benchmark may also be a file, as on the command line. */
 function readOptions({ options = {} }: Pick<Request, "options">): MakeOptions {
-  const { benchmark, ...rest } = options;
-  if (benchmark === undefined || /^benchmark:/i.test(benchmark)) return options;
-  return { ...rest, ...chooseProgram([String(benchmark)], rest) };
+  if (options.benchmark === undefined) return options;
+  const name = String(options.benchmark);
+  // The environment reads the file, since it knows the include folders that an earlier request gave.
+  return { ...options, benchmark: isPath(name) ? pathToFileURL(asPath(name)).href : name };
 }
 
 class Session {

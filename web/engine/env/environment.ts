@@ -11,8 +11,8 @@ import { mayHoldPipeline, parseSequence } from "../program/sequence.ts";
 import { catalog, findByName, requireByName } from "../protocol/catalog.ts";
 import type { Value } from "../protocol/documents.ts";
 import type { ExportedLine, Transition } from "../protocol/messages.generated.ts";
-import { uriOf } from "../source/benchmarks.ts";
-import { type ProgramChoice, splitChoice } from "../source/program-choice.ts";
+import { bringsOptions, uriOf } from "../source/benchmarks.ts";
+import { type ProgramChoice, splitChoice, withoutUnset } from "../source/program-choice.ts";
 import type { DerivedObservation, DerivedReward } from "./derived.ts";
 import type {
   Action,
@@ -25,7 +25,7 @@ import type {
   StepResult,
 } from "./environment-types.ts";
 import { framesUpTo, stepsUpTo } from "./history.ts";
-import { frameOf, reconfigured, restarted, type Setup, transit } from "./setup.ts";
+import { frameOf, lastingOptionsOf, reconfigured, restarted, type Setup, transit } from "./setup.ts";
 import { makeSpace, type Space } from "./spaces.ts";
 import { type StateValidation, validateState } from "./state-validation.ts";
 
@@ -241,7 +241,7 @@ export class Environment {
   /** Takes a state's steps from where the episode is, or outside an episode, from the start of its program. */
   apply(state: Pick<EpisodeState, "benchmark" | "commandline">): Promise<void> {
     return this.#inTurn(async () => {
-      if (!this.#setup.frame) await this.#reset(await this.#choiceOf(state.benchmark));
+      if (!this.#setup.frame) await this.#restart(await this.#choiceOf(state.benchmark));
       const steps = await this.#stepsOf(state.commandline);
       for (const [index, step] of steps.entries()) {
         const { done, info } = await this.#step([step], { observations: [] });
@@ -263,7 +263,7 @@ export class Environment {
       new Environment({ ...this.#setup, wrappers: [], frame: undefined }, this.deadline);
     const [claim, copy] = await Promise.all([state ?? this.state(), this.#inTurn(async () => unwrapped())]);
     try {
-      await copy.#reset(state ? await copy.#choiceOf(state.benchmark) : {});
+      await copy.#restart(state ? await copy.#choiceOf(state.benchmark) : {});
       const reward = copy.#setup.derivations.isDeterministicReward(String(copy.rewardSpace));
       return await validateState(copy, claim, { reward, run });
     } finally {
@@ -308,8 +308,20 @@ export class Environment {
     refuseUnknown(unknown);
     if (!choice.program) choice.benchmark ??= this.#nextBenchmark;
     this.#nextBenchmark = undefined;
-    const ended = { ...this.#setup, frame: undefined };
-    this.#setup = restarted(await reconfigured(ended, { observationSpace, rewardSpace }, choice));
+    const spaces = { observationSpace, rewardSpace };
+    const { lastingOptions } = this.#setup;
+    if (choice.benchmark === undefined && choice.program === undefined) {
+      await this.#restart(choice, spaces);
+      this.#setup = { ...this.#setup, lastingOptions: { ...lastingOptions, ...lastingOptionsOf(choice) } };
+    } else {
+      const isComplete = typeof choice.benchmark === "string" && bringsOptions(choice.benchmark);
+      await this.#restart(isComplete ? choice : { ...lastingOptions, ...withoutUnset(choice) }, spaces);
+    }
+  }
+
+  /** Another program gets no options but those in `choice`, as a saved state's must. */
+  async #restart(choice: ProgramChoice, spaces: Spaces = {}): Promise<void> {
+    this.#setup = restarted(await reconfigured({ ...this.#setup, frame: undefined }, spaces, choice));
   }
 
   async #step(actions: Action[], lists: StepLists = {}): Promise<StepResult<unknown, unknown>> {

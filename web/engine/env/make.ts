@@ -8,6 +8,7 @@ import { defaultDeadline } from "../workers/slot.ts";
 import { Derivations } from "./derived.ts";
 import { Environment } from "./environment.ts";
 import type { Spaces } from "./environment-types.ts";
+import { lastingOptionsOf } from "./setup.ts";
 import { spaceFrom } from "./spaces.ts";
 
 export interface MakeOptions extends ProgramChoice, Spaces {
@@ -48,6 +49,7 @@ export async function make(presetName = "llvm-v0", options: MakeOptions = {}): P
   const setup = {
     home,
     program,
+    lastingOptions: lastingOptionsOf(choice),
     wrappers,
     actionSpace: spaceFrom(actionSpace, home.slot),
     derivations: new Derivations(),

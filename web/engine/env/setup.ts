@@ -8,6 +8,7 @@ import { findByName } from "../protocol/catalog.ts";
 import { withFilesWritten } from "../protocol/host.ts";
 import type { Transition, TransitRequest, Wrapper } from "../protocol/messages.generated.ts";
 import { choiceForReward, type ProgramChoice, withoutUnset } from "../source/program-choice.ts";
+import type { ProgramOptions } from "../source/program-options.ts";
 import type { Home } from "../workers/pool.ts";
 import type { Derivations, Outcome } from "./derived.ts";
 import type { Action, Spaces, StepLists } from "./environment-types.ts";
@@ -18,6 +19,8 @@ import type { Space } from "./spaces.ts";
 export interface Setup {
   home: Home;
   program: Program;
+  /** The options that a reset to another program takes along. */
+  lastingOptions: ProgramOptions;
   wrappers: Wrapper[];
   actionSpace: Space<"Commandline">;
   derivations: Derivations;
@@ -32,6 +35,11 @@ export interface Setup {
 export function frameOf({ frame }: Setup): Frame {
   if (!frame) throw new PhasewalkError("There is no episode yet. Call reset() first.");
   return frame;
+}
+
+/** The options of a choice that can suit another program too. */
+export function lastingOptionsOf({ benchmark, program, includeOnly, ...options }: ProgramChoice): ProgramOptions {
+  return withoutUnset(options);
 }
 
 export function restarted(setup: Setup): Setup {

@@ -119,3 +119,10 @@ export function resolveBenchmark<Choice extends ProgramChoice>(choice: Choice, c
     );
   return { ...found, ...options, benchmark: undefined } as Choice;
 }
+
+/** Whether a name or URI stands for options too: those in its query, or those with which it was added. */
+export function bringsOptions(benchmark: string): boolean {
+  const { dataSet = userSet, name, options } = readUri(benchmark, {});
+  const own = findByName(added, benchmark) ?? (dataSet === userSet ? findByName(added, name) : undefined);
+  return Object.keys(options).length > 0 || writeOptions(own?.choice ?? {}).length > 0;
+}

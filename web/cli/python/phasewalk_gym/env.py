@@ -30,17 +30,13 @@ class EpisodeChooser:
         self._programs = programs_to_draw(process, dataset)
         if dataset is not None and not self._programs:
             raise PhasewalkError("The dataset is empty.")
-        # A reset to another program forgets the options of the last one, so they are sent again.
-        own = {"observationSpace", "rewardSpace", "deadline", "actions"}
-        own |= {"timeLimit", "terminalAction"}
-        self._of_program = {key: v for key, v in camel_case(options).items() if key not in own}
 
     def choose(self, random: np.random.Generator, options: Json | None) -> Json:
         given = camel_case(options or {})
         if not self._programs or "benchmark" in given:
             return given
         drawn = self._programs[random.integers(len(self._programs))]
-        return {**self._of_program, **given, "benchmark": drawn}
+        return {**given, "benchmark": drawn}
 
 
 class PhasewalkEnv(gymnasium.Env[Any, Any]):
