@@ -14,6 +14,34 @@ test("a state is the benchmark, the reward, the time, the steps and the versions
 });
 
 test.each([
+  ["the selected reward is listed", (env) => env.step("mem2reg", { rewards: ["IrInstructionCount"] })],
+  ["no reward is listed", (env) => env.step("mem2reg", { rewards: [] })],
+  [
+    "the reward is selected later",
+    async (env) => {
+      await env.select({ rewardSpace: "IrInstructionCountNorm" });
+      await env.step("mem2reg");
+      await env.select({ rewardSpace: "IrInstructionCount" });
+    },
+  ],
+])("a state has the reward of all its steps when %s", async (_, takeStep) => {
+  const env = await startSum({ timeLimit: 5 });
+  await takeStep(env);
+  expect([env.episodeReward, (await env.state()).reward]).toEqual([0, 9]);
+  await env.step("instsimplify");
+  expect(await env.validate()).toMatchObject({ okay: true, reward_validated: true, state: { reward: 10 } });
+});
+
+test("a state has a derived reward as its replay earns it, one step at a time", async () => {
+  const env = await startSum();
+  await env.addReward({ name: "Toll", from: "IrInstructionCount", derive: ({ current }) => -current });
+  await env.reset({ rewardSpace: "Toll" });
+  await env.multistep(["mem2reg", "instsimplify"]);
+  expect(env.episodeReward).toBe(-9);
+  expect(await env.validate()).toMatchObject({ okay: true, reward_validated: true, state: { reward: -19 } });
+});
+
+test.each([
   [{ walltime: 9, reward: 10.000009 }, true],
   [{ reward: undefined }, true],
   [{ reward: null }, true],

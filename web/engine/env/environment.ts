@@ -25,7 +25,16 @@ import type {
   StepResult,
 } from "./environment-types.ts";
 import { framesUpTo, stepsUpTo } from "./history.ts";
-import { frameOf, lastingOptionsOf, reconfigured, restarted, type Setup, transit } from "./setup.ts";
+import {
+  frameOf,
+  hasDerivedReward,
+  lastingOptionsOf,
+  reconfigured,
+  restarted,
+  rewardOfSteps,
+  type Setup,
+  transit,
+} from "./setup.ts";
 import { makeSpace, type Space } from "./spaces.ts";
 import { type StateValidation, validateState } from "./state-validation.ts";
 
@@ -184,7 +193,7 @@ export class Environment {
     return this.#inTurn(async () => {
       const lists = { observations: [], rewards: [name] };
       const { episode, seen, rewards } = await transit(this.#setup, this.deadline, "step", [], lists);
-      this.#setup = { ...this.#setup, frame: { ...frameOf(this.#setup), episode, seen } };
+      this.#setup = { ...this.#setup, frame: { ...frameOf(this.#setup), episode, seen, sumMayDiffer: true } };
       return rewards[0] as number;
     });
   }
@@ -234,7 +243,8 @@ export class Environment {
       const { home, began = performance.now() } = this.#setup;
       const walltime = (performance.now() - began) / 1000;
       const commandline = await home.slot.call("commandline", { steps: this.actions });
-      return { benchmark: this.benchmark, reward: this.episodeReward, walltime, commandline, ...currentVersions };
+      const reward = await rewardOfSteps(this.#setup, this.deadline);
+      return { benchmark: this.benchmark, reward, walltime, commandline, ...currentVersions };
     });
   }
 
@@ -333,7 +343,9 @@ export class Environment {
       return transit(this.#setup, this.deadline, "fail", actions, lists);
     });
     const { episode, steps, indices, seen, observations, rewards, done } = outcome;
-    this.#setup = { ...this.#setup, frame: { episode, steps, indices, seen, previous } };
+    const sumMayDiffer =
+      previous.sumMayDiffer || !!lists.rewards || (steps.length !== 1 && hasDerivedReward(this.#setup));
+    this.#setup = { ...this.#setup, frame: { episode, steps, indices, seen, sumMayDiffer, previous } };
     return {
       observation: lists.observations ? observations : observations[0],
       reward: lists.rewards ? rewards : rewards[0],

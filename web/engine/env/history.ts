@@ -14,6 +14,8 @@ export interface Frame {
   indices: (number | null)[];
   /** What each derived reward saw when it was last computed. */
   seen?: ReadonlyMap<string, Value[]> | undefined;
+  /** The episode's sum of rewards may not be what a replay of its steps earns. */
+  sumMayDiffer?: boolean | undefined;
   previous?: Frame | undefined;
 }
 

@@ -82,6 +82,26 @@ export function transit(
   );
 }
 
+/** Such a reward need not add up, so it matters how the steps were divided among calls. */
+export function hasDerivedReward({ derivations, start }: Setup): boolean {
+  return findByName(derivations.rewards, String(start.episode.rewardSpace)) !== undefined;
+}
+
+/** What the episode's steps earn from the start in the selected space, which is what a saved state claims. */
+export async function rewardOfSteps(setup: Setup, deadline: number): Promise<number | undefined> {
+  const { frame } = setup;
+  if (!frame?.episode.rewardSpace) return undefined;
+  if (!frame.sumMayDiffer || frame.episode.failed) return frame.episode.reward;
+  const all = stepsUpTo(frame);
+  let at = setup.start;
+  for (const actions of hasDerivedReward(setup) ? all.map((step) => [step]) : [all]) {
+    const replay = { ...setup, wrappers: [], frame: at };
+    const { episode, steps, indices, seen } = await transit(replay, deadline, "step", actions, { observations: [] });
+    at = { episode, steps, indices, seen, previous: at };
+  }
+  return at.episode.reward;
+}
+
 /** The setup with other spaces, another program, or other options for the same program. */
 export async function reconfigured(setup: Setup, spaces: Spaces, changes: ProgramChoice = {}): Promise<Setup> {
   const { home, program, derivations, frame } = setup;
@@ -97,7 +117,8 @@ export async function reconfigured(setup: Setup, spaces: Spaces, changes: Progra
   };
   const configure = async (from?: Frame): Promise<Frame> => {
     const episode = await home.slot.call("configure", { ...request, episode: from?.episode });
-    return { steps: [], indices: [], ...from, episode };
+    const sumMayDiffer = from && (from.sumMayDiffer || from.episode.rewardSpace !== episode.rewardSpace);
+    return { steps: [], indices: [], ...from, episode, sumMayDiffer };
   };
   const start = await configure();
 
