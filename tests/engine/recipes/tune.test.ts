@@ -82,6 +82,26 @@ test("Make and CMake build what it reports, and a second run searches only what 
   expect(tune().stderr).toMatch(/main\.c: unchanged.*\n.*regex\.c: \d+ to/);
 });
 
+test("only the named files and folders are searched, and the others keep what they have", () => {
+  const { folder, shell, tune } = project();
+  const namesIn = ({ files }) => files.map(({ file }) => file);
+  const flagged = () => readFileSync(join(folder, "out/flags.mk"), "utf8").match(/^\S+(?=:.*CFLAGS)/gm);
+  expect(shell("phasewalk tune . li")).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("no source at li."),
+  });
+  shell("ln -s lib linked");
+  expect(namesIn(tune("linked/"))).toEqual(["lib/regex.c"]);
+  expect(flagged()).toEqual(["lib/regex.o"]);
+
+  expect(tune("./main.c --evaluations=17").stderr).toMatch(/main\.c: \d+ to.*\n.*regex\.c: unchanged/);
+  expect(flagged()).toEqual(["main.o", "lib/regex.o"]);
+
+  shell("echo 'int added(void) { return 7; }' >> lib/regex.c");
+  expect(tune("main.c").skipped).toEqual([{ file: "lib/regex.c", reason: expect.stringContaining("has changed") }]);
+  expect(flagged()).toEqual(["main.o"]);
+});
+
 test("flags that make the test fail are dropped, and stay dropped", () => {
   const { folder, shell, tune, bytesOf } = project();
   const command = 'MAKEFILES=out/flags.mk make -s && ! grep -q "^main.o.*mllvm" out/flags.mk && ./app';

@@ -7,7 +7,7 @@ import { parseNumber, parsePositive } from "../arguments/steps.ts";
 import { stopSignal } from "../io/interruption.ts";
 import { note, toJson } from "../io/output.ts";
 import { checkOutputFolder, writeInFolder } from "../io/output-files.ts";
-import { keyOf, readDatabase } from "../tune/database.ts";
+import { keyOf, readDatabase, unitsUnder } from "../tune/database.ts";
 import { commandToBuild } from "../tune/includes.ts";
 import { readRecord, writeRecord } from "../tune/record.ts";
 import { fullReport, nameOf, reportOn, type Skipped, sizeTable, totalsOf } from "../tune/report.ts";
@@ -26,19 +26,22 @@ interface TuneFlags {
 const defaultSeconds = 5;
 const reportName = "report.txt";
 
-async function tune(database: string, flags: TuneFlags): Promise<void> {
+async function tune(database: string, paths: string[], flags: TuneFlags): Promise<void> {
   const { evaluations, seconds = evaluations ? undefined : defaultSeconds, output, test, workers, json } = flags;
-  const units = readDatabase(database);
+  const project = readDatabase(database);
+  const named = unitsUnder(paths, project);
   checkOutputFolder(output);
   const record = readRecord(output);
+  // The includes are written anew, and must not lose what an earlier run found for other files.
+  const units = project.filter((unit) => named.has(unit) || record.has(keyOf(unit)));
   const signal = stopSignal();
-  const settings = { seconds, evaluations, workers, signal };
   const done: Done[] = [];
   const skipped: Skipped[] = [];
   for (const [index, unit] of units.entries()) {
     const earlier = record.get(keyOf(unit));
     const tell = (news: string): void => note(`[${index + 1}/${units.length}] ${nameOf(unit)}: ${news}`);
-    const tuned = await tuneFile(unit, units, earlier, settings).catch(({ message: reason }: Error) => {
+    const settings = { seconds, evaluations, workers, signal, isNamed: named.has(unit) };
+    const tuned = await tuneFile(unit, project, earlier, settings).catch(({ message: reason }: Error) => {
       if (signal.aborted) return;
       tell(`skipped. ${reason}`);
       skipped.push({ file: nameOf(unit), reason });
@@ -67,7 +70,8 @@ export function addTune(root: Command): void {
   root
     .command("tune")
     .description("find flags that make each file of a project smaller with its own clang")
-    .argument("<compile_commands.json>", "as Bear or CMake writes it")
+    .argument("<compile_commands.json>", "as Bear or CMake writes it, or the folder that holds it")
+    .argument("[paths...]", "the source files and folders to tune (default: all)")
     .option("--seconds <number>", `how long to search each file (default: ${defaultSeconds})`, parsePositive)
     .option(
       "--evaluations <number>",

@@ -1,6 +1,7 @@
 // Reading compile_commands.json, which Bear and CMake write.
-import { basename, dirname, resolve } from "node:path";
-import { PhasewalkError } from "phasewalk";
+import { existsSync, realpathSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { commonFolder, isFolder, PhasewalkError } from "phasewalk";
 import { parse } from "shell-quote";
 import * as v from "valibot";
 import { readInputText } from "../io/input-files.ts";
@@ -56,7 +57,9 @@ function wordsOf(command: string): string[] {
   );
 }
 
-export function readDatabase(path: string): Unit[] {
+/** Takes the file, or the build folder that holds it. */
+export function readDatabase(given: string): Unit[] {
+  const path = isFolder(given) ? join(given, "compile_commands.json") : given;
   const text = readInputText(path);
   let entries: v.InferOutput<typeof entriesSchema>;
   try {
@@ -84,6 +87,21 @@ export function readDatabase(path: string): Unit[] {
     ];
   });
   return [...new Map(units.map((unit) => [keyOf(unit), unit])).values()];
+}
+
+/** The build and the user may reach one file through different symbolic links. */
+const realPathOf = (path: string): string => (existsSync(path) ? realpathSync(path) : resolve(path));
+
+/** The units whose sources are among the files and folders, or all if none is given. */
+export function unitsUnder(paths: string[], units: Unit[]): Set<Unit> {
+  const chosen = paths.flatMap((path) => {
+    const holds = (source: string): boolean =>
+      [resolve, realPathOf].some((spell) => commonFolder([spell(path), spell(source)]) === spell(path));
+    const found = units.filter(({ source }) => holds(source));
+    if (found.length === 0) throw new PhasewalkError(`The compilation database has no source at ${path}.`);
+    return found;
+  });
+  return new Set(paths.length > 0 ? chosen : units);
 }
 
 export const objectPathOf = ({ directory, object }: Unit): string => resolve(directory, object);

@@ -11,6 +11,8 @@ export interface TuneSettings {
   evaluations: number | undefined;
   workers?: number | undefined;
   signal: AbortSignal;
+  /** A file that the user has not named is never searched. */
+  isNamed: boolean;
 }
 
 function refuseUnfit(unit: Unit, project: Unit[], compiler: string): void {
@@ -71,11 +73,12 @@ export async function tuneFile(
     .update(JSON.stringify([currentVersions, compiler, unit.command]))
     .update(ir)
     .digest("hex");
-  const { seconds, evaluations, workers, signal } = settings;
+  const { seconds, evaluations, workers, signal, isNamed } = settings;
   const wasLongEnough = (["seconds", "evaluations"] as const).every(
     (limit) => (earlier?.[limit] ?? 0) >= (settings[limit] ?? 0),
   );
-  if (earlier?.digest === digest && wasLongEnough) return earlier;
+  if (earlier?.digest === digest && (wasLongEnough || !isNamed)) return earlier;
+  if (!isNamed) throw new PhasewalkError("It has changed since it was tuned. Name it to search it again.");
 
   const program = { name: `${basename(unit.source)}.ll`, data: ir };
   const sections = unit.command.filter((word) => /^-f(no-)?(function|data)-sections$/.test(word));
