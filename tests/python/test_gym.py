@@ -42,6 +42,20 @@ class GymTest(unittest.TestCase):
         self.assertEqual(env.step(mem2reg)[1:4], (9.0, False, False))
         self.assertEqual(env.step("instsimplify")[1:4], (1.0, False, True))
 
+    def test_numpy_values_are_sent_as_numbers_and_lists(self):
+        env = self.make(
+            benchmark=SUM_IR,
+            reward_space="IrInstructionCount",
+            time_limit=np.int64(3),
+            deadline=np.float32(20),
+            minsize=np.True_,
+        )
+        self.assertEqual(env.reset()[1], {"benchmark": "benchmark://user-v0/sum.ll?minsize=1"})
+        indices = np.array([env.action_names.index(name) for name in ("-mem2reg", "-instsimplify")])
+        result = env.request("step", actions=indices)
+        self.assertEqual((result["reward"], result["done"]), (10, False))
+        self.assertTrue(env.step("dce")[3])
+
     def test_every_observation_is_in_its_space(self):
         env = self.make(benchmark="gcd")
         env.reset()
