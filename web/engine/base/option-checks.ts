@@ -1,9 +1,9 @@
 // Refusing a caller's options, in the same words everywhere.
 import { PhasewalkError } from "./errors.ts";
 
-/** `options` is what is left once the caller has taken those that it knows. */
-export function refuseUnknown(options: object): void {
-  const [name] = Object.keys(options);
+/** Without `known`, `options` is what is left once the caller has taken those that it knows. */
+export function refuseUnknown(options: object, known: string[] = []): void {
+  const name = Object.keys(options).find((key) => !known.includes(key));
   if (name) throw new PhasewalkError(`Unknown option '${name}'.`);
 }
 

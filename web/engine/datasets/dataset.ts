@@ -1,6 +1,6 @@
 // Data sets: named lists of programs, to iterate and to sample. Listing one downloads nothing.
 import { PhasewalkError } from "../base/errors.ts";
-import { checkCount } from "../base/option-checks.ts";
+import { checkCount, refuseUnknown } from "../base/option-checks.ts";
 import { catalog } from "../protocol/catalog.ts";
 import { bundledSet, uriOf } from "../source/benchmarks.ts";
 import { csmithSeeds, csmithSet } from "./csmith.ts";
@@ -42,7 +42,8 @@ export const datasetNames = [debianSet, ...splits.map((split) => `${debianSet}/$
 
 const hashOf = (seed: number, item: string | number): string => system().crypto.hash("sha256", `${seed} ${item}`);
 
-function checkSample(count: number, seed: number): void {
+function checkSample(count: number, seed: number, unknown: object): void {
+  refuseUnknown(unknown);
   checkCount("count", count ?? Number.NaN, 1, largestSample);
   checkCount("seed", seed);
 }
@@ -54,8 +55,8 @@ function listed(name: string, programs: DatasetProgram[], keyOf = (uri: string):
     size: programs.length,
     programs,
     [Symbol.iterator]: () => programs.map(({ uri }) => uri).values(),
-    sample(count, { seed = 0 } = {}) {
-      checkSample(count, seed);
+    sample(count, { seed = 0, ...unknown } = {}) {
+      checkSample(count, seed, unknown);
       const ranked = programs.map(({ uri }) => ({ uri, rank: hashOf(seed, keyOf(uri)) }));
       ranked.sort((a, b) => (a.rank < b.rank ? -1 : 1));
       return ranked.slice(0, count).map(({ uri }) => uri);
@@ -69,8 +70,8 @@ const csmith: Dataset = {
   *[Symbol.iterator]() {
     for (let seed = 0; seed < csmithSeeds; seed++) yield csmithUri(seed);
   },
-  sample(count, { seed = 0 } = {}) {
-    checkSample(count, seed);
+  sample(count, { seed = 0, ...unknown } = {}) {
+    checkSample(count, seed, unknown);
     const drawn = new Set<string>();
     for (let draw = 0; drawn.size < count; draw++) {
       drawn.add(csmithUri(Number.parseInt(hashOf(seed, draw).slice(0, 8), 16)));

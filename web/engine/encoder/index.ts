@@ -1,5 +1,7 @@
 // The live-range encoder's API. TensorFlow.js is in a worker, which starts when it is first needed.
+
 import { PhasewalkError } from "../base/errors.ts";
+import { refuseUnknown } from "../base/option-checks.ts";
 import { readData } from "../base/platform.ts";
 import { remember } from "../base/remember.ts";
 import type { Features } from "../protocol/mlgo-types.ts";
@@ -21,7 +23,8 @@ const sharedWorker = new EncoderWorker();
 const shipped = new Map<string, Promise<Model>>();
 const shippedFile = "lr-encoder-1.safetensors";
 
-async function modelOf({ model }: EncoderChoice): Promise<Model> {
+async function modelOf({ model, ...unknown }: EncoderChoice): Promise<Model> {
+  refuseUnknown(unknown);
   if (model !== undefined) return readModel(model);
   return remember(shipped, shippedFile, () => readData(shippedFile).then(readModel));
 }
@@ -56,8 +59,9 @@ export async function evaluateEncoder(
 /** Trains a new encoder, on a worker of its own. It rejects if it is aborted before its first progress. */
 export async function trainEncoder(
   traces: EncoderTrace[],
-  { epochs = 8, batchSize = 64, seed = 0, signal, onProgress }: EncoderTrainingOptions = {},
+  { epochs = 8, batchSize = 64, seed = 0, signal, onProgress, ...unknown }: EncoderTrainingOptions = {},
 ): Promise<EncoderProgress> {
+  refuseUnknown(unknown);
   for (const [name, value] of Object.entries({ epochs, batchSize })) {
     if (!Number.isInteger(value) || value < 1 || value > 1000) {
       throw new PhasewalkError(`${name} must be a whole number from 1 to 1000.`);

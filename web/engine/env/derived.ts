@@ -1,6 +1,7 @@
 // Observations and rewards that a user computes in JavaScript from the core's observations.
 
 import { PhasewalkError } from "../base/errors.ts";
+import { refuseUnknown } from "../base/option-checks.ts";
 import { catalog, findByName, requireByName } from "../protocol/catalog.ts";
 import type { SpaceDefinition, Value } from "../protocol/documents.ts";
 import type { Transition } from "../protocol/messages.generated.ts";
@@ -66,6 +67,8 @@ export class Derivations {
         `A derived ${kind} is { name, from, derive }: its name, an observation, and a function.`,
       );
     }
+    const fields = ["name", "from", "derive", "description", "deterministic"];
+    refuseUnknown(space, kind === "observation" ? [...fields, "space"] : fields);
     if (findByName(taken, space.name)) throw new PhasewalkError(`The ${kind} '${space.name}' exists already.`);
     const known = [...catalog.observations, ...this.observations];
     for (const name of [space.from].flat()) requireByName(known, "observation", name);

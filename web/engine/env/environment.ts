@@ -133,10 +133,12 @@ export class Environment {
     }
     const chosen = typeof actions === "string" ? [actions] : [...actions];
     return this.#inTurn(async () => {
+      const { observations, rewards, ...unknown }: StepLists = lists ?? {};
+      refuseUnknown(unknown);
       const given = await Promise.all(chosen);
       const [only, another] = given;
       const isPasted = another === undefined && mayHoldPipeline(only);
-      return this.#step(isPasted ? await this.#stepsOf(only) : given, lists);
+      return this.#step(isPasted ? await this.#stepsOf(only) : given, { observations, rewards });
     }) as Promise<ResultFor<Lists>>;
   }
 
@@ -268,7 +270,8 @@ export class Environment {
    * Replays a state, or the current one, on a copy, and checks its reward in the selected space
    * and the program's meaning. Unless told not to, it also links and runs a wasm32 `main`.
    */
-  async validate(state?: EpisodeState, { run = true }: { run?: boolean } = {}): Promise<StateValidation> {
+  async validate(state?: EpisodeState, { run = true, ...unknown }: { run?: boolean } = {}): Promise<StateValidation> {
+    refuseUnknown(unknown);
     const unwrapped = (): Environment =>
       new Environment({ ...this.#setup, wrappers: [], frame: undefined }, this.deadline);
     const [claim, copy] = await Promise.all([state ?? this.state(), this.#inTurn(async () => unwrapped())]);

@@ -1,6 +1,7 @@
 // Spaces, as scripts hold them: a description, with methods that ask core/spaces.
 
 import { PhasewalkError } from "../base/errors.ts";
+import { refuseUnknown } from "../base/option-checks.ts";
 import type { CommandlineSpace, SpaceDefinition, SpaceDescription, SpaceRecord, Value } from "../protocol/documents.ts";
 import { frontSlot } from "../workers/pool.ts";
 import type { Slot } from "../workers/slot.ts";
@@ -94,9 +95,30 @@ export function spaceFrom(description: SpaceDescription, slot: Slot): Space {
   return Object.assign(new SpaceMethods<Value>(description, slot), description);
 }
 
+const rangeFields = ["min", "max"];
+/** They include what a description adds to a definition, so that a description can be given back. */
+const fieldsOfKind: Record<Kind, string[]> = {
+  Scalar: ["dtype", ...rangeFields],
+  Sequence: ["dtype", "sizeRange", "scalarRange", "opaqueDataFormat"],
+  Box: ["dtype", "shape", "low", "high"],
+  Dict: ["members"],
+  Discrete: ["n"],
+  NamedDiscrete: ["n", "names"],
+  Commandline: ["n", "names", "descriptions"],
+};
+
+function refuseUnknownFields(definition: SpaceDefinition): void {
+  refuseUnknown(definition, ["kind", "name", ...fieldsOfKind[definition.kind]]);
+  if (definition.kind === "Dict") for (const [, member] of definition.members) refuseUnknownFields(member);
+  if (definition.kind !== "Sequence") return;
+  refuseUnknown(definition.sizeRange ?? {}, rangeFields);
+  refuseUnknownFields({ ...definition.scalarRange, kind: "Scalar" });
+}
+
 /** Makes a space, such as `{ kind: "Box", low: 0, high: 1, shape: [3] }`. */
 export async function makeSpace<Of extends Kind>(definition: SpaceDefinition & { kind: Of }): Promise<Space<Of>> {
   const description = await frontSlot.call("describeSpace", { space: spellingInfinity(definition) });
+  refuseUnknownFields(definition);
   return spaceFrom(description, frontSlot) as Space<Of>;
 }
 

@@ -1,6 +1,8 @@
 // The state of an episode, as a row that can be saved, and CSV files of such rows.
+
 import Papa from "papaparse";
 import { PhasewalkError } from "../base/errors.ts";
+import { refuseUnknown } from "../base/option-checks.ts";
 import type { Versions } from "./versions.ts";
 
 export interface EpisodeState extends Versions {
@@ -27,7 +29,11 @@ export function statesEqual(a: EpisodeState, b: EpisodeState): boolean {
 }
 
 /** CSV in CompilerGym's columns, and then the versions. Leave out the header to append to a file. */
-export function writeStates(states: Iterable<EpisodeState>, { header = true }: { header?: boolean } = {}): string {
+export function writeStates(
+  states: Iterable<EpisodeState>,
+  { header = true, ...unknown }: { header?: boolean } = {},
+): string {
+  refuseUnknown(unknown);
   const rows = Array.from(states, (state) => allColumns.map((column) => state[column]));
   const lines = header ? [allColumns, ...rows] : rows;
   return lines.length > 0 ? `${Papa.unparse(lines, { newline: "\n", escapeFormulae: /^[=+\-@\t\r]/ })}\n` : "";

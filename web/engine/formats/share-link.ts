@@ -1,8 +1,10 @@
 // Links: a program, its options and a sequence, in a URL's fragment. docs/links.md has the format.
+
 import { strToU8 } from "fflate";
 import { PhasewalkError } from "../base/errors.ts";
+import { refuseUnknown } from "../base/option-checks.ts";
 import { catalog } from "../protocol/catalog.ts";
-import type { ProgramChoice } from "../source/program-choice.ts";
+import { type ProgramChoice, splitChoice } from "../source/program-choice.ts";
 import { filesOf, isPassFile, mostFiles, nameOfProgram, type ProgramFile } from "../source/program-files.ts";
 import { optionNames, readOptions, writeOptions } from "../source/program-options.ts";
 import { unpackTrimmed, withoutStuckMarks, withSafeEnding } from "./link-endings.ts";
@@ -29,6 +31,18 @@ export interface ReadLink extends Link {
   /** If the program was cut off or damaged, as much of its files as could be read. */
   salvaged?: ProgramFile[];
 }
+
+/** Those of a link that was read are among them, so that it can be written again. */
+const linkFields: (keyof ReadLink)[] = [
+  "passes",
+  "reward",
+  "fingerprint",
+  "extras",
+  "engine",
+  "llvm",
+  "problems",
+  "salvaged",
+];
 
 const ownKeys = ["v", "program", "file", "data", "passes", "reward", "engine", "llvm", "fp", ...optionNames].map(
   (key) => key.toLowerCase(),
@@ -78,6 +92,7 @@ function readFiles(
 
 /** The fragment, starting with `#`. Give the state's Fingerprint, and opening the link checks the replay. */
 export function writeLink(link: Link): string {
+  refuseUnknown(splitChoice(link)[1], linkFields);
   const { fingerprint } = link;
   const files = filesOf(link.program);
   const sizeOf = ({ data }: ProgramFile): number => (typeof data === "string" ? strToU8(data) : data).length;

@@ -1,7 +1,7 @@
 // Looking inside steps. Each call works on a copy, so no environment or search can tell.
 
 import { PhasewalkError } from "../base/errors.ts";
-import { checkDeadline, refuseUnknown } from "../base/option-checks.ts";
+import { checkDeadline } from "../base/option-checks.ts";
 import { openState } from "../program/emit.ts";
 import { openProgram } from "../program/open-program.ts";
 import { type Program, withLines } from "../program/program.ts";
@@ -16,7 +16,7 @@ import type {
   WalkedRun,
 } from "../protocol/inspect-types.ts";
 import type { Excerpt, TracedPasses, WatchRequest } from "../protocol/messages.generated.ts";
-import { type ProgramChoice, splitChoice } from "../source/program-choice.ts";
+import { refuseAllButChoice } from "../source/program-choice.ts";
 import { frontSlot, sideSlot } from "../workers/pool.ts";
 import { defaultDeadline } from "../workers/slot.ts";
 import type {
@@ -31,7 +31,7 @@ import type {
 /** The caller has taken out the options that are its own, so any other that is left is refused. */
 async function settingsFor(options: InspectOptions): Promise<{ program: Program; deadline: number }> {
   const { before: _, deadline = defaultDeadline, ...choice } = options;
-  refuseUnknown(splitChoice(choice as ProgramChoice)[1]);
+  refuseAllButChoice(choice);
   checkDeadline(deadline);
   return { program: await openProgram(choice), deadline };
 }

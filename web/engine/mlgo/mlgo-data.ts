@@ -1,6 +1,7 @@
 // Traces as training data: quantiles, preprocessed channels and files.
 
 import { PhasewalkError } from "../base/errors.ts";
+import { refuseUnknown } from "../base/option-checks.ts";
 import type { Vector } from "../protocol/documents.ts";
 import type { Channels, Features, Problem, ProblemName, Quantiles, Trace } from "../protocol/mlgo-types.ts";
 import { sideSlot } from "../workers/pool.ts";
@@ -45,7 +46,8 @@ export async function buildQuantiles(problem: ProblemName, decisions: Observed):
 }
 
 export async function preprocess(decisions: Observed, options: PreprocessOptions): Promise<Channels> {
-  const { problem, quantiles, withSqrt, withZScore } = options;
+  const { problem, quantiles, withSqrt, withZScore, ...unknown } = options;
+  refuseUnknown(unknown);
   const channels: Channels = {};
   for (const { spec, values } of columnsOf(findProblem(problem), decisions)) {
     const column = { problem, feature: spec.name, values: asFloat32Bytes(values) };

@@ -1,7 +1,7 @@
 // Episodes of the MLGO problems. Each call is one whole compilation, on a copy of the program.
 
 import { PhasewalkError } from "../base/errors.ts";
-import { checkDeadline, refuseUnknown } from "../base/option-checks.ts";
+import { checkDeadline } from "../base/option-checks.ts";
 import { isLoaded, type OpenChoice, openProgram } from "../program/open-program.ts";
 import type { Program } from "../program/program.ts";
 import { catalog, findByName } from "../protocol/catalog.ts";
@@ -16,7 +16,7 @@ import type {
   Problem,
   Trace,
 } from "../protocol/mlgo-types.ts";
-import { type ProgramChoice, splitChoice } from "../source/program-choice.ts";
+import { type ProgramChoice, refuseAllButChoice } from "../source/program-choice.ts";
 import { sideSlot } from "../workers/pool.ts";
 import { defaultDeadline } from "../workers/slot.ts";
 import type { CollectOptions, ProblemChoice, ReplayOptions, TraceOptions } from "./mlgo-options.ts";
@@ -31,7 +31,8 @@ export function findProblem(name: string): Problem {
 }
 
 /** The program with the options that the problem needs. */
-export function openForProblem(problem: Problem, options: OpenChoice): Promise<Program> {
+export async function openForProblem(problem: Problem, options: OpenChoice): Promise<Program> {
+  refuseAllButChoice(options);
   const { program, target } = options;
   // Nobody chose the target of a loaded program with this problem in mind.
   const hasTarget = target !== undefined || (isLoaded(program) && !program.triple.startsWith("wasm"));
@@ -56,7 +57,6 @@ export function checkPolicy(policy: Policy | undefined): Policy | undefined {
 /** The options that are left once the caller has taken its own must all choose the program. */
 export async function openEpisode({ problem: name, deadline = compilationDeadline, ...choice }: ProblemChoice) {
   const problem = findProblem(name);
-  refuseUnknown(splitChoice(choice as ProgramChoice)[1]);
   checkDeadline(deadline);
   return { problem, program: await openForProblem(problem, choice), deadline };
 }

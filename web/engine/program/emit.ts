@@ -1,9 +1,9 @@
 // Any state of a program as a file: IR, bitcode, assembly, an object or a linked WASI command.
 
 import { PhasewalkError } from "../base/errors.ts";
-import { checkDeadline, refuseUnknown } from "../base/option-checks.ts";
+import { checkDeadline } from "../base/option-checks.ts";
 import { catalog, requireByName } from "../protocol/catalog.ts";
-import { type ProgramChoice, splitChoice } from "../source/program-choice.ts";
+import { refuseAllButChoice } from "../source/program-choice.ts";
 import { link } from "../toolchain/wasm-linker.ts";
 import { frontSlot } from "../workers/pool.ts";
 import { defaultDeadline } from "../workers/slot.ts";
@@ -28,7 +28,7 @@ export interface ChosenState {
 
 export async function openState(choice: StateChoice): Promise<ChosenState> {
   const { actions = [], reward, deadline = defaultDeadline, ...rest } = choice;
-  refuseUnknown(splitChoice(rest as ProgramChoice)[1]);
+  refuseAllButChoice(rest);
   if (reward !== undefined) requireByName(catalog.rewards, "reward", reward);
   checkDeadline(deadline);
   const program = await openProgram(choice, reward);

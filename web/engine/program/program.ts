@@ -13,7 +13,7 @@ import { isPreprocessed, languageOf } from "../source/clang-command.ts";
 import { type ProgramSettings, settingsOf } from "../source/compilation.ts";
 import { CompileError, type Diagnostic, readDiagnostics } from "../source/diagnostics.ts";
 import { adviceOnLanguage } from "../source/other-languages.ts";
-import { choiceForReward, type ProgramChoice, splitChoice } from "../source/program-choice.ts";
+import { choiceForReward, type ProgramChoice, refuseAllButChoice } from "../source/program-choice.ts";
 import {
   checkFiles,
   filesOf,
@@ -200,8 +200,10 @@ function notesOnIr(units: Unit[], settings: ProgramSettings): string[] {
 
 /** Loads a program and prepares its module, as it would be for `reward`. */
 export async function loadProgram(options: ProgramChoice & { reward?: string | null | undefined }): Promise<Program> {
-  const [choice] = splitChoice(await resolveName(splitChoice(options)[0]));
-  return load(choiceForReward(await withSourceOfBundled(choice), options.reward));
+  const { reward, ...given } = options;
+  refuseAllButChoice(given);
+  if (reward) requireByName(catalog.rewards, "reward", reward);
+  return load(choiceForReward(await withSourceOfBundled(await resolveName(given)), reward));
 }
 
 const copiesWithLines = new WeakMap<Program, Promise<Program>>();

@@ -1,5 +1,7 @@
 // Turning the text that people type or paste into a list of steps. The parser itself is in the core.
+
 import { PhasewalkError } from "../base/errors.ts";
+import { refuseUnknown } from "../base/option-checks.ts";
 import { catalog } from "../protocol/catalog.ts";
 import { frontSlot } from "../workers/pool.ts";
 import { defaultDeadline } from "../workers/slot.ts";
@@ -30,10 +32,11 @@ const keptWhole =
  * Given its `start`, a pasted `-passes=` is split into steps only if they give the code that `opt` gives there.
  */
 export async function readSequence(text: string | string[], start?: SequenceStart): Promise<ReadSequence> {
+  const { program, before = [], deadline = defaultDeadline, ...unknown }: Partial<SequenceStart> = start ?? {};
+  refuseUnknown(unknown);
   const { steps, unsplit, notes } = await frontSlot.call("readSteps", { text: [text].flat().join(",") });
-  if (!start || unsplit.join() === steps.join()) return { steps, notes };
+  if (!program || unsplit.join() === steps.join()) return { steps, notes };
 
-  const { program, before = [], deadline = defaultDeadline } = start;
   const codeAfter = (more: string[]): Promise<string | undefined> =>
     fingerprintAfter(program, [...before, ...more], deadline).catch(() => undefined);
   const ofOpt = await codeAfter(unsplit);

@@ -7,7 +7,7 @@
 
 import { PhasewalkError } from "../base/errors.ts";
 import { catalog, findByName } from "../protocol/catalog.ts";
-import { type ProgramChoice, withoutUnset } from "./program-choice.ts";
+import { type ProgramChoice, refuseAllButChoice, withoutUnset } from "./program-choice.ts";
 import { nameOfProgram, type ProgramFiles } from "./program-files.ts";
 import { readOptions, writeOptions } from "./program-options.ts";
 
@@ -58,6 +58,7 @@ export function addBenchmark(
   if (typeof name !== "string" || name.trim() === "" || !choice?.program) {
     throw new PhasewalkError("addBenchmark takes a name and { program: { name, data } }.");
   }
+  refuseAllButChoice(choice);
   if (findByName(listBenchmarks(), name)) throw new PhasewalkError(`There is already a benchmark '${name}'.`);
   const own = { ...choice, program: structuredClone(choice.program) };
   addedNames.set(own.program, name.trim());

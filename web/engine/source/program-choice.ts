@@ -1,5 +1,6 @@
 // What a user names as a program, before anything is compiled or loaded.
 
+import { refuseUnknown } from "../base/option-checks.ts";
 import { catalog, findByName } from "../protocol/catalog.ts";
 import type { ProgramFiles } from "./program-files.ts";
 import { optionNames, type ProgramOptions } from "./program-options.ts";
@@ -19,6 +20,11 @@ export function splitChoice<Options extends ProgramChoice>(
   const part = (isOwn: boolean) =>
     Object.fromEntries(Object.entries(options).filter(([name]) => own.includes(name) === isOwn));
   return [part(true), part(false) as Omit<Options, keyof ProgramChoice>];
+}
+
+/** `options` is what is left once the caller has taken its own, so all of them must choose the program. */
+export function refuseAllButChoice(options: object): void {
+  refuseUnknown(splitChoice(options)[1]);
 }
 
 /** Without the options that are undefined, so that spreading it overrides only those that were given. */
