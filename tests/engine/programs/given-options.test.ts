@@ -39,7 +39,7 @@ test.each([
   ["evaluateEncoder", [[], { odd: 1 }]],
   ["loadForProblem", ["inlining", odd]],
   ["make", ["llvm-v0", odd]],
-  ["makeSpace", [{ kind: "Dict", members: [["a", { kind: "Sequence", sizeRange: { odd: 1 } }]] }]],
+  ["makeSpace", [{ kind: "dict", members: [["a", { kind: "sequence", sizeRange: { odd: 1 } }]] }]],
   ["minimise", [{ ...odd, sequence: "sroa" }]],
   ["preprocess", [[], { problem: "inlining", quantiles: {}, odd: 1 }]],
   ["readSequence", ["sroa", { odd: 1 }]],

@@ -2,6 +2,7 @@
 
 import { PhasewalkError } from "../base/errors.ts";
 import { refuseUnknown } from "../base/option-checks.ts";
+import { requireByName } from "../protocol/catalog.ts";
 import type { CommandlineSpace, SpaceDefinition, SpaceDescription, SpaceRecord, Value } from "../protocol/documents.ts";
 import { frontSlot } from "../workers/pool.ts";
 import type { Slot } from "../workers/slot.ts";
@@ -107,7 +108,10 @@ const fieldsOfKind: Record<Kind, string[]> = {
   Commandline: ["n", "names", "descriptions"],
 };
 
-function refuseUnknownFields(definition: SpaceDefinition): void {
+/** The core has accepted the definition, and it reads a kind in any letter case. */
+function refuseUnknownFields(given: SpaceDefinition): void {
+  const kinds = Object.keys(fieldsOfKind).map((name) => ({ name }));
+  const definition = { ...given, kind: requireByName(kinds, "kind", given.kind).name } as SpaceDefinition;
   refuseUnknown(definition, ["kind", "name", ...fieldsOfKind[definition.kind]]);
   if (definition.kind === "Dict") for (const [, member] of definition.members) refuseUnknownFields(member);
   if (definition.kind !== "Sequence") return;
