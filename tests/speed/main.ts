@@ -22,6 +22,7 @@ const sections: Record<string, () => Promise<{ measure(parts?: string[]): Promis
   python: () => import("./python.ts"),
   sqlite: () => import("./sqlite.ts"),
   scale: () => import("./scale.ts"),
+  growth: () => import("./growth.ts"),
   passes: () => import("./passes.ts"),
   page: () => import("./page.ts"),
   "first-load": () => import("./first-load.ts"),
