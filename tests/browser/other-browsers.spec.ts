@@ -35,6 +35,12 @@ test("no script uses these, which type-check and which the oldest browsers lack"
   expect(sources.filter((path) => newer.test(code(path)))).toEqual([]);
 });
 
+test("charts are drawn in a browser whose language is no language tag", async ({ page }) => {
+  await page.addInitScript(`Object.defineProperty(Navigator.prototype, "language", { get: () => "C" })`);
+  await open(page, "program=gcd&passes=sroa&view=cost");
+  await expect(view(page).locator(".chart canvas").first()).toBeVisible();
+});
+
 test("the address catches up after the browser has refused to change it", async ({ page }) => {
   await page.addInitScript(`
     for (const name of ["pushState", "replaceState"]) {

@@ -1,6 +1,7 @@
 // Line charts. Lines differ in their dashes and are named in words, so colour carries nothing alone.
 import "uplot/dist/uPlot.min.css";
 import "./chart.css";
+import "./valid-language.ts";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import uPlot from "uplot";
