@@ -2,7 +2,7 @@
 //
 // Each program is loaded once, with all the passes among its files. Making the checker's inputs is most of the work of
 // a first check, and this way a whole class shares them.
-import { HeldError, PhasewalkError, validate } from "phasewalk";
+import { HeldError, PhasewalkError, type Program, validate, watchStep } from "phasewalk";
 import { type Assignment, fileOfPass, type PassTask, rewardOf, stepsOfPass, targetOf } from "./assignment.ts";
 import { ReplayBench } from "./bench.ts";
 import { goalsOf, type Verdict } from "./check.ts";
@@ -26,6 +26,15 @@ export interface CostRow {
 
 /** These goals do not depend on the student's pass, so they are judged even if it fails. */
 const isAboutAnswers = ({ kind }: Goal): boolean => kind === "question" || kind === "counterexample";
+
+const showsNumberedValue = (text: string): boolean => /%\d/.test(text);
+
+/** Why the last step fails, in the names that the student sees. The run that counts has numbers in their place. */
+async function faultWithNames(program: Program, steps: string[]): Promise<string | undefined> {
+  const step = steps.at(-1) ?? "";
+  const { fault } = await watchStep({ program, before: steps.slice(0, -1), step });
+  return fault && `${step} failed: ${fault}`;
+}
 
 export class PassBench {
   readonly #assignment: Assignment;
@@ -78,7 +87,9 @@ export class PassBench {
       const { program } = await subject.bench.after([]);
       const { culprit, difference, errors } = await validate({ program, actions: steps, run: false });
       if (!culprit) return await this.#costAfter(subject, steps);
-      return [...(difference ? [`${culprit.action} changes what the program does.`] : []), ...errors].join(" ");
+      const fault = errors.join(" ");
+      if (difference) return `${culprit.action} changes what the program does. ${fault}`;
+      return (showsNumberedValue(fault) && (await faultWithNames(program, steps))) || fault;
     } catch (error) {
       if (!(error instanceof PhasewalkError) || error instanceof HeldError || error.kind === "load") throw error;
       return error.message;

@@ -98,6 +98,8 @@ test("a lesson keeps the student's pass, and takes their own counterexample firs
 
   await page.goto("./#v=1&lesson=dead-code");
   await expect(pane(page)).toContainText("3 more can go");
+  await write(page, forEachInstruction("I.eraseFromParent();"));
+  await expect(pane(page)).toContainText(/On example.ll, the pass failed: dead.pass.js:3.*used, by `%[a-z]+ = mul/);
   await write(page, deadCode.solution.code);
   await expect(pane(page)).toContainText("Solved!");
   await expect(pane(page).getByRole("table", { name: "Costs by program" })).toContainText("dce");
