@@ -44,20 +44,34 @@ test("an export holds the assignments, and its solution outranks a task that was
   }
 });
 
-test("Back through every step to the list writes nothing", async ({ page }) => {
+test("Back leaves a lesson at once, Forward returns to its steps, and neither writes anything", async ({ page }) => {
   await open(page, "classroom=course");
   await button(page, /^Same passes, other order/).click();
   await solve(page);
   const before = await storedProgress(page);
-  for (const length of [2, 1, 0]) {
-    await page.goBack();
-    await expectSteps(page, "collatz", solution.slice(0, length));
-    await expect(pane(page).locator(".task-goals")).toHaveAttribute("aria-busy", "false");
-  }
+  await page.goBack();
+  await expect(button(page, /^Same passes, other order.*solved/)).toBeVisible();
+  await page.goForward();
+  await expectSteps(page, "collatz", solution);
+  await button(page, "Course").click();
+  await page.goBack();
+  await expect(pane(page)).toContainText("Solved!");
+  await page.reload();
+  await expect(pane(page)).toContainText("Solved!");
   await page.goBack();
   await button(page, /^Same passes, other order.*solved/).click();
   await expectSteps(page, "collatz", solution);
   expect(await storedProgress(page)).toEqual(before);
+});
+
+test("a link to a task adds one entry to the browser's history, whatever is done in it", async ({ page }) => {
+  for (const link of ["./#v=1&lesson=order", task]) {
+    await page.goto("about:blank");
+    await page.goto(link);
+    await solve(page);
+    await page.goBack();
+    await expect(page).toHaveURL("about:blank");
+  }
 });
 
 test("a classmate's link is only looked at, and an edit of it sets one's own attempt aside", async ({ page }) => {
@@ -184,9 +198,7 @@ test("Start afresh asks, and then leaves nothing on screen, in undo, in Back, in
   const { origins } = await context.storageState({ indexedDB: true });
   expect(JSON.stringify(origins)).not.toMatch(/Zoë|goalsMet|branches/);
 
-  for (const _ of solution) {
-    await page.goBack();
-    await expect(page).not.toHaveURL(/mem2reg/);
-    await expectSteps(page, "dijkstra", []);
-  }
+  await page.goBack();
+  await expect(page).not.toHaveURL(/mem2reg/);
+  await expectSteps(page, "dijkstra", []);
 });

@@ -1,5 +1,6 @@
 // The address bar always holds the link. Each edit is an entry in the browser's history; the
-// selection, the view and the settings change the entry in place.
+// selection, the view and the settings change the entry in place. A lesson or an assignment is one entry, however much
+// is done in it, so that Back leaves it.
 import { batch, effect, untracked } from "@preact/signals";
 import { areRunsHeld, type Link, type ProgramChoice, prepareLink, writeLink } from "phasewalk";
 import { settings } from "./base/settings.ts";
@@ -44,8 +45,8 @@ interface EntryState {
 
 /** What this tab's history entries stand for, so that Back and Forward need not load anything again. */
 const entries = new Map<string | undefined, { work: Work; selected: number; settings: Record<string, string> }>();
-/** The work that the present entry stands for. */
-let addressed: Work | undefined;
+/** The work and the task that the present entry stands for. */
+let addressed: { work: Work; task: string } | undefined;
 /**
  * The work with which the page is being left. It changes the present entry in place, since a reload has already chosen that
  * entry: a new one would stay ahead of it as a copy, and Chromium would lose count of where in its history the tab is.
@@ -56,6 +57,21 @@ const readyPrograms = new WeakSet<ProgramChoice>();
 let recentWrites: number[] = [];
 
 const entryState = (): EntryState => history.state ?? {};
+
+/** Names the open lesson, assignment or hand-in under review. It is empty outside a task. */
+function openTask(): string {
+  const { lesson = "", assignment = "", review = "" } = settings.peek();
+  return lesson + assignment + review;
+}
+
+function markAddressed(shown: Work): void {
+  addressed = { work: shown, task: openTask() };
+}
+
+function needsNewEntry(shown: Work): boolean {
+  if (!addressed || parting === shown) return false;
+  return addressed.task !== openTask() || (!addressed.task && addressed.work !== shown);
+}
 
 function describeWork(): Link {
   const link = linkOf(work.value, settings.value);
@@ -85,13 +101,13 @@ function writeAddress(link: Link): void {
   const fragment =
     fragmentIfItFits(link) ??
     writeLink({ passes: link.passes, reward: link.reward, extras: { ...link.extras, omitted: "1", kept: digest } });
-  const isEdit = addressed !== undefined && addressed !== shown && parting !== shown;
-  const isKnown = !isEdit && entries.has(entryState().key);
+  const isNew = needsNewEntry(shown);
+  const isKnown = !isNew && entries.has(entryState().key);
   const key = isKnown ? entryState().key : `${performance.timeOrigin}:${entries.size}`;
   const state: EntryState = { key, era, trusted: areRunsHeld(shown.choice) ? undefined : digest };
   // A frame shares its history with the page around it, whose Back button must keep working.
-  history[isEdit && window === top ? "pushState" : "replaceState"](state, "", fragment);
-  addressed = shown;
+  history[isNew && window === top ? "pushState" : "replaceState"](state, "", fragment);
+  markAddressed(shown);
   if (parting !== shown) parting = undefined;
   entries.set(key, { work: shown, selected: selected.peek(), settings: settings.peek() });
 }
@@ -135,7 +151,7 @@ function openAddress(): Promise<void> {
   const { era: entryEra = "", trusted } = entryState();
   // An entry from before Start afresh holds the last person's work.
   const isOutdated = history.state !== null && entryEra !== era;
-  return openLink(isOutdated ? "" : location.hash, { trusted, onOpened: (opened) => (addressed = opened) });
+  return openLink(isOutdated ? "" : location.hash, { trusted, onOpened: markAddressed });
 }
 
 function onNavigation(): void {
@@ -144,8 +160,8 @@ function onNavigation(): void {
   abandonOpening();
   batch(() => {
     visit(entry.work, entry.selected);
-    addressed = work.peek();
     settings.value = entry.settings;
+    markAddressed(work.peek());
   });
 }
 
@@ -178,10 +194,10 @@ async function openFirst(): Promise<void> {
   const present = memory?.present;
   if (present && memory.wasUnstored) void keepProgram(present.work);
   if (present && (isReload() || memory.address === location.hash) && work.peek() === firstWork) {
-    addressed = present.work;
     return batch(() => {
       restoreHistory(memory);
       settings.value = memory.settings;
+      markAddressed(present.work);
       draft.value = present.draft;
       arrive(present);
     });
