@@ -2,7 +2,6 @@
 import { batch, effect, signal } from "@preact/signals";
 import {
   catalog,
-  filesOf,
   findByName,
   holdRuns,
   type Link,
@@ -10,7 +9,6 @@ import {
   type ProgramChoice,
   parseSequence,
   type ReadLink,
-  readBenchmarkSource,
   readLink,
   replayWarning,
   whyReplayDiffers,
@@ -31,6 +29,7 @@ import {
   type Work,
   work,
 } from "./document/work.ts";
+import { asFiles } from "./own-passes.ts";
 import { last, llvmIsLoaded } from "./shown.ts";
 import { keepProgram, readProgram } from "./storage/programs.ts";
 import { moveReleasedPrograms } from "./storage/released.ts";
@@ -70,11 +69,6 @@ async function omittedProgram({ extras }: ReadLink): Promise<ProgramChoice | und
   return digest ? readProgram(digest) : undefined;
 }
 
-/** A script may put passes beside a bundled program. In the page, a program that has passes is made of files alone. */
-async function withBundledSource({ benchmark = "", ...link }: ReadLink): Promise<ReadLink> {
-  return { ...link, program: [await readBenchmarkSource(benchmark), ...filesOf(link.program)] };
-}
-
 function programOf(link: ReadLink, trusted: string | undefined): ProgramChoice {
   const given = choiceOfLink(link);
   // What is left of a damaged program is shown in the editor, where it can be mended.
@@ -91,9 +85,10 @@ async function open(link: ReadLink, token: object, { trusted, onOpened }: Openin
   const { passes, reward, extras = {}, problems } = link;
   const { off = "", step = "", omitted } = extras;
   const large = omitted ? await omittedProgram(link) : undefined;
-  const whole = link.benchmark && link.program ? await withBundledSource(link).catch(notify) : link;
+  // A script may put passes beside a bundled program.
+  const files = link.benchmark && link.program ? await asFiles(link).catch(notify) : undefined;
   if (latest !== token) return;
-  const choice = large ?? programOf(whole ?? link, trusted);
+  const choice = large ?? programOf(files ? { ...link, ...files, benchmark: undefined } : link, trusted);
   const noSteps: Step[] = [];
   batch(() => {
     dismissProblems();

@@ -1,6 +1,14 @@
 // The passes among the open program's files.
 import { batch, computed } from "@preact/signals";
-import { type ActionInfo, filesOf, isPassFile, type ProgramFile, readBenchmarkSource, stepOfPassFile } from "phasewalk";
+import {
+  type ActionInfo,
+  filesOf,
+  isPassFile,
+  type ProgramChoice,
+  type ProgramFile,
+  readBenchmarkSource,
+  stepOfPassFile,
+} from "phasewalk";
 import { notify } from "./base/notices.ts";
 import { insertSteps, setProgram } from "./document/edits.ts";
 import { actionNamed, rules } from "./document/rules.ts";
@@ -20,10 +28,15 @@ export const offeredActions = computed((): ActionInfo[] => {
   return [...rows, ...rules.value.actions];
 });
 
+/** In the page, a program that has passes is made of files alone. So a bundled program's source joins its passes. */
+export async function asFiles({ benchmark, program, ...options }: ProgramChoice): Promise<ProgramChoice> {
+  const source = benchmark === undefined ? [] : [await readBenchmarkSource(benchmark)];
+  return { ...options, program: [...source, ...filesOf(program)] };
+}
+
 /** The open program's files. A bundled program has one, which is its source. */
 export async function openFilesOfProgram(): Promise<ProgramFile[]> {
-  const { benchmark, program } = editedChoice.peek();
-  return benchmark === undefined ? filesOf(program) : [await readBenchmarkSource(benchmark)];
+  return filesOf((await asFiles(editedChoice.peek())).program);
 }
 
 /** The steps stay when the program changes, so the passes that they name come along. */
@@ -31,10 +44,7 @@ export async function openBundled(benchmark: string): Promise<void> {
   const { target, minsize, program } = editedChoice.peek();
   const passes = filesOf(program).filter(isPassFile);
   if (passes.length === 0) return setProgram({ benchmark, target, minsize });
-  await readBenchmarkSource(benchmark).then(
-    (source) => setProgram({ program: [source, ...passes], target, minsize }),
-    notify,
-  );
+  await asFiles({ benchmark, program: passes, target, minsize }).then(setProgram, notify);
 }
 
 export const firstPass = `// A pass is given the module, and may change it. Type "llvm." to see what there is.

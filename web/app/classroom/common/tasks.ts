@@ -1,6 +1,6 @@
 // The open lesson, challenge or assignment, and setting the playground up for it.
 import { batch, computed, effect, untracked } from "@preact/signals";
-import { filesOf, holdRuns, isPassFile, type ProgramChoice, readBenchmarkSource } from "phasewalk";
+import { filesOf, holdRuns, isPassFile, type ProgramChoice } from "phasewalk";
 import {
   type Assignment,
   fileOfPass,
@@ -20,6 +20,7 @@ import { choiceOf, identityOf } from "../../../classroom/program.ts";
 import { attemptToResume, isBlank } from "../../../classroom/progress.ts";
 import {
   actionNamed,
+  asFiles,
   choice,
   decisionParameters,
   decisionsIn,
@@ -124,21 +125,19 @@ export function attemptOn(assignment: Assignment): Attempt {
 }
 
 function showPass(assignment: Assignment, pass: PassTask, { answers, code = pass.start }: Attempt): void {
-  const { benchmark, program, ...options } = heldChoice(assignment);
-  const show = (files = filesOf(program)): void =>
+  const given = heldChoice(assignment);
+  const others = filesOf(given.program).filter((file) => !isPassFile(file));
+  const withPass = { ...given, program: [...others, { name: fileOfPass(pass), data: code }] };
+  const show = (choice: ProgramChoice): void =>
     batch(() => {
       fillIn(assignment, answers);
-      visit({
-        choice: {
-          ...options,
-          program: [...files.filter((file) => !isPassFile(file)), { name: fileOfPass(pass), data: code }],
-        },
-        reward: assignment.reward,
-        steps: stepsOfPass(pass).map((name) => newStep(name)),
-      });
+      visit({ choice, reward: assignment.reward, steps: stepsOfPass(pass).map((name) => newStep(name)) });
     });
-  if (benchmark === undefined) show();
-  else readBenchmarkSource(benchmark).then((source) => show([source]), notify);
+  const openKey = (): string | undefined => taskInLink.peek().task?.key;
+  const key = openKey();
+  if (given.benchmark === undefined) show(withPass);
+  // The student may have left the task before the source arrives.
+  else asFiles(withPass).then((files) => openKey() === key && show(files), notify);
 }
 
 /** Puts the assignment's program and reward in the playground, with this attempt. Nothing stored is written. */
