@@ -111,6 +111,30 @@ test("a lesson keeps the student's pass, and takes their own counterexample firs
   expect(await editorText(editor(page))).toBe(deadCode.solution.code);
 });
 
+test("what is typed before LLVM has arrived is kept, however the lesson is left", async ({ page }) => {
+  await page.route("**/engine/core/*.wasm", () => {});
+  await page.goto("./#v=1&classroom=course");
+  const lesson = button(page, /^Dead code/);
+  const ways = [
+    { leave: () => page.goBack(), comeBack: () => page.goForward() },
+    { leave: () => button(page, "Skip").click(), comeBack: () => page.goBack() },
+    { leave: () => button(page, "Course").click(), comeBack: () => lesson.click() },
+  ];
+  await lesson.click();
+  let typed = deadCode.pass.start;
+  for (const [index, { leave, comeBack }] of ways.entries()) {
+    await typeAtEnd(page, `// Thought ${index}.`);
+    typed += `// Thought ${index}.`;
+    await leave();
+    await expect(page).not.toHaveURL(/lesson=dead-code/);
+    await comeBack();
+    await expect.poll(() => editorText(editor(page))).toBe(typed);
+    const kept = "progress/1/student.tasks.dead-code.current.code";
+    await expect.poll(() => storedRecords(page)).toHaveProperty(kept, typed);
+  }
+  await expect(instructionCount(page)).toBeEmpty();
+});
+
 test("a teacher asks for a pass, and a student gets neither the solution nor the hidden programs", async ({
   page,
   browser,

@@ -11,6 +11,7 @@ import {
   arrive,
   draft,
   editChoice,
+  editedChoice,
   firstWork,
   isOpening,
   restoreHistory,
@@ -220,6 +221,11 @@ export function followAddress(): void {
     applyPartingEdits();
     const { choice } = work.peek();
     if (sizeOf(choice) > largeProgramBytes && isProgramUnderWay(programDigest(choice))) event.preventDefault();
+  });
+  // A task may be left before what was typed takes effect, and returning to it must bring that back.
+  editedChoice.subscribe((typed) => {
+    const entry = entries.get(entryState().key);
+    if (entry && addressed?.task && typed !== work.peek().choice) entry.work = { ...entry.work, choice: typed };
   });
   effect(() => {
     const link = describeWork();

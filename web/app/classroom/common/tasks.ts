@@ -24,6 +24,7 @@ import {
   choice,
   decisionParameters,
   decisionsIn,
+  editedChoice,
   isOpening,
   messageOf,
   newStep,
@@ -82,9 +83,9 @@ const wantedIdentity = computed(() => {
   return task && identityOf(choiceOf(task.assignment.program));
 });
 
-/** The student's pass, if the playground's program has the file that the assignment asks for. */
+/** The student's pass as typed so far, if the playground's program has the file that the assignment asks for. */
 function codeOf({ pass }: Assignment): string | undefined {
-  const file = pass && filesOf(choice.value.program).find(({ name }) => name === fileOfPass(pass));
+  const file = pass && filesOf(editedChoice.value.program).find(({ name }) => name === fileOfPass(pass));
   return file && decodeText(file.data);
 }
 
