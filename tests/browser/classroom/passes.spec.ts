@@ -1,11 +1,12 @@
 // Writing a pass in the page: on one's own, in a lesson, and for a teacher who marks it.
 import type { Page } from "@playwright/test";
 import { writeLink } from "phasewalk";
-import { readAssignment } from "../../../web/classroom/assignment.ts";
+import { readAssignment, toAssignment } from "../../../web/classroom/assignment.ts";
 import { writeDocument } from "../../../web/classroom/documents.ts";
 import { readForMarking } from "../../../web/classroom/marking-file.ts";
+import { passLessons } from "../../../web/classroom/pass-course/index.ts";
 import { rowsOf, sample } from "../../support/classroom.ts";
-import { editor, openView, pasteOver, typeAtEnd } from "../../support/page.ts";
+import { editor, fileTabs, openView, pasteOver, typeAtEnd } from "../../support/page.ts";
 import {
   classOfPasses,
   deadCode,
@@ -109,6 +110,26 @@ test("a lesson keeps the student's pass, and takes their own counterexample firs
   await open(page, "lesson=dead-code");
   await expect(pane(page)).toContainText("Solved!");
   expect(await editorText(editor(page))).toBe(deadCode.solution.code);
+});
+
+test("a lesson that counts executed instructions shows what its wrong pass does", async ({ page }) => {
+  await open(page, "lesson=hoisting");
+  await expect(pane(page)).toContainText("divides by zero");
+  await expect(report(page)).toContainText("This step changes what the program does.");
+  await expect(page.locator(".notices .note")).toHaveCount(0);
+  await report(page).getByRole("button", { name: "See the changes" }).click();
+  await expect(view(page).locator(".diff-cell.added", { hasText: "%share = udiv" })).toBeVisible();
+});
+
+test("a pass whose step fails under the reward is not said to change nothing", async ({ page }) => {
+  const { program, pass, reward } = toAssignment(passLessons.hoisting);
+  const files = [
+    { name: "hoist.pass.js", data: pass.start },
+    { name: "example.ll", data: program.files[0].text },
+  ];
+  await page.goto(`./${writeLink({ program: files, reward, passes: "pass<hoist>", extras: { view: "source" } })}`);
+  await fileTabs(page).getByText("hoist.pass.js").click();
+  await expect(report(page)).toContainText("The step failed.");
 });
 
 test("what is typed before LLVM has arrived is kept, however the lesson is left", async ({ page }) => {

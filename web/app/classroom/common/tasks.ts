@@ -1,12 +1,13 @@
 // The open lesson, challenge or assignment, and setting the playground up for it.
 import { batch, computed, effect, untracked } from "@preact/signals";
-import { filesOf, holdRuns, isPassFile, type ProgramChoice } from "phasewalk";
+import { catalog, filesOf, holdRuns, isPassFile, type ProgramChoice } from "phasewalk";
 import {
   type Assignment,
   fileOfPass,
   hashOfAssignment,
   type PassTask,
   readAssignment,
+  rewardOf,
   stepsOfPass,
   toAssignment,
 } from "../../../classroom/assignment.ts";
@@ -129,13 +130,16 @@ function showPass(assignment: Assignment, pass: PassTask, { answers, code = pass
   const given = heldChoice(assignment);
   const others = filesOf(given.program).filter((file) => !isPassFile(file));
   const withPass = { ...given, program: [...others, { name: fileOfPass(pass), data: code }] };
+  const openKey = (): string | undefined => taskInLink.peek().task?.key;
+  const key = openKey();
+  // A reward that runs the program fails a wrong step, which the student must be able to look at. The goals score it apart.
+  const hidesWrongCode = key !== undefined && rewardOf(assignment).cost === "ExecutedInstructionCount";
+  const reward = hidesWrongCode ? catalog.defaultReward : assignment.reward;
   const show = (choice: ProgramChoice): void =>
     batch(() => {
       fillIn(assignment, answers);
-      visit({ choice, reward: assignment.reward, steps: stepsOfPass(pass).map((name) => newStep(name)) });
+      visit({ choice, reward, steps: stepsOfPass(pass).map((name) => newStep(name)) });
     });
-  const openKey = (): string | undefined => taskInLink.peek().task?.key;
-  const key = openKey();
   if (given.benchmark === undefined) show(withPass);
   // The student may have left the task before the source arrives.
   else asFiles(withPass).then((files) => openKey() === key && show(files), notify);

@@ -9,6 +9,7 @@ import {
   choice,
   editedChoice,
   insertSteps,
+  retrySteps,
   select,
   sequenceCheck,
   steps,
@@ -54,6 +55,8 @@ function Fault({
 
 function Summary({ report, position }: { report: StepOutput; position: number }): JSX.Element {
   const [before, after] = [trace.value[position - 1]?.state, trace.value[position]?.state];
+  const error = trace.value[position]?.error;
+  if (error) return <Failure error={`The step failed. ${error}`} retry={retrySteps} />;
   const hasChanged = before && after && after !== before && after.changed;
   const effect = hasChanged
     ? `It changes the code, from ${formatCount(before.instructions)} to ${plural(after.instructions, "instruction")}.`
