@@ -131,10 +131,15 @@ export function Timeline(): JSX.Element {
     if (hadFocus) queueMicrotask(() => current()?.focus({ preventScroll: true }));
   }, [all, position]);
   useEffect(() => {
-    // Unlike scrollIntoView, this leaves the page itself where it is.
-    const [frame, row] = [list.current, current()].map((element) => element?.getBoundingClientRect());
-    if (frame && row)
-      list.current?.scrollBy(0, Math.min(0, row.top - frame.top) + Math.max(0, row.bottom + 6 - frame.bottom));
+    // It is called at once, and again when the verdict below takes some of the list's room.
+    const resizes = new ResizeObserver(() => {
+      // Unlike scrollIntoView, this leaves the page itself where it is.
+      const [frame, row] = [list.current, current()].map((element) => element?.getBoundingClientRect());
+      if (frame && row)
+        list.current?.scrollBy(0, Math.min(0, row.top - frame.top) + Math.max(0, row.bottom + 6 - frame.bottom));
+    });
+    resizes.observe(list.current as HTMLElement);
+    return () => resizes.disconnect();
   }, [all, position]);
 
   const onKeyDown = (event: KeyboardEvent): void => {
