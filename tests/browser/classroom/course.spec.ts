@@ -91,6 +91,15 @@ test("a challenge tells its par, and holds the student to its rules and its prog
   await expectSteps(page, "fibonacci", ["mem2reg", "gvn", "simplifycfg"]);
 });
 
+test("on a laptop, a lesson on speed shows all its steps, and does not call faster code smaller", async ({ page }) => {
+  await page.setViewportSize({ width: 1366, height: 768 });
+  await open(page, "lesson=size-and-speed");
+  await take(page, "mem2reg", "loop-unroll", "simplifycfg");
+  await expect(page.locator(".score-verdict")).toContainText(/% fewer than -Oz/);
+  await expect(page.locator(".check-line")).toContainText("Same results");
+  for (const step of [".step-start", ".step.selected"]) await expect(page.locator(step)).toBeInViewport({ ratio: 1 });
+});
+
 test("stored progress that cannot be read is left as it is", async ({ page }) => {
   const later = '{"phasewalk":"progress","version":3}';
   await page.addInitScript((text) => localStorage.setItem("phasewalk-progress", text), later);

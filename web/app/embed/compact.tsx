@@ -47,7 +47,7 @@ function Head(): JSX.Element {
           <>
             {cost !== "IrInstructionCount" && `${formatCount(state.cost)} ${unit}, `}
             <b data-testid="instruction-count">{state.instructions}</b> instructions{" "}
-            {oz !== undefined && <span class="hint">{formatAgainst(state.cost, oz, "-Oz")}</span>}
+            {oz !== undefined && <span class="hint">{formatAgainst(state.cost, oz, "-Oz", unit)}</span>}
           </>
         )}
       </p>

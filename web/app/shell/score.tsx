@@ -104,7 +104,7 @@ export function Score(): JSX.Element {
           {isWrong && <span class="bad">Wrong code, so no gain counts.</span>}
           {figures && rival !== undefined && !isWrong && (
             <span class={figures.cost < rival ? "good" : undefined}>
-              {formatAgainst(figures.cost, rival, `-${level}`)}
+              {formatAgainst(figures.cost, rival, `-${level}`, unit)}
             </span>
           )}
           {figures && (

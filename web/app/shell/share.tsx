@@ -40,7 +40,7 @@ function shownProblem(): ProblemName | undefined {
 
 function describeState({ session, cost, actions }: State): string {
   const oz = session.baselines.value?.Oz;
-  const against = oz === undefined ? "" : `, ${formatAgainst(cost, oz, "-Oz")}`;
+  const against = oz === undefined ? "" : `, ${formatAgainst(cost, oz, "-Oz", session.reward.unit)}`;
   return `${formatCount(cost)} ${session.reward.unit} after ${plural(actions.length, "step")}${against}`;
 }
 

@@ -20,13 +20,20 @@ export function capitalised(text: string): string {
   return text.replace(/^./, (letter) => letter.toUpperCase());
 }
 
+/** For the units that measure no size: the words for a lower cost and for a higher one. */
+const comparatives: Record<string, string[]> = {
+  "instructions executed": ["fewer", "more"],
+  seconds: ["less", "more"],
+};
+
 /** Such as "8.2% smaller than -Oz". */
-export function formatAgainst(cost: number, baseline: number, name: string): string {
+export function formatAgainst(cost: number, baseline: number, name: string, unit = "bytes"): string {
   if (cost === baseline) return `the same as ${name}`;
   const share = (100 * Math.abs(cost - baseline)) / baseline;
   const size =
     baseline === 0 ? formatCount(cost) : share < 0.05 ? "under 0.1%" : `${share.toFixed(share < 100 ? 1 : 0)}%`;
-  return `${size} ${cost < baseline ? "smaller" : "larger"} than ${name}`;
+  const [lower, higher] = comparatives[unit] ?? ["smaller", "larger"];
+  return `${size} ${cost < baseline ? lower : higher} than ${name}`;
 }
 
 /** A change in cost, where less is better. */

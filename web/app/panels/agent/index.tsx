@@ -78,7 +78,7 @@ function Answer({ run: { score, unit, session: played } }: { run: Trial }): JSX.
           {formatCount(cost)} {unit}
         </b>{" "}
         on {played.program.name} after {plural(actions.length, "step")}:{" "}
-        <span class={cost < oz ? "good" : undefined}>{formatAgainst(cost, oz, "-Oz")}</span>.{" "}
+        <span class={cost < oz ? "good" : undefined}>{formatAgainst(cost, oz, "-Oz", unit)}</span>.{" "}
         {note && <span class="agent-warn">{note}</span>}
       </p>
       <LoadButton actions={actions} />

@@ -62,7 +62,9 @@ function Costs({ own, other }: Pair): JSX.Element {
       ...numbers.map((step) => [step, ...cells(mine[step]), ...cells(theirs[step])]),
     ]);
   const verdict =
-    own.fingerprint === other.fingerprint ? `the same code as ${name}` : formatAgainst(own.cost, other.cost, name);
+    own.fingerprint === other.fingerprint
+      ? `the same code as ${name}`
+      : formatAgainst(own.cost, other.cost, name, reward.unit);
   return (
     <>
       <Figures

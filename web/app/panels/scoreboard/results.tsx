@@ -67,7 +67,7 @@ export function Results({ board: { entries }, terms, isRunning }: ResultsProps):
             rows={standings(rows, among)}
             columns={[
               { title: "Player", cell: ({ player }) => nameCell(player) },
-              { title: "Geometric mean", cell: ({ ratio }) => formatAgainst(ratio, 1, "-Oz") },
+              { title: "Geometric mean", cell: ({ ratio }) => formatAgainst(ratio, 1, "-Oz", latest.unit) },
               { title: "Wins", numeric: true, cell: ({ wins }) => wins },
             ]}
           />

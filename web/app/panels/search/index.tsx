@@ -37,7 +37,8 @@ function Best({ run }: { run: SearchRun<unknown, SearchProgress, SearchResult> }
   if (!progress?.best) return null;
   const { best, evaluations, seconds } = progress;
   const oz = progress.baselines?.Oz ?? session.value?.baselines.value?.Oz;
-  const verdict = oz === undefined ? "–" : formatAgainst(best.cost, oz, "-Oz").replace(/ (than|as) -Oz$/, "");
+  const verdict =
+    oz === undefined ? "–" : formatAgainst(best.cost, oz, "-Oz", reward.value.unit).replace(/ (than|as) -Oz$/, "");
   const isTablesChoice = result?.table && !result.stopped;
   const isGuessed = isTablesChoice && result.greedyPath?.some(({ values }) => values.every((value) => value === null));
   const openTable = (): void => {

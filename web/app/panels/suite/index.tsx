@@ -89,7 +89,10 @@ function Scores({ scores, onSave }: { scores: Score[]; onSave: () => void }): JS
       {sequence.value.length === 0 && <Note>Your sequence is empty, so these are the programs as loaded.</Note>}
       <Figures
         items={[
-          [`Geometric mean of ${lengths.length}`, lengths.length > 0 ? formatAgainst(mean, 1, name) : "–"],
+          [
+            `Geometric mean of ${lengths.length}`,
+            lengths.length > 0 ? formatAgainst(mean, 1, name, reward.value.unit) : "–",
+          ],
           ["Smaller", count(-1)],
           ["Equal", count(0)],
           ["Larger", count(1)],
