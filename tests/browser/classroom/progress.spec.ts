@@ -152,6 +152,13 @@ test("Hand in offers the best attempt while a worse one is shown", async ({ page
   await expectSteps(page, "collatz", solution);
 });
 
+test("Hand in says why it has no link before LLVM has arrived", async ({ page }) => {
+  await page.route("**/engine/core/*.wasm", () => {});
+  await page.goto(task);
+  await field(page, "Your name").fill("Zoë");
+  await expect(pane(page)).toContainText("The link appears once the page has checked your work.");
+});
+
 test("a hand-in that is opened says whose it is, and nothing done to it is saved", async ({ page }) => {
   await page.goto(task);
   await expectSteps(page, "collatz", []);

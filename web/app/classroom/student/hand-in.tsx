@@ -30,6 +30,7 @@ export function HandInForm({ task, standing }: { task: Task; standing: Standing 
     <div id={formId} class="hand-in">
       <Section title="Hand in" hint="Nothing is sent for you. Give your teacher the link or the file.">
         <Field label="Your name" value={name} onChange={rememberName} />
+        {!standing && <p class="hint">The link appears once the page has checked your work.</p>}
         {broken && <p class="hint">Steps that break a rule cannot be handed in.</p>}
         {best && attempt && verdict && beatsAttempt(best, attempt, verdict) && (
           <Note actions={<Button onClick={() => takeAttempt(task, best)}>Open it</Button>}>
