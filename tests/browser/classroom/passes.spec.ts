@@ -1,7 +1,7 @@
 // Writing a pass in the page: on one's own, in a lesson, and for a teacher who marks it.
 import type { Page } from "@playwright/test";
 import { writeLink } from "phasewalk";
-import { readAssignment, toAssignment } from "../../../web/classroom/assignment.ts";
+import { assignmentLink, readAssignment, toAssignment } from "../../../web/classroom/assignment.ts";
 import { writeDocument } from "../../../web/classroom/documents.ts";
 import { readForMarking } from "../../../web/classroom/marking-file.ts";
 import { passLessons } from "../../../web/classroom/pass-course/index.ts";
@@ -154,6 +154,15 @@ test("what is typed before LLVM has arrived is kept, however the lesson is left"
     await expect.poll(() => storedRecords(page)).toHaveProperty(kept, typed);
   }
   await expect(instructionCount(page)).toBeEmpty();
+});
+
+test("a pass joins a bundled program's source, in an assignment and when another program is chosen", async ({
+  page,
+}) => {
+  await page.goto(`./${assignmentLink(toAssignment({ ...deadCode, program: { benchmark: "gcd" } }))}`);
+  await expect(fileTabs(page)).toHaveText(["gcd.c", "dead.pass.js"]);
+  await page.getByLabel("Program", { exact: true }).selectOption("sieve");
+  await expect(fileTabs(page)).toHaveText(["sieve.c", "dead.pass.js"]);
 });
 
 test("a teacher asks for a pass, and a student gets neither the solution nor the hidden programs", async ({
