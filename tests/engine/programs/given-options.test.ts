@@ -36,6 +36,7 @@ test.each([
   ["describeEncoder", [{ odd: 1 }]],
   ["emitFile", [{ ...odd, format: "ll" }]],
   ["encodeLiveRanges", [[], { odd: 1 }]],
+  ["evaluateAll", [{ ...odd, sequences: [] }]],
   ["evaluateEncoder", [[], { odd: 1 }]],
   ["loadForProblem", ["inlining", odd]],
   ["make", ["llvm-v0", odd]],

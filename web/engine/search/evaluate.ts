@@ -5,6 +5,7 @@ import { type OpenChoice, openProgram } from "../program/open-program.ts";
 import { parseSequences } from "../program/sequence.ts";
 import { type Call, callOf, type Reply, resultOf } from "../protocol/calls.ts";
 import { catalog, requireByName } from "../protocol/catalog.ts";
+import { refuseAllButChoice } from "../source/program-choice.ts";
 import { Dispatcher, type JobResult } from "../workers/dispatcher.ts";
 import { defaultWorkers, evaluatorSlots } from "../workers/pool.ts";
 import type { CallSettings } from "../workers/slot.ts";
@@ -41,10 +42,11 @@ function readEvaluation(result: JobResult<Reply<"evaluate">>): Evaluation {
 
 /** Resolves with a result for each sequence, in order. Those that the signal cut off are undefined. */
 export async function evaluateAll(options: EvaluateOptions): Promise<(Evaluation | undefined)[]> {
-  const { reward = catalog.defaultReward, signal, onResult } = options;
+  const { reward = catalog.defaultReward, sequences: texts, deadline: given, signal, onResult, ...choice } = options;
+  refuseAllButChoice(choice);
   const { cost } = requireByName(catalog.rewards, "reward", reward);
-  const [program, sequences] = await Promise.all([openProgram(options, reward), parseSequences(options.sequences)]);
-  const { deadline = deadlineFor(program.instructions) } = options;
+  const [program, sequences] = await Promise.all([openProgram(choice, reward), parseSequences(texts)]);
+  const deadline = given ?? deadlineFor(program.instructions);
   checkDeadline(deadline);
 
   const results: (Evaluation | undefined)[] = sequences.map(() => undefined);
