@@ -1,4 +1,5 @@
 // The programs on which searches are judged. Nothing was mined or trained on their packages.
+import { catalog } from "phasewalk";
 import { type CorpusFile, corpusFiles } from "../../web/training/corpus.ts";
 
 export async function heldOutFiles(): Promise<CorpusFile[]> {
@@ -7,3 +8,7 @@ export async function heldOutFiles(): Promise<CorpusFile[]> {
 
 /** The targets on which sizes in bytes are judged. */
 export const judgedTargets = ["thumb", "riscv32", "x86-64"] as const;
+
+const tabularQ = catalog.algorithms.find(({ name }) => name === "tabular-q");
+/** The 15 actions with which exploration is judged too. */
+export const tabularQActions = String(tabularQ?.options.find(({ name }) => name === "actions")?.default).split(",");

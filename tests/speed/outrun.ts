@@ -1,17 +1,15 @@
 // Exploration and tabular Q on one worker of a newly started process, beside the plain methods on native LLVM.
 // Those would take hours, so they are timed on an even sample of the edges or the first episodes, and scaled.
 import { readFileSync } from "node:fs";
-import { catalog, type ExploreGraph, loadProgram } from "phasewalk";
+import { type ExploreGraph, loadProgram } from "phasewalk";
 import { phasewalkJson } from "../support/cli.ts";
 import { NativeCore } from "../support/native.ts";
-import { heldOutFiles } from "./held-out.ts";
+import { heldOutFiles, tabularQActions } from "./held-out.ts";
 import { printTable, withMeans } from "./report.ts";
 
 const sampledEdges = 100;
 const episodes = { all: 2000, sampled: 100 };
 const four = ["simplifycfg", "instcombine", "mem2reg", "newgvn"];
-const tabularQ = catalog.algorithms.find(({ name }) => name === "tabular-q");
-const fifteen = String(tabularQ?.options.find(({ name }) => name === "actions")?.default).match(/[^\s,]+/g) ?? [];
 
 function samplePaths({ edges }: ExploreGraph): string[][] {
   const pathTo: string[][] = [[]];
@@ -28,7 +26,7 @@ export async function measure(): Promise<void> {
   const native = new NativeCore();
   const explorations = [
     { actions: four, depth: 10, rows: [] },
-    { actions: fifteen, depth: 3, rows: [] },
+    { actions: tabularQActions, depth: 3, rows: [] },
   ];
   const learning = [];
   for (const { name, path } of await heldOutFiles()) {
@@ -54,8 +52,8 @@ export async function measure(): Promise<void> {
       `--episodes=${episodes.all}`,
       "--workers=1",
     );
-    const setUp = await plainSeconds("learnPlainly", { actions: fifteen, episodes: 0 });
-    const sample = await plainSeconds("learnPlainly", { actions: fifteen, episodes: episodes.sampled });
+    const setUp = await plainSeconds("learnPlainly", { actions: tabularQActions, episodes: 0 });
+    const sample = await plainSeconds("learnPlainly", { actions: tabularQActions, episodes: episodes.sampled });
     const plain = setUp + ((sample - setUp) * episodes.all) / episodes.sampled;
     learning.push([name, plain, seconds, plain / seconds]);
   }
