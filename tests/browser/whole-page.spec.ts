@@ -1,7 +1,7 @@
 // What must hold for every view, and for the first load.
 import { catalog } from "phasewalk";
 import { panels } from "../../web/app/panels/table.ts";
-import { firstLoadLimit, firstScreenLimit, measureFirstLoad } from "../support/first-load.ts";
+import { firstLoadLimit, firstScreenLimit, measureFirstLoad, restOfLlvm } from "../support/first-load.ts";
 import { expect, expectAccessible, instructionCount, observe, open, openView, palette, test, view } from "./support.ts";
 
 for (const [colorScheme, width] of [
@@ -32,7 +32,7 @@ for (const [colorScheme, width] of [
   });
 }
 
-test("all that loads up to the first step is 8 MB or less under Brotli 11, and the first screen 400 kB", async ({
+test("all that loads up to the first step is 5 MB or less under Brotli 11, and the first screen 400 kB", async ({
   page,
   site,
 }) => {
@@ -49,6 +49,26 @@ test("all that loads up to the first step is 8 MB or less under Brotli 11, and t
   const early = files.reduce((sum, file) => sum + (file.isForFirstScreen ? file.compressed : 0), 0);
   console.log(`The first screen is ${early.toLocaleString("en")} bytes.`);
   expect(early).toBeLessThanOrEqual(firstScreenLimit);
+});
+
+test("before the rest of LLVM has arrived steps work, and what needs the rest waits for it", async ({ page }) => {
+  let letRestCome: () => void;
+  const held = new Promise<void>((resolve) => (letRestCome = resolve));
+  await page.route(restOfLlvm, (route) => held.then(() => route.continue()));
+  const steps = ["sroa", "instcombine"];
+  await page.goto(`./#v=1&program=huffman&passes=${steps}`);
+  await expect(instructionCount(page)).toHaveText(String(await observe("huffman", steps, "IrInstructionCount")));
+  await expect(page.locator(".diff-row").first()).toBeVisible();
+
+  // No rehearsal runs the address sanitizer.
+  await page.goto(`./#v=1&program=huffman&passes=${steps},asan`);
+  await expect(page.getByText("Loading the rest of LLVM")).toBeVisible();
+  await expect(page.getByRole("alert")).toHaveCount(0);
+  letRestCome();
+  await expect(instructionCount(page)).toHaveText(
+    String(await observe("huffman", [...steps, "asan"], "IrInstructionCount")),
+  );
+  await expect(page.getByText("Loading the rest of LLVM")).toHaveCount(0);
 });
 
 test("while LLVM downloads, the page shows the program and its baselines, and takes steps to run later", async ({

@@ -10,7 +10,7 @@ import { resultOf } from "../engine/protocol/calls.ts";
 import type { Catalog } from "../engine/protocol/catalog-types.ts";
 import { buildEncoder } from "./encoder.ts";
 import { manifest } from "./manifest.ts";
-import { linkModules, writeModules } from "./modules.ts";
+import { linkModules, openModules, writeModule } from "./modules.ts";
 import { writeNotices } from "./notices.ts";
 import { renderPassTypes } from "./pass-types.ts";
 import { buildPrograms } from "./programs.ts";
@@ -20,13 +20,14 @@ import { buildToolchain } from "./toolchain.ts";
 const engineFolder = join(checkout, "dist/site/engine");
 const common: BuildOptions = { absWorkingDir: checkout, bundle: true, format: "esm", target: "es2022" };
 
-export async function buildEngine(backEnds: string[]): Promise<void> {
+/** Only the page gains by having the first module split, which takes a minute. */
+export async function buildEngine(backEnds: string[], isForPage: boolean): Promise<void> {
   const built = await linkModules(backEnds);
 
   rmSync(engineFolder, { recursive: true, force: true });
   mkdirSync(join(engineFolder, "data"), { recursive: true });
-  const modules = await writeModules(backEnds, built, join(engineFolder, "core"));
-  const [{ core, gluePath, bytes: moduleBytes }] = modules;
+  const modules = await openModules(backEnds, built);
+  const [{ core, gluePath }] = modules;
   copyFileSync(join(checkout, "core/observations/inst2vec/inst2vec-1.bin"), join(engineFolder, "data/inst2vec-1.bin"));
   copyFileSync(join(checkout, "core/mlgo/policies/regalloc-2.policy"), join(engineFolder, "data/regalloc-2.policy"));
   copyFileSync(join(checkout, "web/engine/datasets/debian-v1.tsv"), join(engineFolder, "data/debian-v1.tsv"));
@@ -36,14 +37,18 @@ export async function buildEngine(backEnds: string[]): Promise<void> {
   );
   const tables = resultOf(core({ method: "catalog", request: {} }));
   const targets = tables.targets.filter(({ backEnd }) => backEnds.includes(backEnd));
-  const catalog: Catalog = {
-    ...tables,
-    targets,
-    version: manifest.version,
-    benchmarks: await buildPrograms(targets, modules, join(engineFolder, "data")),
-    backEnds: modules.map(({ name, files, bytes }) => ({ name, files, bytes })),
-    moduleBytes,
-  };
+  const benchmarks = await buildPrograms(targets, modules, join(engineFolder, "data"));
+  const programs = benchmarks.map(({ name, file }) => ({
+    name,
+    bitcode: join(engineFolder, `data/${name}.${targets[0]?.name}.bc`),
+    source: join(engineFolder, `data/${file}.txt`),
+  }));
+  const written = await Promise.all(
+    modules.map((module, index) =>
+      writeModule(module, join(engineFolder, "core"), isForPage && index === 0 ? programs : []),
+    ),
+  );
+  const catalog: Catalog = { ...tables, targets, version: manifest.version, benchmarks, backEnds: written };
 
   const guest = await build({
     ...common,

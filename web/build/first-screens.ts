@@ -26,7 +26,7 @@ async function writeFirstScreens(site: string): Promise<void> {
   const engine: Engine = await import(pathToFileURL(join(site, "engine/index.js")).href);
   const { backEnds, benchmarks, targets } = engine.catalog;
   const inputs = [
-    ...(backEnds[0]?.files ?? []).map((file) => join(site, "engine/core", file)),
+    join(checkout, `build/wasm/core-${backEnds[0]?.name}.wasm`),
     ...benchmarks.map(({ name }) => join(site, `engine/data/${name}.${targets[0]?.name}.bc`)),
     ...["web/build/first-screens.ts", "web/app/state/base/first-screen.ts"].map((file) => join(checkout, file)),
   ];

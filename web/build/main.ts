@@ -8,7 +8,7 @@ import { listBackEnds } from "./modules.ts";
 
 runScript(async () => {
   const { values } = parseArgs({ options: { engine: { type: "boolean" }, "back-ends": { type: "string" } } });
-  await buildEngine(values["back-ends"]?.split(",") ?? listBackEnds());
+  await buildEngine(values["back-ends"]?.split(",") ?? listBackEnds(), !values.engine);
   if (values.engine) return;
   const vite = await import("vite");
   await vite.build({ configFile: join(checkout, "web/build/vite.config.ts"), logLevel: "warn" });

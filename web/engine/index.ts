@@ -79,7 +79,7 @@ export { type ProgramOptions, runSettingsOf } from "./source/program-options.ts"
 export { type ClangCommand, readClangCommand } from "./source/read-flags.ts";
 export { findTarget } from "./source/targets.ts";
 export { type CompilerListener, watchCompiler } from "./toolchain/toolchain.ts";
-export { type BackEndListener, type LoadListener, preload, watchBackEnds } from "./workers/module.ts";
+export { type BackEndListener, type LoadListener, preload, preloadFirstPart, watchBackEnds } from "./workers/module.ts";
 export { defaultWorkers, memoryInUse } from "./workers/pool.ts";
 
 // The page and the command line share these with the engine. They are left out of the package's types.

@@ -1,8 +1,9 @@
-// The header's buttons for working offline. Storing begins once a state is shown, so it never slows the first one.
+// The header's buttons for working offline. Storing begins once a state is shown and LLVM has arrived, so that it
+// does not share the line with them.
 import { signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
-import { shown } from "../state/index.ts";
+import { restOfLlvmHasEnded, shown } from "../state/index.ts";
 import { Button, notifyOfImport } from "../ui/index.ts";
 import { hasUpdate } from "./signals.ts";
 
@@ -31,7 +32,7 @@ export function UpdateButton(): JSX.Element | null {
 
 /** Starts the storing, and holds the dialog. */
 export function OfflineParts(): JSX.Element | undefined {
-  const state = shown.value;
+  const state = restOfLlvmHasEnded.value ? shown.value : undefined;
   useEffect(() => {
     if (!state || hasStarted) return;
     hasStarted = true;

@@ -4,10 +4,7 @@ import type { JSX } from "preact";
 import { backEndDownloads, compilerDownload } from "../state/index.ts";
 
 export function Downloads(): JSX.Element | null {
-  const shares = Object.entries(backEndDownloads.value).map(([name, share]) => ({
-    what: `LLVM's ${name} back end`,
-    share,
-  }));
+  const shares = Object.entries(backEndDownloads.value).map(([what, share]) => ({ what, share }));
   if (compilerDownload.value !== undefined)
     shares.push({ what: "clang and the linker", share: compilerDownload.value });
   if (shares.length === 0) return null;

@@ -12,7 +12,7 @@
 //   own-program.ts  edits to the program and its options, and whether it may run
 //   own-passes.ts   the passes among its files
 //   target.ts    the machine that the program is compiled for
-//   back-ends.ts the downloads of the other targets' back ends
+//   back-ends.ts the downloads of the rest of LLVM, and of the other targets' back ends
 //   rules.ts     what an open lesson or assignment switches off
 //   decisions.ts the user's decisions inside the inliner and the register allocator
 //   opening.ts   opening a link

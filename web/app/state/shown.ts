@@ -1,7 +1,8 @@
 // The engine's view of the work. Each value here is derived from today's work or is undefined, so
 // nothing stale can be shown.
 import { computed, effect, signal } from "@preact/signals";
-import { catalog, findByName, type ProgramChoice, preload, type RewardInfo } from "phasewalk";
+import { catalog, findByName, type ProgramChoice, preloadFirstPart, type RewardInfo } from "phasewalk";
+import { fetchRestOfLlvm } from "./back-ends.ts";
 import { type FirstScreen, firstScreenPath } from "./base/first-screen.ts";
 import { messageOf, notify } from "./base/notices.ts";
 import { choice, isOpening, reward, selected, steps } from "./document/work.ts";
@@ -14,7 +15,7 @@ interface Loaded {
   error?: unknown;
 }
 
-/** The share of LLVM that has arrived, until it has been compiled. */
+/** The share of LLVM's first part that has arrived, until it has been compiled. */
 export const download = signal<number | undefined>(0);
 
 /** It waits out a failed download, which the user can try again. */
@@ -99,7 +100,7 @@ async function load(wanted: Loaded, stop: AbortSignal): Promise<void> {
   try {
     // First, so that on a slow line it does not share the line with LLVM. The page can do without it.
     if (download.peek() !== undefined) await fetchFirstScreen(wanted.choice).catch(() => {});
-    await preload((progress) => {
+    await preloadFirstPart((progress) => {
       // In whole percents, so that a slow processor does not redraw for each chunk.
       download.value = Math.min(1, Math.floor((100 * progress.loaded) / progress.total) / 100);
     });
@@ -110,6 +111,7 @@ async function load(wanted: Loaded, stop: AbortSignal): Promise<void> {
     const opened = await Session.open(wanted.choice, wanted.reward);
     if (stop.aborted) return await opened.close();
     loaded.value = { ...wanted, session: opened };
+    fetchRestOfLlvm();
     await opened.measureBaselines().catch((error: unknown) => stop.aborted || notify(error, "error", retryLoading));
   } catch (error) {
     if (!stop.aborted) loaded.value = { ...wanted, error };

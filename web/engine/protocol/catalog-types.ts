@@ -27,13 +27,18 @@ export interface BenchmarkInfo extends Described {
   targets: Target[];
 }
 
-/** One WebAssembly module of the core, which holds one of LLVM's back ends. */
-export interface BackEndInfo {
-  name: string;
-  /** The parts of the module, in the engine's folder `core`. */
+export interface ModuleFiles {
+  /** The pieces of one WebAssembly module, in the engine's folder `core`. */
   files: string[];
   /** The size of the module, which a compressed response does not tell. */
   bytes: number;
+}
+
+/** The core with one of LLVM's back ends. */
+export interface BackEndInfo extends ModuleFiles {
+  name: string;
+  /** If the module was split, the functions that a first step does not need. */
+  rest?: ModuleFiles;
 }
 
 export interface Catalog extends CoreCatalog {
@@ -41,6 +46,4 @@ export interface Catalog extends CoreCatalog {
   benchmarks: BenchmarkInfo[];
   /** The first is always loaded. Each of the others is downloaded when a program first needs it. */
   backEnds: BackEndInfo[];
-  /** The size of the first. */
-  moduleBytes: number;
 }

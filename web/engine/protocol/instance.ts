@@ -29,8 +29,17 @@ export type Glue = (settings: {
   onAbort(): void;
 }) => Promise<Bindings>;
 
-/** Throws if LLVM aborts, with what it last printed. The instance must not be used after that. */
-export type Instance = <Name extends MethodName>(call: Call<Name>) => Reply<Name>;
+export interface Instance {
+  /** Throws if LLVM aborts, with what it last printed. The instance must not be used after that. */
+  <Name extends MethodName>(call: Call<Name>): Reply<Name>;
+  exports: WebAssembly.Exports;
+}
+
+/** Gives the first part of a split module its other functions. Until then, a call of one of those aborts. */
+export async function addRest(instance: Instance, rest: WebAssembly.Module): Promise<Instance> {
+  await WebAssembly.instantiate(rest, { primary: instance.exports });
+  return instance;
+}
 
 /** So many of the last lines explain an abort. */
 const linesKept = 4;
@@ -44,6 +53,7 @@ export async function instantiate(
   let lastLines: string[] = [];
   let printed = "";
   let hasAborted = false;
+  let exports: WebAssembly.Exports = {};
   // Emscripten calls onAbort first, and then prints a line of its own, which says nothing of the cause.
   const onAbort = (): void => {
     hasAborted = true;
@@ -54,7 +64,12 @@ export async function instantiate(
   };
   const bindings = await new Promise<Bindings>((resolve, reject) => {
     const instantiateWasm: Parameters<Glue>[0]["instantiateWasm"] = (imports, done) => {
-      WebAssembly.instantiate(module, imports).then(done).catch(reject);
+      WebAssembly.instantiate(module, imports)
+        .then((instance) => {
+          exports = instance.exports;
+          done(instance);
+        })
+        .catch(reject);
     };
     glue({ instantiateWasm, print, printErr: print, onAbort }).then(resolve, reject);
   });
@@ -68,7 +83,7 @@ export async function instantiate(
   };
   const methods = Object.assign(new bindings.Core(host), { memory: () => ({ result: bindings.memorySize() }) });
 
-  return <Name extends MethodName>({ method, request, programId = "" }: Call<Name>) => {
+  const answer = <Name extends MethodName>({ method, request, programId = "" }: Call<Name>) => {
     lastLines = [];
     try {
       // TypeScript cannot follow that the method and the request belong together, which Call has ensured.
@@ -77,4 +92,5 @@ export async function instantiate(
       throw new Error(lastLines.join("\n") || (hasAborted ? "LLVM gave no reason" : (error as Error).message));
     }
   };
+  return Object.assign(answer, { exports });
 }

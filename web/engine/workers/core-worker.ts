@@ -2,12 +2,15 @@
 //
 // The worker names each pass before it runs it. That renews the deadline, and tells which pass to blame if LLVM then
 // aborts or hangs.
+//
+// A worker may start before the rest of a split module has arrived. A call of a function that it lacks aborts like any
+// other, so such a worker's abort proves nothing, and the work is done again once the rest is there.
 import { PhasewalkError } from "../base/errors.ts";
 import { engineWorker } from "../base/platform.ts";
 import { type RequestOutcome, SupervisedWorker } from "../base/supervised-worker.ts";
 import type { MethodName, Reply } from "../protocol/calls.ts";
 import type { FromWorker, ToWorker, Work } from "./messages.ts";
-import { compiledModule } from "./module.ts";
+import { compiledParts } from "./module.ts";
 
 export interface Attempt<Name extends MethodName = MethodName> {
   /** The replies to the first calls, in order. */
@@ -46,9 +49,10 @@ function failureOf(outcome: RequestOutcome<void>, pass: string | undefined): Pha
 }
 
 export class CoreWorker {
-  /** The way to the worker that was started last, and the back ends whose modules it has been sent. */
+  /** The way to the worker that was started last, and the modules that it has been sent. */
   #send: ((message: ToWorker) => void) | undefined;
-  #sent = new Set<string>();
+  #sent = new Set<WebAssembly.Module>();
+  readonly #mayStartEarly: boolean;
   readonly #worker = new SupervisedWorker<ToWorker, FromWorker>((onNews, onDeath) => {
     const handle = engineWorker<ToWorker, FromWorker>("worker")(onNews, onDeath);
     this.#send = handle.send;
@@ -56,17 +60,32 @@ export class CoreWorker {
     return handle;
   });
 
-  /** Starts the worker if need be, and gives it the back end's module unless it has that. */
-  async warmUp(backEnd: string): Promise<void> {
-    const module = await compiledModule(backEnd);
+  /** Only a worker that holds nothing but caches may start without the rest of its module. */
+  constructor(holdsOnlyCaches: boolean) {
+    this.#mayStartEarly = holdsOnlyCaches;
+  }
+
+  /** Starts the worker if need be, and gives it what it lacks of the back end's module, as far as that is there. */
+  async warmUp(backEnd: string, needsRest = !this.#mayStartEarly): Promise<{ lacksRest: boolean }> {
+    const { parts, lacksRest } = await compiledParts(backEnd, needsRest);
     this.#worker.warmUp();
-    if (!this.#sent.has(backEnd)) this.#send?.({ backEnd, module });
-    this.#sent.add(backEnd);
+    for (const [index, module] of parts.entries()) {
+      if (!this.#sent.has(module)) this.#send?.({ backEnd, module, isRest: index > 0 });
+      this.#sent.add(module);
+    }
+    return { lacksRest };
   }
 
   /** `deadline` is the seconds that each pass may take. */
   async attempt(work: Work, deadline: number, unwanted?: AbortSignal): Promise<Attempt> {
-    await this.warmUp(work.backEnd);
+    const { lacksRest } = await this.warmUp(work.backEnd);
+    const attempt = await this.#run(work, deadline, unwanted);
+    if (!lacksRest || attempt.failure?.kind !== "abort") return attempt;
+    await this.warmUp(work.backEnd, true);
+    return this.#run(work, deadline, unwanted);
+  }
+
+  async #run(work: Work, deadline: number, unwanted?: AbortSignal): Promise<Attempt> {
     const replies: Reply[] = [];
     let pass: string | undefined;
     const outcome = await this.#worker.run<void>(work, {

@@ -15,8 +15,8 @@ export interface Work {
   interpreter?: WebAssembly.Module | undefined;
 }
 
-/** A back end's compiled module comes once, before the first work for it. */
-export type ToWorker = { backEnd: string; module: WebAssembly.Module } | Work;
+/** A back end's compiled module comes once, before the first work for it. The rest of a split one may come later. */
+export type ToWorker = { backEnd: string; module: WebAssembly.Module; isRest: boolean } | Work;
 
 /**
  * Each message brings the replies that are new since the last message. A worker sends one before every pass. So if

@@ -10,7 +10,7 @@ export const defaultWorkers: number = Math.min(coreCount, 16);
 /** The front slot loads programs and steps the first environment. No search occupies it, so a page stays quick. */
 export const frontSlot = new Slot();
 /** The coordinator holds the state of searches. It runs no pass, so a pass that aborts cannot lose that state. */
-export const coordinatorSlot = new Slot();
+export const coordinatorSlot = new Slot({ holdsOnlyCaches: false });
 
 const evaluators: Slot[] = [];
 

@@ -88,9 +88,13 @@ function firstResult<Name extends MethodName>({ replies, failure }: Attempt<Name
 }
 
 export class Slot {
-  readonly #worker = new CoreWorker();
+  readonly #worker: CoreWorker;
   readonly #queue = new Queue();
   readonly #sharers = new Set<Sharer>();
+
+  constructor({ holdsOnlyCaches = true } = {}) {
+    this.#worker = new CoreWorker(holdsOnlyCaches);
+  }
 
   /** Starts the worker now, so that it is ready by the first call. */
   warmUp(backEnd = firstBackEnd): void {

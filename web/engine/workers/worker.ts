@@ -2,11 +2,16 @@
 import glue from "phasewalk-glue";
 import { connectToPool } from "../base/platform.ts";
 import { needsSupply, type Reply, resultOf } from "../protocol/calls.ts";
-import { type Instance, instantiate, type RunPass } from "../protocol/instance.ts";
+import { addRest, type Instance, instantiate, type RunPass } from "../protocol/instance.ts";
 import { openInterpreter } from "../user-passes/interpreter.ts";
 import type { FromWorker, ToWorker, Work } from "./messages.ts";
 
-const cores = new Map<string, { own: Promise<Instance>; makeNew(): Promise<Instance> }>();
+interface Core {
+  own: Promise<Instance>;
+  makeNew(): Promise<Instance>;
+}
+
+const cores = new Map<string, Core>();
 const replies: Reply[] = [];
 /** It is there from the first program that has passes of its own. All instances share it. */
 let interpret: RunPass | undefined;
@@ -38,6 +43,10 @@ async function work({ backEnd, supplies, calls, slice = Infinity, fresh, interpr
 const send = connectToPool<ToWorker, FromWorker>((message) => {
   if ("calls" in message) {
     void work(message);
+  } else if (message.isRest) {
+    const { own, makeNew } = cores.get(message.backEnd) as Core;
+    const complete = async (instance: Promise<Instance>): Promise<Instance> => addRest(await instance, message.module);
+    cores.set(message.backEnd, { own: complete(own), makeNew: () => complete(makeNew()) });
   } else {
     const makeNew = (): Promise<Instance> =>
       instantiate(glue, message.module, {
