@@ -1,4 +1,4 @@
-// Splits a module of the core in two, so that the page can take its first step before half of LLVM has arrived.
+// Splits a module of the core in two, so that the page can take its first step before all of LLVM has arrived.
 //
 // The first part has the functions that run in a rehearsal of a first visit, and those that they might call. If a
 // visitor needs any other, the engine waits for the rest (engine/workers/core-worker.ts).

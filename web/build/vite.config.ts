@@ -33,6 +33,10 @@ export default defineConfig({
     assetsInlineLimit: 0,
     reportCompressedSize: false,
     modulePreload: { polyfill: false },
-    rolldownOptions: { output: { paths: { phasewalk: "../engine/index.js" } } },
+    rolldownOptions: {
+      // Computing the first screens takes seconds by design.
+      checks: { bundlerTimings: false },
+      output: { paths: { phasewalk: "../engine/index.js" } },
+    },
   },
 });

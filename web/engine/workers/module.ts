@@ -114,7 +114,7 @@ export function preload(onProgress: LoadListener = () => {}): Promise<void> {
   );
 }
 
-/** Loads only the half of LLVM that common steps need. The rest comes with `preload`, or when some work needs it. */
+/** Loads only the part of LLVM that common steps need. The rest comes with `preload`, or when some work needs it. */
 export function preloadFirstPart(onProgress: LoadListener = () => {}): Promise<void> {
   startsEarly ||= !compiled.has(firstBackEnd);
   const total = infoOf(firstBackEnd).bytes;
