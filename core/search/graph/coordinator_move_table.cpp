@@ -39,7 +39,7 @@ CoordinatorMoveTable::Pieces CoordinatorMoveTable::adopt(Sequence steps, Parts p
     return {};
   bytes += steps.size() * sizeof(Step);
   const Sequence &anchor = anchors.emplace_back(std::move(steps));
-  Pieces state{&shells.intern(std::move(parts.shell))};
+  Pieces state{&shells.intern(parts.shell)};
   state.bodies.reserve(parts.bodies.size());
   // Each function gets a worker of its own, so that no other has to make its bodies again.
   std::vector<size_t> loads(search.workers);

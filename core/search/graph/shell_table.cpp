@@ -17,10 +17,10 @@ bool Shell::contains(const Shell &other) {
   return known->second;
 }
 
-Shell &ShellTable::intern(ShellOutline outline) {
+Shell &ShellTable::intern(const ShellOutline &outline) {
   constexpr size_t bytesPerPart = 64;
   Hash hash = outline.hash();
-  auto [entry, isNew] = shells.try_emplace(hash, hash, std::move(outline));
+  auto [entry, isNew] = shells.try_emplace(hash, hash, outline);
   if (isNew)
     bytes += entry->second.entries.size() * bytesPerPart;
   return entry->second;
@@ -31,7 +31,7 @@ Shell &ShellTable::declare(Shell &shell, const ShellPart &declaration) {
   if (!grown) {
     ShellOutline outline = shell.outline;
     outline.declare(declaration);
-    grown = &intern(std::move(outline));
+    grown = &intern(outline);
   }
   return *grown;
 }

@@ -32,7 +32,7 @@ private:
 
 class ShellTable {
 public:
-  Shell &intern(ShellOutline outline);
+  Shell &intern(const ShellOutline &outline);
   /// The shell after a pass has asked for the declaration. It is `shell` itself if that has it.
   Shell &declare(Shell &shell, const ShellPart &declaration);
   size_t memory() const { return bytes; }

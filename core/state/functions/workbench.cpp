@@ -63,10 +63,11 @@ void Workbench::freezeLive(Body &body) {
 }
 
 void Workbench::shrinkTo(size_t budget) {
-  for (; bytes > budget && !evictable.empty(); evictable.pop_front()) {
-    bytes -= evictable.front()->frozen->memory();
-    evictable.front()->frozen.reset();
-  }
+  for (; bytes > budget && !evictable.empty(); evictable.pop_front())
+    if (std::optional<FrozenBody> &frozen = evictable.front()->frozen) {
+      bytes -= frozen->memory();
+      frozen.reset();
+    }
 }
 
 void Workbench::expectReturn(Body &body) {
