@@ -68,11 +68,7 @@ export async function openModules(names: string[], built: string): Promise<[Buil
 }
 
 /** With programs to rehearse a first visit on, the module is split in two. */
-export async function writeModule(
-  module: BuiltModule,
-  folder: string,
-  programs: Rehearsed[] = [],
-): Promise<BackEndInfo> {
+export async function writeModule(module: BuiltModule, folder: string, programs: Rehearsed[]): Promise<BackEndInfo> {
   const { name, wasmPath, glue } = module;
   if (programs.length === 0) return { name, ...writeParts(name, wasmPath, folder) };
   const [first, rest] = await splitModule(wasmPath, glue, programs);
