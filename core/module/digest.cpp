@@ -7,10 +7,20 @@
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
 
+#include <numeric>
+
 using namespace llvm;
 
 namespace phasewalk {
 namespace {
+
+/// Room for the places of a function. LLVM's own count of instructions is several times slower.
+size_t placesIn(const Function &function) {
+  size_t count = function.arg_size();
+  for (const BasicBlock &block : function)
+    count += 1 + block.size();
+  return count;
+}
 
 /// Writes each thing that the IR printer would print as 64-bit words, and hashes those.
 class Digester {
@@ -280,7 +290,8 @@ uint64_t Digester::mixSharedUses(MutableArrayRef<Digest> bodies) {
 
 ModuleDigest Digester::digest() {
   ModuleDigest digest;
-  places.reserve(const_cast<Module &>(module).getInstructionCount() * 5 / 4);
+  places.reserve(
+      std::transform_reduce(module.begin(), module.end(), size_t{0}, std::plus(), placesIn));
   digest.shell = digestShell();
   for (const Function &function : module)
     if (!function.isDeclaration())
@@ -298,7 +309,7 @@ ModuleDigest Digester::digest() {
 }
 
 Digest Digester::digestAlone(const Function &function) {
-  places.reserve(function.getInstructionCount() * 5 / 4);
+  places.reserve(placesIn(function));
   Digest digest = digestBody(function, 0);
   mixSharedUses(digest);
   return digest;

@@ -31,10 +31,17 @@ uint64_t remember(DenseMap<const void *, uint64_t> &known, const void *address, 
 
 void Mixer::addText(StringRef text) { addWord(text.empty() ? 0 : xxh3_64bits(text)); }
 
-StructureHasher::StructureHasher(const Module &module) : known(512) {
-  for (const GlobalValue &global : module.global_values())
-    if (!global.hasName())
-      unnamedGlobals.try_emplace(&global, unnamedGlobals.size() + 1);
+StructureHasher::StructureHasher(const Module &module) : module(module), known(512) {}
+
+/// They are numbered only once one is met, so that hashing one function walks no other globals.
+unsigned StructureHasher::numberIfUnnamed(const GlobalValue &global) {
+  if (global.hasName())
+    return 0;
+  if (unnamedGlobals.empty())
+    for (const GlobalValue &other : module.global_values())
+      if (!other.hasName())
+        unnamedGlobals.try_emplace(&other, unnamedGlobals.size() + 1);
+  return unnamedGlobals.lookup(&global);
 }
 
 uint64_t StructureHasher::ofType(Type *type) {
@@ -126,7 +133,7 @@ uint64_t StructureHasher::ofConstant(const Constant *constant) {
   if (!isa<ConstantData>(constant))
     shared.push_back(constant);
   if (const auto *global = dyn_cast<GlobalValue>(constant))
-    return mixer.add(global->getName(), unnamedGlobals.lookup(global)).value();
+    return mixer.add(global->getName(), numberIfUnnamed(*global)).value();
 
   if (const auto *real = dyn_cast<ConstantFP>(constant)) {
     addInteger(mixer, real->getValueAPF().bitcastToAPInt());

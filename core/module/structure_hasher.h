@@ -73,7 +73,9 @@ public:
 private:
   uint64_t ofConstant(const llvm::Constant *constant);
   uint64_t ofNode(const llvm::MDNode *node);
+  unsigned numberIfUnnamed(const llvm::GlobalValue &global);
 
+  const llvm::Module &module;
   /// The hashes of types, attributes, constants, and metadata that reaches no distinct node.
   llvm::DenseMap<const void *, uint64_t> known;
   llvm::DenseMap<const llvm::MDNode *, uint64_t> knownUntilTaken;

@@ -49,7 +49,8 @@ Workbench::Body &Workbench::intern(const Digest &digest, size_t position, Body *
     body.position = position;
     body.parent = parent;
     body.step = step;
-    bytes += sizeof(Body) + bytesPerMapEntry;
+    validCode.insert(digest.fingerprint);
+    bytes += sizeof(Body) + (2 * bytesPerMapEntry);
   }
   return body;
 }
@@ -138,7 +139,7 @@ const Workbench::Move &Workbench::advance(Body &from, const Step &step) {
   if (!errorToBool(optimizer.run(function, step.functionPipeline()).takeError()) &&
       !shellHasChanged()) {
     Digest digest = digestBody(function);
-    if (bodies.contains(digest.key) || !verifyFunction(function)) {
+    if (validCode.contains(digest.fingerprint) || !verifyFunction(function)) {
       move = {&intern(digest, from.position, &from, step), intrinsics.absorbNewcomers()};
       live[from.position] = move.to;
       return move;

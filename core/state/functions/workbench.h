@@ -20,6 +20,7 @@
 
 #include <deque>
 #include <unordered_map>
+#include <unordered_set>
 
 namespace llvm {
 class GlobalObject;
@@ -98,6 +99,8 @@ private:
   std::vector<Body *> live;
   Placeholders placeholders;
   std::unordered_map<Hash, Body> bodies;
+  /// Their fingerprints. Bodies that differ only in the order of uses need verifying only once.
+  std::unordered_set<Hash> validCode;
   /// The frozen bodies that can be made again from their parents.
   std::deque<Body *> evictable;
   size_t bytes;
