@@ -26,6 +26,7 @@ private:
   void after(bool mayHaveChanged, const Unit &added) override;
   void betweenWalks() override { text.reset(); }
   std::string print() const;
+  SmallVector<Hash, 1> hashBodies() const;
   int64_t countInstructions() const;
 
   Module &module;
@@ -38,6 +39,8 @@ private:
   /// change any function, so for one of those the whole module counts as inside.
   int64_t inside = 0;
   int64_t outside = 0;
+  /// The SCC's bodies before the pass.
+  SmallVector<Hash, 1> bodies;
 };
 
 std::string Tracer::print() const {
@@ -52,6 +55,14 @@ std::string Tracer::print() const {
       cast<Function>(function)->print(out << blankLine);
   out.flush();
   return code;
+}
+
+SmallVector<Hash, 1> Tracer::hashBodies() const {
+  SmallVector<Hash, 1> hashes;
+  if (trace.runs.back().scope == PassRun::Scc)
+    for (const Value *function : unit)
+      hashes.push_back(function ? digestBody(*cast<Function>(function)).fingerprint : Hash());
+  return hashes;
 }
 
 int64_t Tracer::countInstructions() const {
@@ -74,6 +85,7 @@ void Tracer::before(PassRun run, Unit next) {
   }
   inside = isWide ? total : countInstructions();
   outside = total - inside;
+  bodies = hashBodies();
 }
 
 void Tracer::after(bool mayHaveChanged, const Unit &added) {
@@ -83,7 +95,9 @@ void Tracer::after(bool mayHaveChanged, const Unit &added) {
   if (mayHaveChanged) {
     append_range(unit, added);
     std::string old = std::exchange(text, print()).value_or("");
-    run.change = countInstructions() - inside;
+    // Most passes on an SCC only set attributes, and counting the module after each is quadratic.
+    bool hasSameBodies = run.scope == PassRun::Scc && hashBodies() == bodies;
+    run.change = hasSameBodies ? 0 : countInstructions() - inside;
     inside += run.change;
     if (text != old || run.change != 0) {
       Excerpt oldCode = kept ? *kept : trace.keep(old);

@@ -200,6 +200,25 @@ TEST_CASE("a traced step reaches the state that the step reaches") {
     }
 }
 
+TEST_CASE("a trace counts the callee that the inliner empties") {
+  PassTrace trace = must(tracePasses(*must(openIr(R"(
+    define internal i32 @next(i32 %x) {
+      %y = add i32 %x, 1
+      ret i32 %y
+    }
+    define i32 @f(i32 %x) {
+      %y = call i32 @next(i32 %x)
+      ret i32 %y
+    })")
+                                               .namedCopy({})),
+                                     "module(cgscc(function-attrs,inline))"));
+  SmallVector<std::string> counts;
+  for (const PassRun &run : trace.runs)
+    counts.push_back(itostr(run.instructions));
+  // Until the walk ends, the dead callee is one `unreachable`.
+  CHECK(join(counts, " ") == "4 4 4 3");
+}
+
 TEST_CASE("a trace follows a function that a pass replaces") {
   PassTrace trace = must(tracePasses(*must(openIr(callsIr).namedCopy({})), "argpromotion"));
   auto run = find_if(trace.runs, [](const PassRun &each) { return each.code.has_value(); });
