@@ -44,6 +44,9 @@ struct CodeMemo {
   CodeGenerator generator;
   std::unordered_map<Hash, Part> parts;
   uint64_t functionsEstimated = 0;
+  /// The latest object, and the key of its state.
+  std::string object;
+  std::optional<Hash> objectKey;
 };
 
 namespace {
@@ -214,8 +217,17 @@ Expected<std::string> emitCode(const Subject &subject, const EmitOptions &option
   return memoOf(subject.program).generator.consume(*copy, options);
 }
 
+Expected<StringRef> objectOf(const Subject &subject) {
+  CodeMemo &memo = memoOf(subject.program);
+  if (memo.objectKey != subject.state.key) {
+    TRY_SET(memo.object, emitCode(subject));
+    memo.objectKey = subject.state.key;
+  }
+  return memo.object;
+}
+
 Expected<uint64_t> measureCodeSize(const Subject &subject) {
-  TRY_SET(std::string object, emitCode(subject));
+  TRY_SET(StringRef object, objectOf(subject));
   TRY_SET(ObjectSizes sizes, measureObject(object));
   return sizes.shipped();
 }

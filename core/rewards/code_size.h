@@ -9,6 +9,10 @@ namespace phasewalk {
 /// Generates code for a copy of the state.
 llvm::Expected<std::string> emitCode(const Subject &subject, const EmitOptions &options = {});
 
+/// The state's object file. The latest is kept, since a total is often followed by a question about
+/// its parts. It is valid until the next call.
+llvm::Expected<llvm::StringRef> objectOf(const Subject &subject);
+
 /// CodeSizeBytes, exactly.
 llvm::Expected<uint64_t> measureCodeSize(const Subject &subject);
 

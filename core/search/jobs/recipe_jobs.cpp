@@ -25,7 +25,7 @@ bool canBeNamed(const Function &function) {
 }
 
 Expected<Weight> weighObject(const Subject &subject, Weight weight) {
-  TRY_SET(std::string object, emitCode(subject));
+  TRY_SET(StringRef object, objectOf(subject));
   TRY_SET(ObjectSizes sizes, measureObject(object));
   TRY_SET(StringMap<uint64_t> symbols, measureSymbols(object));
   TRY_SET(const Module *module, subject.module());

@@ -119,4 +119,10 @@ Predicate keepsReward(SearchContext &search, int worker) {
   };
 }
 
+Predicate keepsBest(SearchContext &search, int worker) {
+  return [&search, worker](Sequence steps) {
+    return testReward(search, std::move(steps), search.best.cost, worker);
+  };
+}
+
 } // namespace phasewalk

@@ -24,5 +24,7 @@ Task<Sequence> sweepBackwards(Sequence steps, Predicate test);
 
 /// Holds for a sequence that is as good as the search's best is now, and then makes it the best.
 Predicate keepsReward(SearchContext &search, int worker = Scheduler::anyWorker);
+/// The same, but a gain that is made on the way must be kept too.
+Predicate keepsBest(SearchContext &search, int worker = Scheduler::anyWorker);
 
 } // namespace phasewalk

@@ -95,6 +95,23 @@ TEST_CASE("minimising keeps the reward") {
   CHECK(searched.at("best.cost") == "9");
 }
 
+TEST_CASE("shortening the best keeps a gain that it makes on the way") {
+  SearchContext search({}, *must(findReward("IrInstructionCount")), {}, {});
+  search.baselines[search.reward.baseline].cost = search.start.cost = 100;
+  search.best = {must(parseSequence("sroa,gvn,reg2mem")), 50, {}};
+  Task<Sequence> sweep = sweepBackwards(search.best.steps, keepsBest(search));
+  // Without reg2mem, then also without gvn, and then without sroa in its place.
+  for (double cost : {40, 45, 48}) {
+    Job job = search.scheduler.ask(0, 1).at(0).at(0);
+    JobOutcome outcome{job.ticket, encode(Evaluation{{}, {}, cost})};
+    llvm::cantFail(search.scheduler.tell(0, outcome, {}));
+    search.scheduler.wake();
+  }
+  REQUIRE(sweep.await_ready());
+  CHECK(llvm::join(search.best.steps, ",") == "sroa,gvn");
+  CHECK(search.best.cost == 40);
+}
+
 TEST_CASE("auto is never worse than -Oz, and keeps to the actions that it is given") {
   Searched hurried = runSearch(sumIr, "auto", Object{{"evaluations", 1}});
   CHECK(hurried.number("best.cost") <= hurried.number("baselines.Oz"));

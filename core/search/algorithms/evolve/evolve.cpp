@@ -15,6 +15,7 @@
 #include "core/search/algorithms/evolve/library.h"
 #include "core/search/algorithms/evolve/mutation.h"
 #include "core/search/runtime/shortening.h"
+#include "core/search/runtime/trial_window.h"
 #include "core/support/error.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -68,7 +69,7 @@ private:
   Member &pickMember();
   bool wantsOpening() const;
   Trial propose();
-  bool startTrial();
+  std::optional<Trial> startTrial();
   void judge(const Trial &trial, const JobReply &reply);
   double admit(Member member, const std::optional<Member> &parent);
   bool mayBreed(const Candidate &candidate) const;
@@ -79,10 +80,6 @@ private:
   const bool mayTakeAll = search.actionSet == NamedSet::All;
   const bool countsBytes = search.reward.cost->unit == "bytes";
   const bool estimates = search.reward.cost->estimate != nullptr;
-  const uint64_t budget = search.options.evaluations.value_or(0);
-  /// With a budget of evaluations, replies are taken in order from a window of a fixed size, so
-  /// that the workers do not matter. Against the clock, they are taken as they come.
-  const size_t window = budget > 0 ? 8 : search.workers + 1;
   Random random{search.options.seed};
   Library library = chooseLibrary();
   Mutator mutator;
@@ -93,7 +90,8 @@ private:
   EndingSet fruitfulEndings;
   /// The best first.
   std::vector<Member> population;
-  std::deque<Trial> trials;
+  TrialWindow<Trial> trials{
+      search, {.inOrder = 8, .againstClock = search.workers + 1}, minimisingShare};
   std::unordered_set<Hash> triedSequences;
   Hash measuredLeader;
   uint64_t nextMeasure = evaluationsPerMeasure / 2;
@@ -158,8 +156,9 @@ Evolve::Member &Evolve::pickMember() {
 bool Evolve::wantsOpening() const {
   if (openings.empty() || ownOpenings > 0)
     return !openings.empty();
-  size_t running = count_if(trials, [](const Trial &trial) { return !trial.parent; });
-  return population.size() == 1 || (running < window / 2 && search.shareUsed() < openingShare);
+  size_t running = count_if(trials.running(), [](const Trial &trial) { return !trial.parent; });
+  return population.size() == 1 ||
+         (running < trials.capacity() / 2 && search.shareUsed() < openingShare);
 }
 
 Evolve::Trial Evolve::propose() {
@@ -189,8 +188,8 @@ Evolve::Trial Evolve::propose() {
   return trial;
 }
 
-/// Returns false if it keeps proposing sequences that have already been tried.
-bool Evolve::startTrial() {
+/// Returns nothing if it keeps proposing sequences that have already been tried.
+std::optional<Evolve::Trial> Evolve::startTrial() {
   constexpr int mostRepeats = 200;
   for (int repeats = 0; repeats < mostRepeats; ++repeats) {
     Trial trial = propose();
@@ -213,10 +212,9 @@ bool Evolve::startTrial() {
       request.mostInstructions = trial.parent->instructions + (trial.parent->instructions / 12) + 2;
     trial.ticket = search.trace(std::move(request),
                                 trial.parent ? trial.parent->worker : Scheduler::anyWorker);
-    trials.push_back(std::move(trial));
-    return true;
+    return trial;
   }
-  return false;
+  return std::nullopt;
 }
 
 void Evolve::announce(const Candidate &candidate) {
@@ -337,38 +335,28 @@ Task<Error> Evolve::run() {
   dropBanned();
   co_await rankLibrary();
 
-  uint64_t evolvingBudget =
-      budget - static_cast<uint64_t>(minimisingShare * static_cast<double>(budget));
-  double began = search.seconds;
   std::deque<Task<bool>> measures;
   for (;;) {
     if (co_await search.referee.review())
       dropBanned();
-    while (trials.size() < window && !search.isOver() &&
-           (budget == 0 || search.evaluations + trials.size() < evolvingBudget) && startTrial()) {
-    }
-    if (trials.empty())
+    if (!trials.fill([&] { return startTrial(); }))
       break;
     if (estimates && search.evaluations >= nextMeasure && !search.isOver() &&
         (measures.empty() || measures.back().await_ready())) {
       measures.push_back(measureLeader());
-      if (budget > 0)
+      if (trials.isInOrder())
         co_await measures.back();
     }
-    auto end = budget > 0 ? trials.begin() + 1 : trials.end();
-    auto done = std::find_if(trials.begin(), end,
-                             [](const Trial &trial) { return trial.ticket.isAnswered(); });
-    if (done == end) {
+    std::optional<Trial> done = trials.takeAnswered();
+    if (!done) {
       co_await search.scheduler.nextTurn();
       continue;
     }
     if (const JobReply &reply = co_await done->ticket; !reply.wasCancelled())
       judge(*done, reply);
-    trials.erase(done);
   }
 
-  if (budget == 0)
-    search.grant(std::max(minimisingShare * (search.seconds - began), 0.01), 0);
+  trials.beginShortening();
   const Member &leader = population.front();
   if (estimates)
     measures.push_back(measureLeader());
@@ -380,7 +368,7 @@ Task<Error> Evolve::run() {
     search.best = {leader.steps, search.best.cost, leader.fingerprint};
   // Minimising seldom changes the code, so the check need not wait for it.
   search.referee.startCheck();
-  co_await sweepBackwards(search.best.steps, keepsReward(search, leader.worker));
+  co_await sweepBackwards(search.best.steps, keepsBest(search, leader.worker));
   co_return Error::success();
 }
 

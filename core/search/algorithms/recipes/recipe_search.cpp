@@ -17,6 +17,7 @@
 #include "core/search/algorithms/evolve/library.h"
 #include "core/search/algorithms/recipes/levers.h"
 #include "core/search/runtime/shortening.h"
+#include "core/search/runtime/trial_window.h"
 #include "core/support/random.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -73,16 +74,12 @@ private:
   std::vector<Change> changesByLoss() const;
   Change nextChange();
   Change combineNearMisses();
-  bool startTrial();
+  std::optional<Trial> startTrial();
   void judge(const Trial &trial, const JobReply &reply);
   void keepWhereItShrinks(const Trial &probe, const Weight &weight);
 
   const std::vector<Sequence> starts;
   const bool takesPasses = search.form != Form::Flags;
-  const uint64_t budget = search.options.evaluations.value_or(0);
-  /// With a budget of evaluations, replies are taken in order from a window of a fixed size, so
-  /// that the workers do not matter. Against the clock, they are taken as they come.
-  const size_t window = budget > 0 ? 4 : search.workers + 1;
   Random random{search.options.seed};
 
   std::shared_ptr<const Weighed> leader;
@@ -92,12 +89,14 @@ private:
   std::vector<Change> byCaller;
   std::map<std::string, Effect> effects;
   bool hasRoundGained = false;
-  std::deque<Trial> trials;
+  /// No trial waits for a worker, since a gain made meanwhile would leave it out of date.
+  TrialWindow<Trial> trials{
+      search, {.inOrder = 4, .againstClock = search.workers}, shorteningShare};
   std::unordered_set<Hash> triedSequences;
   /// The functions in which a pass that clang never runs can find evidence, and the job that lists
-  /// them.
+  /// them. That starts with the first probe.
   StringSet<> checkedFunctions;
-  Ticket reach = Scheduler::answeredTicket();
+  std::optional<Ticket> reach;
 };
 
 Task<Verdict> failsAtOnce() { co_return Verdict::Fails; }
@@ -106,6 +105,10 @@ void RecipeSearch::lead(Weighed next) {
   leader = std::make_shared<Weighed>(std::move(next));
   hasRoundGained = true;
   Sequence steps = leader->recipe.steps();
+  // Taking back a step that has gained seldom helps, so every new option is tried before that.
+  std::ranges::stable_partition(options.changes, [&](const Change &change) {
+    return !is_contained(steps, change.steps.front());
+  });
   if (search.offer(leader->cost(), leader->weight.fingerprint, [&] { return steps; }))
     search.log(formatv("{0,6:F2} s: {1} {2} in {3} step{4}", search.seconds,
                        json::Value(leader->cost()), search.reward.cost->unit, steps.size(),
@@ -139,8 +142,6 @@ Task<bool> RecipeSearch::fillFirstRound() {
   append_range(inlining.changes, inliningChanges(callees, /*byCaller=*/false));
   if (takesPasses)
     byCaller = inliningChanges(callees, /*byCaller=*/true);
-  if (takesPasses && search.options.validate)
-    reach = search.scheduler.submit(check::ReachRequest{leader->recipe.steps()}, leader->worker);
   co_return true;
 }
 
@@ -195,8 +196,8 @@ Change RecipeSearch::nextChange() {
   return combineNearMisses();
 }
 
-/// Returns false if it keeps coming to sequences that have already been tried.
-bool RecipeSearch::startTrial() {
+/// Returns nothing if it keeps coming to sequences that have already been tried.
+std::optional<RecipeSearch::Trial> RecipeSearch::startTrial() {
   constexpr int mostRepeats = 1000;
   for (int repeats = 0; repeats < mostRepeats; ++repeats) {
     Change change = nextChange();
@@ -209,10 +210,11 @@ bool RecipeSearch::startTrial() {
     WeighRequest request{std::move(steps), search.reward.cost->name.str()};
     if (change.actsOnlyOnBodies())
       request.unlessBodies = leader->weight.bodies;
-    trials.push_back({std::move(change), leader, search.scheduler.submit(request)});
-    return true;
+    if (change.kind == Change::Probe && search.options.validate && !reach)
+      reach = search.scheduler.submit(check::ReachRequest{leader->recipe.steps()}, leader->worker);
+    return Trial{std::move(change), leader, search.scheduler.submit(request)};
   }
-  return false;
+  return std::nullopt;
 }
 
 /// The outliner makes the sizes of functions depend on each other, so this too must be tried whole.
@@ -276,44 +278,34 @@ Task<Error> RecipeSearch::run() {
     co_return Error::success();
   co_await fillFirstRound();
 
-  uint64_t climbingBudget =
-      budget - static_cast<uint64_t>(shorteningShare * static_cast<double>(budget));
-  double began = search.seconds;
   for (;;) {
     if (co_await search.referee.review()) {
       leader = nullptr;
       if (!co_await adopt(Recipe::of(search.best.steps)))
         break;
     }
-    while (trials.size() < window && !search.isOver() &&
-           (budget == 0 || search.evaluations + trials.size() < climbingBudget) && startTrial()) {
-    }
-    if (trials.empty())
+    if (!trials.fill([&] { return startTrial(); }))
       break;
-    auto end = budget > 0 ? trials.begin() + 1 : trials.end();
-    auto done = std::find_if(trials.begin(), end,
-                             [](const Trial &trial) { return trial.ticket.isAnswered(); });
-    if (done == end) {
+    std::optional<Trial> done = trials.takeAnswered();
+    if (!done) {
       co_await search.scheduler.nextTurn();
       continue;
     }
-    if (done->change.kind == Change::Probe && checkedFunctions.empty()) {
-      const JobReply &reached = co_await reach;
+    if (done->change.kind == Change::Probe && reach && checkedFunctions.empty()) {
+      const JobReply &reached = co_await *reach;
       for (const std::string &name : reached.read<Names>().value_or(Names()))
         checkedFunctions.insert(name);
     }
     if (const JobReply &reply = co_await done->ticket; !reply.wasCancelled())
       judge(*done, reply);
-    trials.erase(done);
   }
 
-  if (budget == 0)
-    search.grant(std::max(shorteningShare * (search.seconds - began), 0.01), 0);
+  trials.beginShortening();
   // Of recipes that are equally good, the leader is the shortest.
   if (leader && leader->cost() == search.best.cost && search.referee.allows(leader->recipe.steps()))
     search.best = {leader->recipe.steps(), leader->cost(), leader->weight.fingerprint};
   search.referee.startCheck();
-  Predicate holds = keepsReward(search, Scheduler::anyWorker);
+  Predicate holds = keepsBest(search);
   co_await sweepBackwards(search.best.steps, [&](Sequence steps) {
     return takesPasses || clangFlagsOf(steps) ? holds(std::move(steps)) : failsAtOnce();
   });
