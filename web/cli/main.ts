@@ -53,9 +53,12 @@ for (const add of [
 ])
   add(root);
 
-// By default V8 spends most of a short command optimising functions of LLVM that will hardly run again, on the cores that
-// the workers need. The setting is the whole process's, so the API leaves it alone. So does `env`, which runs for long.
+// V8's settings are the whole process's, so the API leaves them alone.
 root.hook("preAction", (_, command) => {
+  // Most functions of LLVM and clang never run, so each is validated only when it is first called.
+  setFlagsFromString("--wasm-lazy-validation");
+  // By default V8 spends most of a short command optimising functions that will hardly run again, on the cores that the
+  // workers need. Only `env` runs for long.
   if (command.name() !== "env") setFlagsFromString("--wasm-tiering-budget=400000000");
 });
 

@@ -67,9 +67,12 @@ export function foreignImports(module: WebAssembly.Module): string[] {
 }
 
 export async function compileCommand(wasm: Uint8Array<ArrayBuffer>): Promise<WebAssembly.Module> {
-  return WebAssembly.compile(wasm).catch((error: Error) => {
-    throw new PhasewalkError(`This JavaScript engine cannot run the program: ${error.message}.`);
-  });
+  const refuse = (reason: string): never => {
+    throw new PhasewalkError(`This JavaScript engine cannot run the program: ${reason}.`);
+  };
+  const module = await WebAssembly.compile(wasm).catch(({ message }: Error) => refuse(message));
+  // The command line has V8 put off validating a function until it is called, which would hide a fault of the back end.
+  return WebAssembly.validate(wasm) ? module : refuse("one of its functions is not valid WebAssembly");
 }
 
 export interface RunOptions extends Pick<RunRequest, "args" | "stdin" | "repeatable"> {

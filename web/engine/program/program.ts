@@ -28,7 +28,7 @@ import {
 } from "../source/program-files.ts";
 import { listOf, namesIn, runSettingsOf } from "../source/program-options.ts";
 import { compile } from "../toolchain/front-end.ts";
-import { compiledInterpreter, compiledModule, firstBackEnd } from "../workers/module.ts";
+import { compiledInterpreter, compiledModule } from "../workers/module.ts";
 import { frontSlot } from "../workers/pool.ts";
 
 export interface Program extends Prepared {
@@ -124,13 +124,13 @@ async function withSourceOfBundled(choice: ProgramChoice): Promise<ProgramChoice
   return { ...rest, program: [...code, ...filesOf(program)] };
 }
 
-/** It is certain for sources. IR has a triple of its own, which is known only once the core has read it. */
-export function likelyBackEnd(choice: ProgramChoice): string {
+/** IR has a triple of its own, so its back end is known only once the core has read it. */
+export function knownBackEnd(choice: ProgramChoice): string | undefined {
   try {
-    return settingsOf(choice).row.backEnd;
+    return filesOf(choice.program).some(({ name }) => isModule(name)) ? undefined : settingsOf(choice).row.backEnd;
   } catch {
     // Loading the program will say what is wrong with its options.
-    return firstBackEnd;
+    return undefined;
   }
 }
 

@@ -4,11 +4,12 @@ import { PhasewalkError } from "../base/errors.ts";
 import { checkCount, checkDeadline } from "../base/option-checks.ts";
 import { notRun } from "../check/compare-runs.ts";
 import { alsoRunMain, withRunVerdict } from "../check/validate.ts";
-import { likelyBackEnd, loadProgram } from "../program/program.ts";
+import { knownBackEnd, loadProgram } from "../program/program.ts";
 import { isUnmet } from "../protocol/calls.ts";
 import { catalog, requireByName } from "../protocol/catalog.ts";
 import type { ExploreResult, Rejected, SearchProgress, SearchResult } from "../protocol/search-types.ts";
 import { splitChoice } from "../source/program-choice.ts";
+import { firstBackEnd } from "../workers/module.ts";
 import { coordinatorSlot, defaultWorkers, evaluatorSlots, mostWorkers } from "../workers/pool.ts";
 import { defaultDeadline } from "../workers/slot.ts";
 import { scorerOf, underOwnId } from "./own-reward.ts";
@@ -79,8 +80,8 @@ async function runSearch(algorithm: string, given: CommonSearchOptions<SearchPro
   if (deadline !== undefined) checkDeadline(deadline);
   const evaluators = evaluatorSlots(workers);
   const loading = loadProgram({ ...choice, reward: options.reward });
-  coordinatorSlot.warmUp();
-  for (const slot of evaluators) slot.warmUp(likelyBackEnd(choice));
+  coordinatorSlot.warmUp(firstBackEnd);
+  for (const slot of evaluators) slot.warmUp(knownBackEnd(choice));
   const program = score ? underOwnId(await loading) : await loading;
 
   const route = {

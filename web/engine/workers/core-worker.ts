@@ -65,10 +65,15 @@ export class CoreWorker {
     this.#mayStartEarly = holdsOnlyCaches;
   }
 
+  /** Starts the worker if need be. */
+  start(): void {
+    this.#worker.warmUp();
+  }
+
   /** Starts the worker if need be, and gives it what it lacks of the back end's module, as far as that is there. */
   async warmUp(backEnd: string, needsRest = !this.#mayStartEarly): Promise<{ lacksRest: boolean }> {
     const { parts, lacksRest } = await compiledParts(backEnd, needsRest);
-    this.#worker.warmUp();
+    this.start();
     for (const [index, module] of parts.entries()) {
       if (!this.#sent.has(module)) this.#send?.({ backEnd, module, isRest: index > 0 });
       this.#sent.add(module);

@@ -96,10 +96,11 @@ export class Slot {
     this.#worker = new CoreWorker(holdsOnlyCaches);
   }
 
-  /** Starts the worker now, so that it is ready by the first call. */
-  warmUp(backEnd = firstBackEnd): void {
+  /** Starts the worker now, so that it is ready by the first call. Without a back end, it gets no module yet. */
+  warmUp(backEnd: string | undefined): void {
+    this.#worker.start();
     // A failure is ignored here, because the first call that needs the worker will report it.
-    this.#worker.warmUp(backEnd).catch(() => {});
+    if (backEnd !== undefined) this.#worker.warmUp(backEnd).catch(() => {});
   }
 
   /** Runs calls in order. At least the first gets a reply or a failure. */
