@@ -36,11 +36,14 @@ function Lines({ box, sight }: { box: Box & Area; sight: Area }): JSX.Element[] 
   return box.lines.slice(first, end).map(({ text, mark }, offset) => {
     const y = top + (first + offset) * lineHeight;
     const fill = palette.value.tones[mark === "+" ? "good" : "bad"][1];
+    // SVG shows a run of spaces as one.
+    const shown = `${mark || "\u00a0"} ${clip(text)}`.replace(/ +/g, " ");
+    // The width is set, since some browsers round each letter's up to a whole pixel, and the line would overrun its box.
     return (
       <g key={y}>
         {mark && <rect x={box.x + 1} y={y} width={box.width - 2} height={lineHeight} fill={fill} />}
-        <text x={box.x + padding} y={y + 11}>
-          {`${mark || "\u00a0"} ${clip(text)}`}
+        <text x={box.x + padding} y={y + 11} textLength={shown.length * metrics.letter} lengthAdjust="spacingAndGlyphs">
+          {shown}
           {text.length > metrics.longestLine && <title>{text}</title>}
         </text>
       </g>
