@@ -65,7 +65,6 @@ private:
   const Function *function;
   std::string label;
   Stage latest;
-  std::optional<Excerpt> kept;
   /// The name of the latest pass that may change code, until a recorder has been put after it.
   std::string unrecorded;
 };
@@ -113,11 +112,8 @@ void BackEndTracer::record(StringRef pass, const Function &visited,
          .instructions = stage.instructions,
          .change = stage.instructions - latest.instructions,
          .spills = stage.spills - latest.spills};
-  if (stage.text != latest.text) {
-    Excerpt old = kept ? *kept : trace.keep(latest.text);
-    kept = trace.keep(stage.text);
-    run.code = {old, *kept};
-  }
+  if (stage.text != latest.text)
+    trace.keepChange(latest.text, stage.text);
   latest = std::move(stage);
 }
 

@@ -8,6 +8,8 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Module.h"
 
+#include <algorithm>
+
 using namespace llvm;
 
 namespace phasewalk {
@@ -30,11 +32,9 @@ private:
   int64_t countInstructions() const;
 
   Module &module;
-  /// What the latest pass ran on, its current code, and where the trace holds that code, if it
-  /// does.
+  /// What the latest pass ran on, and its current code.
   Unit unit;
   std::optional<std::string> text;
-  std::optional<Excerpt> kept;
   /// The numbers of instructions in the unit and in the rest of the module. A pass on an SCC may
   /// change any function, so for one of those the whole module counts as inside.
   int64_t inside = 0;
@@ -81,7 +81,6 @@ void Tracer::before(PassRun run, Unit next) {
   if (!text || next != unit) {
     unit = std::move(next);
     text = print();
-    kept.reset();
   }
   inside = isWide ? total : countInstructions();
   outside = total - inside;
@@ -99,23 +98,37 @@ void Tracer::after(bool mayHaveChanged, const Unit &added) {
     bool hasSameBodies = run.scope == PassRun::Scc && hashBodies() == bodies;
     run.change = hasSameBodies ? 0 : countInstructions() - inside;
     inside += run.change;
-    if (text != old || run.change != 0) {
-      Excerpt oldCode = kept ? *kept : trace.keep(old);
-      kept = trace.keep(text.value_or(""));
-      run.code = {oldCode, *kept};
-    }
+    if (text != old || run.change != 0)
+      trace.keepChange(old, text.value_or(""));
   }
   run.instructions = inside + outside;
 }
 
 } // namespace
 
-Excerpt PassTrace::keep(StringRef text) {
-  isTooLarge |= code.size() + text.size() > mostBytes;
-  size_t start = code.size();
-  if (!isTooLarge)
-    code += text;
-  return {start, code.size()};
+void PassTrace::keepChange(StringRef before, StringRef after) {
+  if (revisions.empty() || before != latest)
+    keep(before);
+  runs.back().revision = revisions.size();
+  keep(after);
+}
+
+void PassTrace::keep(StringRef text) {
+  size_t head = std::ranges::mismatch(text, latest).in1 - text.begin();
+  StringRef rest = text.drop_front(head);
+  auto backwards = reverse(rest);
+  size_t tail = std::ranges::mismatch(backwards, reverse(StringRef(latest).drop_front(head))).in1 -
+                backwards.begin();
+  // To read a revision, the page goes back to the last one that shares nothing. This keeps it near.
+  if (head + tail < text.size() / 2)
+    head = tail = 0;
+  StringRef added = text.drop_front(head).drop_back(tail);
+  isTooLarge |= code.size() + added.size() > mostBytes;
+  if (isTooLarge)
+    return;
+  revisions.push_back({head, code.size(), code.size() + added.size(), tail});
+  code += added;
+  latest = text;
 }
 
 Error PassTrace::checkSize(StringRef work) const {

@@ -22,11 +22,15 @@ namespace phasewalk {
 
 class UserPasses;
 
-/// A part of PassTrace::code, in bytes.
-struct Excerpt {
+/// One text of a trace: the first `head` bytes of the text before it, then PassTrace::code from
+/// `start` to `end`, then that text's last `tail` bytes. A loop pass changes little of its
+/// function, so whole texts would grow with the square of the number of loops.
+struct Revision {
+  size_t head = 0;
   size_t start = 0;
   size_t end = 0;
-  MESSAGE_FIELDS(Excerpt, start, end)
+  size_t tail = 0;
+  MESSAGE_FIELDS(Revision, head, start, end, tail)
 };
 
 struct PassRun {
@@ -47,9 +51,10 @@ struct PassRun {
   int64_t change = 0;
   /// How many stores of registers to the stack it added. Only machine code has those.
   int64_t spills = 0;
-  /// The IR of those functions or the module, before and after, if the run changed it.
-  std::optional<std::pair<Excerpt, Excerpt>> code;
-  MESSAGE_FIELDS(TracedRun, pass, scope, functions, loop, instructions, change, spills, code)
+  /// If the run changed those functions or the module, the index of the revision with their new
+  /// code. The revision before that one has their old code.
+  std::optional<size_t> revision;
+  MESSAGE_FIELDS(TracedRun, pass, scope, functions, loop, instructions, change, spills, revision)
 };
 
 SPELLINGS(PassRun::Scope, "module", "scc", "function", "loop", "machine")
@@ -57,15 +62,20 @@ SPELLINGS(PassRun::Scope, "module", "scc", "function", "loop", "machine")
 constexpr size_t mostTraceBytes = size_t{256} << 20;
 
 struct PassTrace {
-  /// Adds the text to `code`, unless that would take it past `mostBytes`.
-  Excerpt keep(llvm::StringRef text);
+  /// Records that the latest run turned one text into the other.
+  void keepChange(llvm::StringRef before, llvm::StringRef after);
+  /// Adds a revision, unless that would take `code` past `mostBytes`.
+  void keep(llvm::StringRef text);
   /// Fails if any text could not be kept. `work` names what was traced.
   llvm::Error checkSize(llvm::StringRef work) const;
 
   size_t mostBytes = mostTraceBytes;
   bool isTooLarge = false;
   std::vector<PassRun> runs = {};
+  std::vector<Revision> revisions = {};
   std::string code = {};
+  /// The whole text of the last revision.
+  std::string latest = {};
   /// Of the module's IR at the end.
   Hash fingerprint = {};
 };

@@ -17,7 +17,10 @@ Expected<LiveModule> beginWatching(Call &call, ArrayRef<Step> steps, StringRef w
 }
 
 TracedPasses messageOf(PassTrace trace) {
-  return {std::move(trace.runs), {std::move(trace.code)}, trace.fingerprint};
+  return {std::move(trace.runs),
+          std::move(trace.revisions),
+          {std::move(trace.code)},
+          trace.fingerprint};
 }
 
 } // namespace

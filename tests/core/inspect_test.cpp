@@ -40,8 +40,16 @@ std::string edgesOf(const std::vector<FlowBlock> &blocks) {
   return join(edges, " ");
 }
 
-StringRef codeOf(const PassTrace &trace, Excerpt excerpt) {
-  return StringRef(trace.code).slice(excerpt.start, excerpt.end);
+/// The code before and after a run that changed it.
+std::pair<std::string, std::string> codeOf(const PassTrace &trace, const PassRun &run) {
+  std::string before;
+  std::string after;
+  for (auto [head, start, end, tail] :
+       llvm::ArrayRef(trace.revisions).take_front(run.revision.value_or(0) + 1)) {
+    before = after;
+    after.replace(head, after.size() - head - tail, trace.code, start, end - start);
+  }
+  return {before, after};
 }
 
 constexpr StringLiteral callsIr = R"(
@@ -177,14 +185,32 @@ TEST_CASE("a trace lists each pass with its unit, and keeps the code of those th
       "globaldce)"));
   SmallVector<std::string> runs;
   for (const PassRun &run : trace.runs)
-    runs.push_back(run.pass + "@" + run.functions + run.loop + (run.code ? "*" : "") + ":" +
+    runs.push_back(run.pass + "@" + run.functions + run.loop + (run.revision ? "*" : "") + ":" +
                    itostr(run.change) + "=" + itostr(run.instructions));
   CHECK(join(runs, " ") == "mem2reg@sum*:-9=10 mem2reg@sum:0=10 loop-simplify@sum:0=10 "
                            "lcssa@sum*:1=11 no-op-loop@sumtest:0=11 no-op-cgscc@sum:0=11 "
                            "globaldce@:0=11");
-  auto [before, after] = trace.runs[0].code.value_or(std::pair<Excerpt, Excerpt>());
-  CHECK(codeOf(trace, before).contains("%total = alloca i32"));
-  CHECK(StringRef(must(program.namedIr({"mem2reg"}))).contains(codeOf(trace, after)));
+  auto [before, after] = codeOf(trace, trace.runs[0]);
+  CHECK(StringRef(before).contains("%total = alloca i32"));
+  CHECK(StringRef(must(program.namedIr({"mem2reg"}))).contains(after));
+}
+
+TEST_CASE("a trace gives back each text, however it overlaps the one before") {
+  std::vector<std::string> texts = {"", "a", "aa", "aaa", "ab", "aba", "abab", "b", "bab"};
+  PassTrace trace;
+  for (const std::string &before : texts)
+    for (const std::string &after : texts) {
+      trace.runs.emplace_back();
+      trace.keepChange(before, after);
+      CHECK(codeOf(trace, trace.runs.back()) == std::pair(before, after));
+    }
+}
+
+TEST_CASE("a trace keeps only the changed part of a long text") {
+  std::string margin(100, '.');
+  PassTrace trace{.runs = {{}}};
+  trace.keepChange(margin + "old" + margin, margin + "newer" + margin);
+  CHECK(trace.code == margin + "old" + margin + "newer");
 }
 
 TEST_CASE("a traced step reaches the state that the step reaches") {
@@ -221,11 +247,11 @@ TEST_CASE("a trace counts the callee that the inliner empties") {
 
 TEST_CASE("a trace follows a function that a pass replaces") {
   PassTrace trace = must(tracePasses(*must(openIr(callsIr).namedCopy({})), "argpromotion"));
-  auto run = find_if(trace.runs, [](const PassRun &each) { return each.code.has_value(); });
+  auto run = find_if(trace.runs, [](const PassRun &each) { return each.revision.has_value(); });
   REQUIRE(run != trace.runs.end());
-  auto [before, after] = run->code.value_or(std::pair<Excerpt, Excerpt>());
-  CHECK(codeOf(trace, before).contains("@read(ptr %p)"));
-  CHECK(codeOf(trace, after).contains("@read(i32 %p.0.val)"));
+  auto [before, after] = codeOf(trace, *run);
+  CHECK(StringRef(before).contains("@read(ptr %p)"));
+  CHECK(StringRef(after).contains("@read(i32 %p.0.val)"));
 }
 
 TEST_CASE("a trace that is over its limit is refused") {

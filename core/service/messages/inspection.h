@@ -29,11 +29,12 @@ struct WatchRequest {
 
 struct TracedPasses {
   std::vector<PassRun> runs;
-  /// The IR that the runs' excerpts point into. It can be many megabytes, so it is left undecoded.
+  std::vector<Revision> revisions;
+  /// The IR that the revisions point into. It can be many megabytes, so it is left undecoded.
   Bytes code;
   /// The fingerprint of the state that the step reached.
   Hash fingerprint;
-  MESSAGE_FIELDS(TracedPasses, runs, code, fingerprint)
+  MESSAGE_FIELDS(TracedPasses, runs, revisions, code, fingerprint)
 };
 
 /// One function of the state after the steps. It is the largest, unless the state has the named

@@ -1,5 +1,5 @@
 // Looking inside steps, held against native LLVM 19.
-import { collectRemarks, compareControlFlow, evaluateAll, loadProgram, tracePasses } from "phasewalk";
+import { collectRemarks, compareControlFlow, evaluateAll, loadProgram, make, tracePasses } from "phasewalk";
 import { expect, test } from "vitest";
 import { nativeTool } from "../../support/native.ts";
 
@@ -53,6 +53,26 @@ test.each(["default<Oz>", "default<O3>"])("a trace of %s accounts for the whole 
     expect(code !== undefined).toBe(run.changed);
     if (code && run.scope !== "scc") expect(instructionsIn(code.after) - instructionsIn(code.before)).toBe(run.change);
   }
+});
+
+test("each loop's run has the whole function, from the text before the step to the text after it", async () => {
+  const loop = (n: number) => `for (int i = 0; i < n; i++) items[i] += n * ${n + 2};`;
+  const data = `void f(int *items, int n) { ${Array.from({ length: 12 }, (_, n) => loop(n)).join(" ")} }`;
+  const loops = { name: "loops.c", data };
+  const [before, step] = [["sroa"], "loop-mssa(licm)"];
+  const trace = await tracePasses({ program: loops, before, step });
+  const texts = trace.runs.flatMap((_, index) => trace.code(index) ?? []);
+  expect(texts.length).toBeGreaterThanOrEqual(12);
+  expect(texts.slice(1).map(({ before }) => before)).toEqual(texts.slice(0, -1).map(({ after }) => after));
+
+  const env = await make("llvm-v0", { program: loops });
+  await env.reset();
+  await env.multistep(before);
+  expect(await env.observe("NamedIr")).toContain(texts[0].before);
+  await env.step(step);
+  expect(await env.observe("NamedIr")).toContain(texts.at(-1).after);
+  expect(texts.at(-1).after).toMatch(/^define .*\n}\n$/ms);
+  await env.close();
 });
 
 test("a step that crashes, or is several, is an error, and the next call works", async () => {

@@ -15,7 +15,7 @@ import type {
   StepOutput,
   WalkedRun,
 } from "../protocol/inspect-types.ts";
-import type { Excerpt, TracedPasses, WatchRequest } from "../protocol/messages.generated.ts";
+import type { WatchRequest } from "../protocol/messages.generated.ts";
 import { refuseAllButChoice } from "../source/program-choice.ts";
 import { frontSlot, sideSlot } from "../workers/pool.ts";
 import { defaultDeadline } from "../workers/slot.ts";
@@ -27,6 +27,7 @@ import type {
   StepOptions,
   WalkOptions,
 } from "./inspect-options.ts";
+import { traceOf } from "./pass-trace.ts";
 
 /** The caller has taken out the options that are its own, so any other that is left is refused. */
 async function settingsFor(options: InspectOptions): Promise<{ program: Program; deadline: number }> {
@@ -61,19 +62,6 @@ export async function collectRemarks({ step, lines, ...options }: RemarkOptions)
 /** What a step prints. For a user's pass, also its notes and where it went wrong. */
 export async function watchStep({ step, ...options }: StepOptions): Promise<StepOutput> {
   return sideSlot.call("watchOutput", await stepRequest(step, options), await settingsFor(options));
-}
-
-function traceOf({ runs, code: allCode, fingerprint }: TracedPasses): PassTrace {
-  // The code can be many megabytes, so only the parts that are asked for are decoded.
-  const textOf = ({ start, end }: Excerpt): string => new TextDecoder().decode(allCode.subarray(start, end));
-  return {
-    runs: runs.map(({ code, ...run }) => ({ ...run, changed: !!code })),
-    fingerprint,
-    code(index) {
-      const excerpts = runs[index]?.code;
-      return excerpts && { before: textOf(excerpts[0]), after: textOf(excerpts[1]) };
-    },
-  };
 }
 
 /** Every pass that a step really runs, with the code before and after each. */
