@@ -41,6 +41,20 @@ async function openWith(page: Page, ...files: { name: string; data: string }[]) 
   await expect(fileTabs(page)).toHaveText(files.map(({ name }) => name));
 }
 
+test("the browser is asked to keep the site's storage once that holds the user's own work", async ({ page }) => {
+  await page.addInitScript(() => {
+    const counts = Object.assign(window, { requests: 0 });
+    navigator.storage.persist = async () => ++counts.requests > 0;
+  });
+  const requests = () => page.evaluate("requests");
+  await open(page, "program=gcd");
+  await addStep(page, "sroa");
+  await expectSteps(page, "gcd", ["sroa"]);
+  expect(await requests()).toBe(0);
+  await drop(page, a);
+  await expect.poll(requests).toBe(1);
+});
+
 test("a dropped file joins the program or replaces its namesake, and undo outlasts a reload", async ({ page }) => {
   const main = { name: "main.c", data: '#include "util.h"\nint main(void) { return N; }\n' };
   const names = ["main.c", "util.h", "twice.ll"];

@@ -3,7 +3,7 @@ import "./dialog.css";
 import { catalog } from "phasewalk";
 import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { defaultTarget } from "../state/index.ts";
+import { askToKeep, defaultTarget } from "../state/index.ts";
 import { Button, Icon, Note, Section } from "../ui/index.ts";
 import {
   applyUpdate,
@@ -32,9 +32,6 @@ interface PartProps {
 }
 
 const sizeOf = (files: SiteFile[]): string => `${Math.round(bytesOf(files) / 1e6)} MB`;
-
-/** Call it on a click, since some browsers ask the user. Without it, a browser that is short of room may drop it all. */
-const askToKeep = (): void => void navigator.storage.persist();
 
 function Status({ title, progress, children }: Omit<PartProps, "hint" | "files">): JSX.Element {
   return (

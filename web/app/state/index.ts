@@ -42,5 +42,6 @@ export { startAfresh } from "./storage/afresh.ts";
 export { branches, startsWith } from "./storage/branches.ts";
 export { Collection, newKey, refused, retryRefused, type SavedFile } from "./storage/collection.ts";
 export * from "./storage/programs.ts";
+export { askToKeep } from "./storage/records.ts";
 export * from "./storage/results.ts";
 export * from "./target.ts";

@@ -15,7 +15,7 @@
 //   values. To migrate, read the earlier collection and write the new one.
 // - `startAfresh` empties every collection, whether or not its code is loaded.
 import { batch, computed, type ReadonlySignal, signal } from "@preact/signals";
-import { readAll, readOne, type Write, watchOtherTabs, write } from "./records.ts";
+import { askToKeep, readAll, readOne, type Write, watchOtherTabs, write } from "./records.ts";
 
 export interface SavedFile {
   name: string;
@@ -25,7 +25,10 @@ export interface SavedFile {
 interface CollectionOptions<Value> {
   name: string;
   version: number;
-  /** The file that is offered if the value cannot be stored. Without this, a refusal passes in silence. */
+  /**
+   * Marks the values as the user's own work. The browser is asked to keep them, and this file is offered if one cannot be
+   * stored. Without this, a refusal passes in silence.
+   */
   asFile?: (key: string, value: Value) => SavedFile;
 }
 
@@ -143,6 +146,7 @@ export class Collection<Value> {
     const results = await Promise.all(changes.map(write));
     const result = results.at(-1);
     if (result) {
+      if (this.#asFile && result.value !== undefined) askToKeep();
       this.#stored.set(key, result.value);
       const left = this.#pending.get(key)?.filter((change) => !changes.includes(change)) ?? [];
       if (left.length > 0) this.#pending.set(key, left);

@@ -1,4 +1,4 @@
-// The page's IndexedDB database, as values by path. Only Collection and startAfresh use it.
+// The page's IndexedDB database, as values by path. Only Collection and startAfresh read and write it.
 import { createStore, promisifyRequest } from "idb-keyval";
 
 export interface Write<Value> {
@@ -18,6 +18,7 @@ const otherTabs = new BroadcastChannel("phasewalk-records");
 let queue: Write<unknown>[] = [];
 let committed: Promise<Map<string, unknown> | undefined> | undefined;
 let isClosed = false;
+let hasAskedToKeep = false;
 
 const rangeOf = (prefix: string): IDBKeyRange => IDBKeyRange.bound(prefix, `${prefix}\uffff`);
 
@@ -103,4 +104,12 @@ export async function deleteAll(sparedCollections: string[]): Promise<void> {
     }
     await promisifyRequest(store.transaction);
   });
+}
+
+/** Without this, a browser that is short of room may drop all that the site has stored. Some browsers ask the user. */
+export function askToKeep(): void {
+  if (hasAskedToKeep) return;
+  hasAskedToKeep = true;
+  // A page that is served over plain HTTP has no `navigator.storage`.
+  navigator.storage?.persist().catch(() => {});
 }
