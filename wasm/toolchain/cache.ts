@@ -3,6 +3,7 @@ import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { cacheRoot } from "../../web/engine/datasets/system.ts";
+import { exclusively } from "./lock.ts";
 
 export function sha256(data: string | Uint8Array): string {
   return createHash("sha256").update(data).digest("hex");
@@ -23,10 +24,12 @@ export const isCached = (name: string): boolean => existsSync(stampOf(name));
  */
 export async function cached(name: string, fill: (folder: string) => Promise<void>): Promise<string> {
   const folder = join(cacheRoot(), name);
-  if (!isCached(name)) {
+  if (isCached(name)) return folder;
+  await exclusively(folder, async () => {
+    if (isCached(name)) return;
     mkdirSync(folder, { recursive: true });
     await fill(folder);
     writeFileSync(stampOf(name), "");
-  }
+  });
   return folder;
 }
