@@ -31,8 +31,7 @@ const loop = (constant: number): string => `
 const inFunction = (name: string, body: string): string => `unsigned report(unsigned, unsigned);
 unsigned ${name}(unsigned *items, unsigned n) {\n  unsigned sum = 0;${body}\n  return sum + n;\n}\n`;
 
-const loops = (scale: number, seed: number, usual = usualLoops): string[] =>
-  pieces(usual, scale, (index) => loop(index + seed));
+const loops = (scale: number, seed: number): string[] => pieces(usualLoops, scale, (index) => loop(index + seed));
 
 function compiled(source: string, triple: string): TextFile[] {
   const flags = `--target=${triple} -O1 -Xclang -disable-llvm-passes -fno-discard-value-names -S -emit-llvm -xc - -o -`;
@@ -47,9 +46,9 @@ const functionsFor =
   };
 
 const oneFunctionFor =
-  (triple: string, usual?: number): Input =>
+  (triple: string): Input =>
   (scale, seed) =>
-    compiled(inFunction("f", loops(scale, seed, usual).join("")), triple);
+    compiled(inFunction("f", loops(scale, seed).join("")), triple);
 
 const units =
   (usual: number): Input =>
@@ -66,7 +65,6 @@ export const inputs = {
     return [{ name: "module.ll", data: `${ir}\ndeclare void @unused${seed}()` }];
   },
   "one function": oneFunctionFor("x86_64-linux-gnu"),
-  "one function of 500": oneFunctionFor("x86_64-linux-gnu", usualLoops / 4),
   "300 tiny functions"(scale, seed) {
     const functions = pieces(300, scale, (n) => `int g${n}; int f${n}(int x) { return g${n} = x + ${n + seed}; }`);
     return compiled(functions.join("\n"), "x86_64-linux-gnu");

@@ -77,9 +77,8 @@ export const jobs: Record<string, [InputName[], (program: TextFile[]) => Promise
     },
   ],
   flow: [bothWays, (program) => phasewalk.compareControlFlow({ program, after: actions.split(","), deadline })],
-  // On one function of 20,000 instructions, the trace is over its limit.
   "inside-Oz": [
-    ["functions", "300 tiny functions", "one function of 500"],
+    [...bothWays, "300 tiny functions"],
     (program) => phasewalk.tracePasses({ program, step: "default<Oz>", deadline }),
   ],
   "back-end": [bothWays, (program) => phasewalk.traceBackEnd({ program, actions, deadline })],
