@@ -1,5 +1,8 @@
 #include "core/state/functions/frozen_body.h"
 
+#include "core/module/digest.h"
+#include "core/support/invariant.h"
+
 #include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Function.h"
@@ -26,7 +29,8 @@ bool FrozenBody::canFreeze(const Function &function) {
   });
 }
 
-FrozenBody::FrozenBody(const Function &function, Placeholders &placeholders) {
+FrozenBody::FrozenBody(const Function &function, Placeholders &placeholders)
+    : key(assertsInvariants ? digestBody(function).key : Hash()) {
   std::vector<const Value *> locals;
   append_range(locals, make_pointer_range(function.args()));
   append_range(locals, make_pointer_range(function));
@@ -100,6 +104,7 @@ void FrozenBody::thawInto(Function &function) const {
   for (const Operand &operand : reverse(operands))
     cast<User>(locals[operand.user])
         ->setOperand(operand.position, operand.shared ? operand.shared : locals[operand.local]);
+  INVARIANT(digestBody(function).key == key, "Thawing brings back the body that was frozen.");
 }
 
 size_t FrozenBody::memory() const {

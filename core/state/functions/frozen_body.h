@@ -5,6 +5,8 @@
 // body can be put back only into the function that it came from.
 #pragma once
 
+#include "core/support/hash.h"
+
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/IR/Instruction.h"
 
@@ -47,6 +49,8 @@ private:
   std::vector<Operand> operands;
   /// The incoming blocks of all phis, which are not operands.
   std::vector<uint32_t> incomingBlocks;
+  /// The body's key when it was frozen. It is set only where invariants are asserted.
+  Hash key;
 };
 
 } // namespace phasewalk

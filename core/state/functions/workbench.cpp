@@ -81,8 +81,6 @@ Function &Workbench::makeLive(Body &body) {
   if (live[body.position] != &body) {
     if (body.frozen) {
       body.frozen->thawInto(function);
-      INVARIANT(digestBody(function).key == body.key,
-                "Thawing brings back the body that was frozen.");
     } else {
       // An original is frozen before its first step, so this one has a parent.
       makeLive(*body.parent);

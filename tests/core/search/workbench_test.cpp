@@ -1,3 +1,4 @@
+#include "core/module/digest.h"
 #include "core/state/evaluator_workbenches.h"
 #include "core/support/random.h"
 #include "tests/core/support.h"
@@ -31,6 +32,22 @@ TEST_CASE("a body that is worked on alone comes out as it does in its module, th
       CHECK(digestBody(workbench.functionOf(*body)).key.hex() == body->key.hex());
     }
   }
+}
+
+TEST_CASE("a body whose uses came out in another order, as after newgvn, thaws in that order") {
+  Program program = openIr(sumIr);
+  Workbench &workbench = *must(program.workbenches().workbenchFor(program.states().start()));
+  Workbench::Body &original = *workbench.original(0);
+  Workbench::Body &body = *workbench.advance(original, "mem2reg").to;
+  auto &function = const_cast<llvm::Function &>(workbench.functionOf(body));
+  for (llvm::BasicBlock &block : function)
+    block.reverseUseList();
+  Hash reordered = digestBody(function).key;
+  REQUIRE(reordered.hex() != body.key.hex());
+
+  workbench.expectReturn(body);
+  workbench.functionOf(original);
+  CHECK(digestBody(workbench.functionOf(body)).key.hex() == reordered.hex());
 }
 
 TEST_CASE("a step that reaches outside the body is refused, and leaves no trace") {
