@@ -1,7 +1,19 @@
 // The job that the page is for, from the first step to a link that brings the result back.
 import type { Page } from "@playwright/test";
 import { explore } from "phasewalk";
-import { editorText, expect, expectSteps, numbersIn, observe, open, openView, palette, test, view } from "./support.ts";
+import {
+  editorText,
+  expect,
+  expectSteps,
+  numbersIn,
+  observe,
+  open,
+  openView,
+  palette,
+  settledAddress,
+  test,
+  view,
+} from "./support.ts";
 
 async function shownIr(page: Page) {
   await openView(page, "ir");
@@ -40,7 +52,7 @@ test("a step, an exploration on two workers, and the best sequence's link in a n
   const ir = await shownIr(page);
   expect(ir).toBe(await observe("dijkstra", expected.best.actions, "NamedIr"));
 
-  const link = await page.evaluate(() => location.href);
+  const link = await settledAddress(page);
   expect(link).toMatch(/\/some\/where\/#v=1&program=dijkstra&passes=.*&fp=/);
   const other = await browser.newPage();
   await other.goto(link);

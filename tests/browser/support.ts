@@ -40,6 +40,12 @@ export async function open(page: Page, parameters = "") {
   await expect(instructionCount(page)).toHaveText(/^\d+$/);
 }
 
+/** The address once the last step has run. It gets its fingerprint only then, so an earlier one would still change. */
+export async function settledAddress(page: Page) {
+  await expect(page).toHaveURL(/&fp=/);
+  return page.url();
+}
+
 export const targetButton = (page: Page) => page.getByRole("button", { name: /^Target: / });
 
 export async function chooseTarget(page: Page, name: string) {

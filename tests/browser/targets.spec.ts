@@ -7,6 +7,7 @@ import {
   instructionCount,
   open,
   palette,
+  settledAddress,
   targetButton,
   test,
   timeline,
@@ -83,7 +84,7 @@ test("a pasted command sets the options in one step, and a refused flag changes 
   await expect(view(page)).toContainText("instructions for thumbv6m");
   await expect(targetButton(page)).toHaveText("thumb");
 
-  const address = page.url();
+  const address = await settledAddress(page);
   await flags.fill("-fwrapv -fsanitize=address");
   await flags.press("Enter");
   await expect(view(page).getByRole("alert")).toContainText("The flag -fsanitize=address cannot be honoured");

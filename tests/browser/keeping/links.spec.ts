@@ -14,6 +14,7 @@ import {
   openView,
   palette,
   saved,
+  settledAddress,
   test,
   timeline,
   view,
@@ -98,7 +99,8 @@ test("Share copies a link, Markdown, and a command that native opt runs", async 
     return page.evaluate(() => navigator.clipboard.readText());
   };
   const count = await observe("gcd", ["sroa", "instcombine"], "IrInstructionCount");
-  expect(await copy("Link")).toBe(page.url());
+  const address = await settledAddress(page);
+  expect(await copy("Link")).toBe(address);
   expect(await copy("Markdown")).toMatch(new RegExp(`^\\[gcd: ${count} instructions after 2 steps.*\\]\\(http.*\\)$`));
 
   const input = await saved(page.getByRole("button", { name: /^Download gcd/ }));
