@@ -71,6 +71,8 @@ test("a line leads to its assembly, the pass that deleted it, its remark, its tr
   await test.step("the machine pass that added a spill", async () => {
     await openView(page, "pipelines");
     await page.getByRole("radio", { name: "Back end" }).click();
+    // The diff brings a list of its own, which must have another name.
+    await expect(view(page).locator(".diff-bar").getByRole("combobox")).toBeVisible();
     await view(page).getByLabel("Function", { exact: true }).selectOption("keep");
     const passes = page.getByLabel("Passes of the back end");
     await expect(view(page).locator(".diff-title h2")).toHaveText(["keep"]);

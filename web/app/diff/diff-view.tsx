@@ -141,7 +141,7 @@ export function ComparisonView({ label, comparison, language }: ComparisonProps)
     <>
       <div class="toolbar diff-bar" aria-busy={!whole.value}>
         <Select
-          label="Function"
+          label="Changes to show"
           hideLabel
           value={only?.title ?? ""}
           options={[{ value: "", label: "All changes" }, ...parts.map(({ title }) => title)]}
