@@ -112,5 +112,5 @@ test("a loop of the user's C unrolls, and Oz adds the step that is the baseline"
   await palette(page).getByRole("searchbox").fill("Oz");
   await page.keyboard.press("Enter");
   await expect(timeline(page).locator(".step-name")).toHaveText(["clang<Oz>"]);
-  await expect(page.getByText("the same as -Oz")).toBeVisible();
+  await expect(page.locator(".score-verdict")).toContainText("the same as -Oz");
 });
